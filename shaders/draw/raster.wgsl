@@ -1,0 +1,38 @@
+// Draws quads with the hardware rasteriser, an instance each.
+
+struct Instance {
+    @location(0) center: vec2f,
+    @location(1) depth: f32,
+    @location(2) bits: u32,
+    @location(3) axes: vec4f,
+    @location(4) color: vec4f,
+    @location(5) a: vec4f,
+    @location(6) b: vec4f,
+}
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat) place: vec3f,
+    @location(1) @interpolate(flat) bits: u32,
+    @location(2) @interpolate(flat) axes: vec4f,
+    @location(3) @interpolate(flat) color: vec4f,
+    @location(4) @interpolate(flat) a: vec4f,
+    @location(5) @interpolate(flat) b: vec4f,
+}
+
+@vertex
+fn corner(@builtin(vertex_index) index: u32, in: Instance) -> Corner {
+    let quad = Quad(in.center, in.depth, in.bits, in.axes, in.color, in.a, in.b);
+    let outer = outer_axes(quad);
+    let side = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0 - 1.0;
+    let share = (quad.center - draw.origin + outer.xy * side.x + outer.zw * side.y) / draw.size;
+    let position = select(vec2f(share.x, 1.0 - share.y) * 2.0 - 1.0, vec2f(-2.0), (quad.bits & 255u) == EMPTY);
+    return Corner(vec4f(position, 0.0, 1.0), vec3f(in.center, in.depth), in.bits, in.axes, in.color, in.a, in.b);
+}
+
+@fragment
+fn paint(in: Corner) -> @location(0) vec4f {
+    let quad = Quad(in.place.xy, in.place.z, in.bits, in.axes, in.color, in.a, in.b);
+    let pixel = in.position.xy + draw.origin;
+    return shade_quad(quad, pixel, texel_of(picture_0, quad, pixel));
+}

@@ -1,0 +1,74 @@
+// Orders an emitter's quads from far to near with a bitonic sort. Ties keep the order of birth.
+
+struct Sort {
+    // Quads, and where `gather` starts reading and writing.
+    count: u32,
+    first: u32,
+    destination: u32,
+    // The length of the runs being merged, and the gap between the keys compared.
+    run: u32,
+    gap: u32,
+}
+
+var<uniform> sort: Sort;
+var<storage> unsorted: array<Quad>;
+var<storage, read_write> keys: array<vec2u>;
+var<storage, read_write> quads: array<Quad>;
+
+const BLOCK = 512u;
+var<workgroup> block: array<vec2u, BLOCK>;
+
+fn out_of_order(a: vec2u, b: vec2u, index: u32, run: u32) -> bool {
+    return (a.x > b.x || (a.x == b.x && a.y > b.y)) == ((index & run) == 0u);
+}
+
+fn lower_of_pair(pair: u32, gap: u32) -> u32 {
+    return ((pair & ~(gap - 1u)) << 1u) | (pair & (gap - 1u));
+}
+
+fn key_of(index: u32) -> vec2u {
+    let depth = max(unsorted[min(index, sort.count - 1u)].depth, 0.0);
+    return vec2u(select(0xffffffffu, 0x7fffffffu - bitcast<u32>(depth), index < sort.count), index);
+}
+
+// Does every step that stays within a block. A `run` of 0 starts from the quads.
+@compute @workgroup_size(256)
+fn merge_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let base = group.x * BLOCK;
+    for (var index = thread; index < BLOCK; index += 256u) {
+        block[index] = select(keys[base + index], key_of(base + index), sort.run == 0u);
+    }
+    for (var run = max(sort.run, 2u); run <= max(sort.run, BLOCK); run *= 2u) {
+        for (var gap = min(run, BLOCK) / 2u; gap > 0u; gap /= 2u) {
+            workgroupBarrier();
+            let low = lower_of_pair(thread, gap);
+            let a = block[low];
+            let b = block[low + gap];
+            if out_of_order(a, b, base + low, run) {
+                block[low] = b;
+                block[low + gap] = a;
+            }
+        }
+    }
+    workgroupBarrier();
+    keys[base + thread] = block[thread];
+    keys[base + thread + 256u] = block[thread + 256u];
+}
+
+@compute @workgroup_size(256)
+fn merge_far(@builtin(global_invocation_id) id: vec3u) {
+    let low = lower_of_pair(id.x, sort.gap);
+    let a = keys[low];
+    let b = keys[low + sort.gap];
+    if out_of_order(a, b, low, sort.run) {
+        keys[low] = b;
+        keys[low + sort.gap] = a;
+    }
+}
+
+@compute @workgroup_size(256)
+fn gather(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < sort.count {
+        quads[sort.destination + id.x] = unsorted[keys[sort.first + id.x].y];
+    }
+}

@@ -1,0 +1,91 @@
+// Draws quads in compute: each 16-pixel tile blends its own, in order, in registers.
+//
+// Binning gives each column and each row of tiles one bit a quad. A tile's quads are those in
+// both its column and its row, so no list needs sorting and none can overflow.
+
+var<storage> quads: array<Quad>;
+var<storage, read_write> masks: array<u32>;
+var picture_1: texture_2d<f32>;
+var picture_2: texture_2d<f32>;
+var picture_3: texture_2d<f32>;
+var previous: texture_2d<f32>;
+var output: texture_storage_2d<rgba16float, write>;
+
+var<workgroup> ranges: array<vec4i, 32>;
+
+// One workgroup fills one word of every column and row.
+@compute @workgroup_size(64)
+fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread < 32u {
+        let index = group.x * 32u + thread;
+        let range = pixel_range(quads[min(index, draw.quads - 1u)], draw.origin, draw.size) >> vec4u(4u);
+        ranges[thread] = select(vec4i(0, 0, -1, -1), range, index < draw.quads);
+    }
+    workgroupBarrier();
+    for (var line = thread; line < draw.tiles.x + draw.tiles.y; line += 64u) {
+        let is_row = line >= draw.tiles.x;
+        let tile = i32(select(line, line - draw.tiles.x, is_row));
+        var word = 0u;
+        for (var bit = 0u; bit < 32u; bit++) {
+            let range = select(ranges[bit].xz, ranges[bit].yw, is_row);
+            word |= u32(range.x <= tile && tile <= range.y) << bit;
+        }
+        masks[line * draw.words + group.x] = word;
+    }
+}
+
+fn blend(back: vec4f, quad: Quad, pixel: vec2f) -> vec4f {
+    var texel = vec4f(1.0);
+    if kind_of(quad) <= BLOB {
+        switch (quad.bits >> SLOT_SHIFT) & 3u {
+            case 0u: { texel = texel_of(picture_0, quad, pixel); }
+            case 1u: { texel = texel_of(picture_1, quad, pixel); }
+            case 2u: { texel = texel_of(picture_2, quad, pixel); }
+            default: { texel = texel_of(picture_3, quad, pixel); }
+        }
+    }
+    let c = shade_quad(quad, pixel, texel);
+    if (quad.bits & MULTIPLY) != 0u {
+        return vec4f(c.rgb * back.rgb + c.rgb * (1.0 - back.a) + back.rgb * (1.0 - c.a), over(c, back).a);
+    }
+    return c + back * (1.0 - select(c.aaaa, c, (quad.bits & SCREEN) != 0u));
+}
+
+var<workgroup> words: array<u32, 256>;
+// A bit for each of `words` that is not zero.
+var<workgroup> occupied: array<atomic<u32>, 8>;
+
+@compute @workgroup_size(16, 16)
+fn fill(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let pixel = vec2f(id.xy) + 0.5 + draw.origin;
+    var c = draw.clear;
+    if draw.keeps != 0u {
+        c = textureLoad(previous, min(id.xy, vec2u(draw.size) - 1u), 0);
+    }
+    for (var first = 0u; first < draw.words; first += 256u) {
+        if thread < 8u {
+            atomicStore(&occupied[thread], 0u);
+        }
+        workgroupBarrier();
+        let word = first + thread;
+        if word < draw.words {
+            words[thread] = masks[tile.x * draw.words + word] & masks[(draw.tiles.x + tile.y) * draw.words + word];
+            if words[thread] != 0u {
+                atomicOr(&occupied[thread / 32u], 1u << (thread % 32u));
+            }
+        }
+        workgroupBarrier();
+        for (var part = 0u; part < 8u && first + part * 32u < draw.words; part++) {
+            for (var left = atomicLoad(&occupied[part]); left != 0u; left &= left - 1u) {
+                let held = part * 32u + firstTrailingBit(left);
+                for (var bits = words[held]; bits != 0u; bits &= bits - 1u) {
+                    c = blend(c, quads[(first + held) * 32u + firstTrailingBit(bits)], pixel);
+                }
+            }
+        }
+        workgroupBarrier();
+    }
+    if all(id.xy < vec2u(draw.size)) {
+        textureStore(output, id.xy, min(c, vec4f(65504.0)));
+    }
+}

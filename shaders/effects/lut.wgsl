@@ -1,0 +1,11 @@
+//! doc = "Grades through a `.cube` colour table, 1D or 3D, with tetrahedral interpolation."
+//! example = 'Lut(file: "assets/teal_orange.cube")'
+//! space = "display"
+//! local = true
+//! [params]
+//! file = { type = "lut", required = true, doc = "The table, as Resolve, Photoshop or OCIO saves it." }
+
+fn effect(p: vec2f) -> vec4f {
+    let c = source(p);
+    return recolor(c, look_up_file(straight(c)));
+}

@@ -1,0 +1,136 @@
+// A particle at the frame's instant, and the quad that shows it.
+
+struct Living {
+    alive: bool,
+    born: Born,
+    motion: Motion,
+    age: f32,
+}
+
+fn living(task: Task) -> Living {
+    let job = task.job;
+    let born = bear(job, task.index);
+    let age = max(f32(born.ago) + (jobs[job].fraction - born.fraction), 0.0) * jobs[job].step_seconds;
+    var motion = at_birth(born);
+    var alive = born.id != 0u && age < born.lifetime * 0.9999995;
+    if STEPPED {
+        motion = stored(task.state);
+        alive = alive && (motion.marks & DEAD) == 0u;
+        motion = advance(job, born, motion, 0, jobs[job].fraction);
+        alive = alive && (motion.marks & DEAD) == 0u;
+    } else {
+        motion = fly(motion, lane(jobs[job].forces), age);
+    }
+    if LINKED && alive {
+        alive = !is_replaced(job, task.index);
+    }
+    return Living(alive, born, motion, age);
+}
+
+// Numbered as `Easing`.
+fn ease(easing: u32, x: f32) -> f32 {
+    let in_out = select(1.0 - 2.0 * (1.0 - x) * (1.0 - x), 2.0 * x * x, x < 0.5);
+    return select(select(select(select(x, x * x, easing == 1u), x * (2.0 - x), easing == 2u), in_out, easing == 3u), floor(x), easing == 4u);
+}
+
+// Stops are two lanes each: the place, then the value.
+fn along_stops(stops: vec2u, place: f32) -> vec4f {
+    var low = 0u;
+    for (var left = stops.y; left > 1u; left -= left / 2u) {
+        low += select(0u, left / 2u, lane(stops.x + 2u * (low + left / 2u)).x <= place);
+    }
+    let a = stops.x + 2u * low;
+    let b = stops.x + 2u * min(low + 1u, stops.y - 1u);
+    return mix(lane(a + 1u), lane(b + 1u), saturate((place - lane(a).x) / max(lane(b).x - lane(a).x, 1e-9)));
+}
+
+fn life_of(particle: Living) -> f32 {
+    return saturate((particle.age + particle.motion.burnt) / particle.born.lifetime);
+}
+
+fn color_of(job: u32, particle: Living) -> vec4f {
+    let a = particle.born.birth.x;
+    let b = particle.born.birth.y;
+    let first = between(births[a].start_color, births[b].start_color, particle.born.share);
+    let last = between(births[a].end_color, births[b].end_color, particle.born.share);
+    let eased = ease(jobs[job].color_easing, life_of(particle));
+    var color = mix(first, last, eased);
+    if STYLED && jobs[job].gradient.y != 0u {
+        color = along_stops(jobs[job].gradient, eased);
+    }
+    if STYLED && jobs[job].tints.y != 0u {
+        color *= lane(jobs[job].tints.x + u32(luck(particle.born.id, 6u).x * f32(jobs[job].tints.y)));
+    }
+    return vec4f(color.rgb, color.a * jobs[job].opacity);
+}
+
+fn diameter_of(job: u32, particle: Living) -> f32 {
+    let born = particle.born;
+    let sizes = ranges(between(births[born.birth.x].sizes, births[born.birth.y].sizes, born.share), luck(born.id, 7u).xx);
+    let eased = ease(jobs[job].size_easing, life_of(particle));
+    var size = mix(sizes.x, sizes.y, eased);
+    if STYLED && jobs[job].curve.y != 0u {
+        size = sizes.x * along_stops(jobs[job].curve, eased).x;
+    }
+    return size * born.scale;
+}
+
+// The pixel, the distance from the camera, and how much perspective shrinks things there; 0 behind the camera.
+fn project(job: u32, position: vec3f) -> vec4f {
+    let clip = jobs[job].pixel_from_particle * vec4f(position, 1.0);
+    let shrink = select(0.0, 1.0 / clip.w, clip.w > 1e-3);
+    return vec4f(clip.xy * shrink, clip.z, shrink);
+}
+
+fn sheet_cell(job: u32, particle: Living) -> vec2f {
+    let sheet = jobs[job].sheet;
+    let start = floor(mix(jobs[job].start_frames.x, jobs[job].start_frames.y + 1.0, luck(particle.born.id, 6u).y));
+    let frame = u32(start + floor(particle.age * sheet.w + 1e-4));
+    let cell = u32(sheet.y) + select(min(frame, u32(sheet.z) - 1u), frame % u32(sheet.z), (jobs[job].flags & SHEET_LOOPS) != 0u);
+    return vec2f(vec2u(cell % u32(sheet.x), cell / u32(sheet.x)));
+}
+
+// The mean of a built-in texture over its square.
+fn mean_cover(kind: u32) -> f32 {
+    return select(select(select(select(1.0, TAU / 48.0, kind == SOFT), TAU / 8.0, kind == DISC), 0.36 * TAU / 8.0, kind == RING), 0.035, kind == STAR);
+}
+
+fn particle_quad(job: u32, particle: Living) -> Quad {
+    let born = particle.born;
+    let a = born.birth.x;
+    let b = born.birth.y;
+    let place = project(job, particle.motion.position);
+    let aspect = between(births[a].aspect, births[b].aspect, born.share);
+    var half = vec2f(mix(aspect.x, aspect.y, luck(born.id, 7u).y), 1.0) * (diameter_of(job, particle) * jobs[job].size_scale * place.w / 2.0);
+    var bits = jobs[job].quad_bits;
+    let kind = bits & 255u;
+    let color = color_of(job, particle);
+    let shows = particle.alive && (MATERIAL || color.a > 0.0) && half.x > 0.0 && half.y > 0.0 && all(abs(place.xy) < vec2f(1e9));
+    if KIND == DOT {
+        let light = 4.0 * half.x * half.y * mean_cover(kind);
+        return Quad(place.xy, place.z, select(EMPTY, (bits & ~255u) | DOT, shows), vec4f(1.0, 0.0, 0.0, -1.0), color, vec4f(), vec4f(0.0, 0.0, light, 0.0));
+    }
+    let turning = ranges(between(births[a].rotation_and_spin, births[b].rotation_and_spin, born.share), luck(born.id, 8u));
+    var right = heading(turning.x + turning.y * particle.age + born.degrees + jobs[job].roll) * vec2f(1.0, -1.0);
+    if STYLED && jobs[job].stretch > 0.0 {
+        let rate = jobs[job].pixel_from_particle * vec4f(particle.motion.velocity + flow, 0.0);
+        let travel = (rate.xy - place.xy * rate.w) * place.w;
+        right = select(right, vec2f(-travel.y, travel.x) / length(travel), length(travel) > 1e-6);
+        half.y += length(travel) * jobs[job].stretch / 2.0;
+    }
+    // A particle too small for its shape to be sampled becomes a tent of the same total light,
+    // and a thin one is widened and dimmed to match.
+    let is_soft = kind == SOFT || kind == STAR;
+    let pictured = kind <= BLOB;
+    let as_shape = select(saturate(max(half.x, half.y) - select(0.5, 1.5, is_soft)), 1.0, pictured || MATERIAL);
+    let drawn = max(half, vec2f(select(select(1.0, 0.5, pictured), 1.5, is_soft)));
+    let area = half.x * half.y;
+    let weights = vec2f(4.0 * area * mean_cover(kind) * (1.0 - as_shape), as_shape * area / (drawn.x * drawn.y));
+    var cell = vec2f();
+    if STYLED && pictured {
+        cell = sheet_cell(job, particle);
+    }
+    bits = select(EMPTY, bits | ((born.id >> RANDOM_SHIFT) << RANDOM_SHIFT), shows);
+    let axes = vec4f(right * drawn.x, vec2f(right.y, -right.x) * drawn.y);
+    return Quad(place.xy, place.z, bits, axes, color, vec4f(cell, jobs[job].cell_size), vec4f(particle.age, life_of(particle), weights));
+}

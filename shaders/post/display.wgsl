@@ -1,0 +1,65 @@
+// The display transform, and the last step to a file or a screen.
+
+// Stephen Hill's fit of the ACES reference and output transforms.
+fn fxrun_aces(light: vec3f) -> vec3f {
+    let v = light * mat3x3f(0.59719, 0.35458, 0.04823, 0.07600, 0.90834, 0.01566, 0.02840, 0.13383, 0.83777);
+    let fitted = (v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.432951) + 0.238081);
+    return fitted * mat3x3f(1.60475, -0.53108, -0.07367, -0.10208, 1.10813, -0.00605, -0.00327, -0.07276, 1.07602);
+}
+
+// Khronos PBR Neutral.
+fn fxrun_neutral(light: vec3f) -> vec3f {
+    let least = dimmest(light);
+    let lowered = light - select(0.04, least - 6.25 * least * least, least <= 0.08);
+    let peak = max(brightest(lowered), 0.76);
+    let squeezed = 1.0 - 0.0576 / (peak - 0.52);
+    return mix(vec3f(squeezed), lowered * (squeezed / peak), 1.0 / (1.0 + 0.15 * (peak - squeezed)));
+}
+
+// From light to encoded values. Curves are numbered as `Curve` is.
+fn fxrun_tone(light: vec3f, exposure: f32, curve: f32) -> vec3f {
+    var c = clamp(light * exposure, vec3f(), vec3f(1e9));
+    if curve == 1.0 {
+        c /= 1.0 + c;
+    } else if curve == 2.0 {
+        c = fxrun_aces(c);
+    } else if curve == 3.0 {
+        c = fxrun_neutral(c);
+    }
+    return srgb_encode(saturate(c));
+}
+
+// Coverage keeps its own colour, and added light looks as it would over black.
+fn fxrun_display(c: vec4f, exposure: f32, curve: f32) -> vec4f {
+    if FXRUN_OPAQUE {
+        return vec4f(fxrun_tone(c.rgb, exposure, curve), 1.0);
+    }
+    let covered = min(c.rgb, vec3f(c.a));
+    let own = c.a * fxrun_tone(covered / max(c.a, 1e-9), exposure, curve);
+    return vec4f(saturate(own + fxrun_tone(c.rgb, exposure, curve) - fxrun_tone(covered, exposure, curve)), c.a);
+}
+
+// Linear light, with the background behind whatever an effect has uncovered.
+fn fxrun_light(c: vec4f) -> vec4f {
+    if FXRUN_OPAQUE {
+        let whole = over(c, vec4f(fxrun_values[2].rgb, 1.0)).rgb;
+        return vec4f(select(srgb_decode(whole), whole, FXRUN_LINEAR), 1.0);
+    }
+    return select(to_linear(c), c, FXRUN_LINEAR);
+}
+
+fn fxrun_encode(encoded: vec4f, pixel: vec2f, straight_alpha: bool, decoded: bool) -> vec4f {
+    var c = saturate(encoded);
+    if FXRUN_OPAQUE {
+        c = vec4f(saturate(c.rgb + fxrun_values[3].rgb * (1.0 - c.a)), 1.0);
+    } else if straight_alpha {
+        // Alpha is rounded first, so that the stored colour times the stored alpha is right.
+        let steps = select(65535.0, 255.0, fxrun_values[3].w > 0.0);
+        let alpha = round(presence(c) * steps) / steps;
+        c = vec4f(select(saturate(c.rgb / select(presence(c), alpha, presence(c) > c.a)), vec3f(), alpha == 0.0), alpha);
+    }
+    // Interleaved gradient noise: even, still, and too small to move an exact code.
+    let noise = fract(52.9829189 * fract(dot(floor(pixel), vec2f(0.06711056, 0.00583715)))) - 0.5;
+    let rgb = saturate(c.rgb + noise * fxrun_values[3].w);
+    return vec4f(select(rgb, srgb_decode(rgb), decoded), c.a);
+}

@@ -1,0 +1,13 @@
+//! The files that a scene uses: reading them, noticing changes, and decoding each once.
+
+mod lut;
+mod picture;
+mod source;
+mod store;
+mod text;
+
+pub use lut::parse_cube;
+pub use picture::{Picture, PictureFormat, decode_image};
+pub use source::{AssetSource, Examples, FileSystem, Memory};
+pub use store::{Assets, File};
+pub use text::{Align, Font, Outlines};

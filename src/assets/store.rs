@@ -1,0 +1,116 @@
+//! Remembers every file that a load read or looked for, and what it decoded to.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    hash::Hash,
+    io, mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::AssetSource;
+use crate::{
+    diagnostic::{Diagnostic, Source},
+    limits,
+    value::hash,
+};
+
+pub struct File {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// Identifies the contents.
+    pub key: u64,
+}
+
+impl File {
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        Self { path: path.into(), key: hash::key(&bytes), bytes }
+    }
+
+    pub fn text(&self) -> Result<Arc<Source>, Diagnostic> {
+        let path = self.path.display();
+        if self.bytes.len() > limits::TEXT_BYTES {
+            return Err(Diagnostic::error(format!("{path} is over the limit of {} MiB", limits::TEXT_BYTES >> 20)));
+        }
+        Ok(Source::new(&self.path, self.utf8()?))
+    }
+
+    pub fn utf8(&self) -> Result<&str, Diagnostic> {
+        let wrong = |what: String| Diagnostic::error(format!("{} {what}", self.path.display())).hint("save it as UTF-8");
+        if matches!(self.bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, ..]) {
+            return Err(wrong("is encoded as UTF-16".into()));
+        }
+        let text = str::from_utf8(&self.bytes).map_err(|error| {
+            let line = self.bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            wrong(format!("is not valid UTF-8 at line {line}"))
+        })?;
+        Ok(text.trim_start_matches('\u{feff}'))
+    }
+}
+
+type Reading = Result<Arc<File>, Arc<io::Error>>;
+type Decoded = HashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>;
+
+pub struct Assets {
+    source: Arc<dyn AssetSource>,
+    files: HashMap<PathBuf, Reading>,
+    decoded: Decoded,
+    /// What the load before used; dropped unless this one asks for it again.
+    stale: Decoded,
+}
+
+impl Assets {
+    pub fn new(source: Arc<dyn AssetSource>) -> Self {
+        Self { source, files: HashMap::new(), decoded: Decoded::new(), stale: Decoded::new() }
+    }
+
+    pub fn source(&self) -> &dyn AssetSource {
+        &*self.source
+    }
+
+    pub fn read(&mut self, path: &Path) -> Reading {
+        if let Some(known) = self.files.get(path) {
+            return known.clone();
+        }
+        let reading = self.source.read(path).map(|bytes| Arc::new(File::new(path, bytes))).map_err(Arc::new);
+        self.files.insert(path.into(), reading.clone());
+        reading
+    }
+
+    /// The value cached under `key`, made if need be.
+    pub fn cached<T: Send + Sync + 'static, E>(&mut self, key: impl Hash, make: impl FnOnce() -> Result<T, E>) -> Result<Arc<T>, E> {
+        let key = (TypeId::of::<T>(), hash::key(key));
+        let known = self.decoded.get(&key).cloned().or_else(|| self.stale.remove(&key));
+        let value = match known.and_then(|known| known.downcast().ok()) {
+            Some(known) => known,
+            None => Arc::new(make()?),
+        };
+        self.decoded.insert(key, value.clone());
+        Ok(value)
+    }
+
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.files.contains_key(path)
+    }
+
+    /// Every path that was read or found missing.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// Whether any of those files now holds other bytes, has appeared or has gone.
+    pub fn changed(&self) -> bool {
+        self.files.iter().any(|(path, known)| self.source.read(path).ok().as_ref() != known.as_ref().ok().map(|file| &file.bytes))
+    }
+
+    /// Makes the next load read every file again.
+    pub fn forget_files(&mut self) {
+        self.files.clear();
+    }
+
+    /// Frees what was decoded for the load before last and not used since.
+    pub fn age(&mut self) {
+        self.stale = mem::take(&mut self.decoded);
+    }
+}

@@ -1,0 +1,114 @@
+//! WGSL as text: the embedded files, and renaming symbols token by token.
+
+use std::ops::Range;
+
+use include_dir::{Dir, include_dir};
+
+pub(super) static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+/// The embedded files at `paths` under `shaders/`, joined.
+pub fn join(paths: &[&str]) -> String {
+    let file = |path: &&str| SHADERS.get_file(format!("{path}.wgsl")).and_then(|file| file.contents_utf8());
+    paths.iter().map(|path| file(path).unwrap_or_else(|| panic!("shaders/{path}.wgsl is embedded"))).collect::<Vec<_>>().join("\n")
+}
+
+/// The functions that every effect and material may call.
+pub fn library() -> String {
+    join(&["lib/color", "lib/hash", "lib/noise", "lib/geometry", "lib/lut"])
+}
+
+/// An identifier that may name a module-level symbol: no member, attribute or comment.
+pub struct Symbol<'a> {
+    pub name: &'a str,
+    pub range: Range<usize>,
+    /// Whether this is where the module declares it.
+    pub declares: bool,
+}
+
+pub fn symbols(text: &str) -> Vec<Symbol<'_>> {
+    let tokens = tokens(text);
+    let token = |index: usize| tokens.get(index).map_or("", |range: &Range<usize>| &text[range.clone()]);
+    let mut found = Vec::new();
+    let (mut depth, mut in_struct, mut declaring, mut in_template) = (0, false, false, false);
+    for (index, range) in tokens.iter().enumerate() {
+        match token(index) {
+            "{" => depth += 1,
+            "}" => (depth, in_struct) = (depth - 1, false),
+            "<" if declaring => in_template = true,
+            ">" => in_template = false,
+            keyword @ ("fn" | "struct" | "const" | "alias" | "var" | "override") if depth == 0 => {
+                (declaring, in_struct) = (true, keyword == "struct");
+            }
+            name if name.starts_with(|c: char| c.is_alphabetic() || c == '_') && !in_template => {
+                let is_member = matches!(token(index.wrapping_sub(1)), "." | "@") || (in_struct && token(index + 1) == ":");
+                if !is_member {
+                    found.push(Symbol { name, range: range.clone(), declares: std::mem::take(&mut declaring) });
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// `text` with each symbol replaced by what `new_name` gives for it. Locals of the same name are
+/// renamed alike, so they shadow what they did before.
+pub fn rename(text: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
+    let mut renamed = String::with_capacity(text.len());
+    let mut copied = 0;
+    for symbol in symbols(text) {
+        if let Some(name) = new_name(symbol.name) {
+            renamed += &text[copied..symbol.range.start];
+            renamed += &name;
+            copied = symbol.range.end;
+        }
+    }
+    renamed + &text[copied..]
+}
+
+/// Words, numbers and single marks.
+fn tokens(text: &str) -> Vec<Range<usize>> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut found = Vec::new();
+    let (mut at, mut comment_depth) = (0, 0);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let until = |end: &dyn Fn(char) -> bool| rest.find(end).unwrap_or(rest.len());
+        at += if rest.starts_with("/*") {
+            comment_depth += 1;
+            2
+        } else if comment_depth > 0 && rest.starts_with("*/") {
+            comment_depth -= 1;
+            2
+        } else if comment_depth > 0 || first.is_whitespace() {
+            first.len_utf8()
+        } else if rest.starts_with("//") {
+            until(&|c| c == '\n' || c == '\r')
+        } else {
+            let length = match first {
+                '0'..='9' => until(&|c| !is_word(c) && c != '.'),
+                _ if is_word(first) => until(&|c| !is_word(c)),
+                _ => first.len_utf8(),
+            };
+            found.push(at..at + length);
+            length
+        };
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn renaming_spares_members_attributes_and_comments() {
+        let text = "struct S { @size(16) size: f32 } /* size /* size */ size */ var<private> size: S; // size\nfn f() { size.size = 1.; }";
+        let declared: Vec<_> = symbols(text).into_iter().filter(|symbol| symbol.declares).map(|symbol| symbol.name).collect();
+        assert_eq!(declared, ["S", "size", "f"]);
+        assert_eq!(
+            rename(text, |name| (name == "size").then(|| "x".into())),
+            "struct S { @size(16) size: f32 } /* size /* size */ size */ var<private> x: S; // size\nfn f() { x.size = 1.; }"
+        );
+    }
+}

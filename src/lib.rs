@@ -1,0 +1,10 @@
+mod assets;
+mod diagnostic;
+mod effect;
+mod limits;
+mod particles;
+mod post;
+mod scene;
+mod syntax;
+mod value;
+mod world;

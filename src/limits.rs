@@ -1,0 +1,46 @@
+//! Every limit of size, nesting and count. `docs/limits.md` states them for users.
+
+/// Bytes in a scene, shader or settings file.
+pub const TEXT_BYTES: usize = 8 << 20;
+/// Bytes in a picture, font or lookup table.
+pub const FILE_BYTES: u64 = 1 << 30;
+/// Brackets open at once in a scene file.
+pub const NESTING: usize = 64;
+/// Includes within includes.
+pub const INCLUDE_DEPTH: usize = 16;
+/// Nodes in a scene, with includes and copies counted.
+pub const NODES: u64 = 100_000;
+/// Values read from a scene, with includes and parameters counted each time they are used.
+pub const VALUES: usize = 5_000_000;
+/// Pixels along a side of a texture: wgpu's default limit.
+pub const PICTURE_SIDE: u32 = 8192;
+/// Living particles in a scene.
+pub const PARTICLES: u64 = 1 << 28;
+/// Particles of one emitter that must be sorted far to near.
+pub const SORTED_PARTICLES: u64 = 1 << 20;
+/// Pending firings of one sub-emitter that has `max_particles`.
+pub const CAPPED_FIRINGS: u64 = 1 << 15;
+/// Spawned instances alive at once.
+pub const INSTANCES: usize = 100_000;
+/// Pending sub-emitter firings in a scene.
+pub const SUB_EMITTER_EVENTS: u64 = 1 << 21;
+/// Sub-emitters in a chain.
+pub const SUB_EMITTER_DEPTH: usize = 16;
+/// Seconds that a particle lives.
+pub const LIFETIME: f32 = 3600.0;
+/// Bursts of one emitter alive at once.
+pub const BURSTS: f64 = 100_000.0;
+/// Force fields acting on one emitter.
+pub const FIELDS: usize = 256;
+/// Entries in a gradient, a size curve or a list of tints.
+pub const STOPS: usize = 256;
+/// Entries in an effect's list parameter.
+pub const EFFECT_STOPS: usize = 8;
+/// Textures and blurs that one effect reads, beside its input.
+pub const EFFECT_TEXTURES: usize = 12;
+/// Parameters of one effect.
+pub const EFFECT_PARAMS: usize = 128;
+/// Characters in a `Text` node.
+pub const TEXT_CHARS: usize = 100_000;
+/// Seconds on the clock, about 31 years.
+pub const SECONDS: f64 = 1e9;

@@ -1,0 +1,105 @@
+//! The forces on a stream at each step, as `shaders/particles/motion.wgsl` reads them.
+
+use glam::{Vec3, Vec4};
+
+use super::{Job, Tables, births::Grid};
+use crate::{
+    limits,
+    scene::{Emitter, FieldKind, ForceField, Kind, ParticleSpace},
+    world::{Moment, World},
+};
+
+/// The period of `gradient_noise`.
+const NOISE_PERIOD: f64 = 1024.0;
+
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    index: usize,
+    field: &'a ForceField,
+}
+
+pub fn all_fields<'a>(world: &World<'a>) -> Vec<Field<'a>> {
+    let instances = world.instances.iter().enumerate().filter(|(_, instance)| instance.run.is_some());
+    instances.filter_map(|(index, instance)| if let Kind::ForceField(field) = &instance.node.kind { Some(Field { index, field }) } else { None }).collect()
+}
+
+/// The fields that act on an emitter; of too many, the newest.
+pub fn fields_on<'a>(world: &World, index: usize, emitter: &Emitter, all: &[Field<'a>]) -> Vec<Field<'a>> {
+    let instance = &world.instances[index];
+    let acts = |Field { index, field }: &&Field| {
+        let is_named = field.targets.is_empty() || field.targets.iter().any(|target| *target.path == *instance.node.path);
+        is_named && world.instances[*index].is_ui == instance.is_ui && emitter.space == ParticleSpace::World
+    };
+    let mut fields: Vec<_> = all.iter().filter(acts).copied().collect();
+    fields.drain(..fields.len().saturating_sub(limits::FIELDS));
+    fields
+}
+
+/// Whether the emitter's motion has no closed form, whatever fields there are.
+pub fn needs_steps(emitter: &Emitter) -> bool {
+    let has_floor = emitter.floor.is_some() && emitter.space == ParticleSpace::World;
+    emitter.noise().is_some() || has_floor || emitter.trail.is_some() || emitter.gravity.varies() || emitter.damping.varies()
+}
+
+impl Field<'_> {
+    fn varies(&self, world: &World) -> bool {
+        let (instance, field) = (&world.instances[self.index], self.field);
+        let is_cued = instance.is_transient || instance.timeline.is_some() || instance.run.is_some_and(|run| run.until.is_finite());
+        is_cued || instance.moves || field.direction.varies() || [&field.strength, &field.radius, &field.kill_radius].iter().any(|anim| anim.varies())
+    }
+
+    fn lanes(&self, world: &World, moment: Moment) -> [Vec4; 3] {
+        let (instance, field) = (&world.instances[self.index], self.field);
+        // A field that has always been there also acts on prewarmed particles.
+        if !instance.is_present(moment) && (instance.is_transient || moment.real >= 0.0) {
+            return [Vec4::ZERO; 3];
+        }
+        let (clock, pose) = (instance.clock_at(moment), world.pose_at(self.index, moment));
+        let scale = (pose.matrix3.x_axis.length() + pose.matrix3.y_axis.length()) / 2.0;
+        let axis = if field.kind == FieldKind::Vortex { Vec3::Z } else { field.direction.xyz(clock) };
+        let faded = instance.timeline.map_or(1.0, |timeline| timeline.faded(1.0, moment.real));
+        [
+            pose.translation.extend(field.strength.at(clock) * faded),
+            pose.transform_vector3(axis).normalize_or_zero().extend(field.radius.at(clock) * scale),
+            Vec4::new(field.kind as u8 as f32, f32::from(field.falloff), field.kill_radius.at(clock) * scale, 0.0),
+        ]
+    }
+}
+
+/// Writes the forces of the last `steps` steps, or one entry for all if nothing varies.
+pub fn write(world: &World, index: usize, grid: &Grid, fields: &[Field], steps: i64, job: &mut Job, tables: &mut Tables) {
+    let instance = &world.instances[index];
+    let Some(emitter) = instance.node.emitter() else { return };
+    let (noise, floor) = (emitter.noise(), emitter.floor.as_ref());
+    let varies = emitter.gravity.varies()
+        || emitter.damping.varies()
+        || noise.is_some_and(|noise| noise.scroll_speed != 0.0 || noise.strength.varies() || noise.frequency.varies())
+        || floor.is_some_and(|floor| floor.y.varies())
+        || fields.iter().any(|field| field.varies(world));
+    (job.forces, job.fields) = (tables.next_lane(), fields.len() as u32);
+    (job.forces_stride, job.forces_last) = (3 + 3 * job.fields, if varies { steps as u32 } else { 0 });
+    for ago in 0..=i64::from(job.forces_last) {
+        let moment = grid.moment(grid.now - ago, 0.0);
+        let clock = instance.clock_at(if varies { moment } else { world.now });
+        // What an animation does is known ahead, so gravity is read in the middle of the step.
+        let middle = clock.at(clock.time + grid.step_seconds / 2.0);
+        let stirring = noise.map_or([0.0; 2], |noise| [noise.strength.at(clock), noise.frequency.at(clock)]);
+        let speed = noise.map_or(0.0, |noise| noise.scroll_speed);
+        let scroll = |time: f64| ((time * speed + NOISE_PERIOD / 2.0).rem_euclid(NOISE_PERIOD) - NOISE_PERIOD / 2.0) as f32;
+        let (length, time) = (clock.loop_seconds.filter(|_| speed != 0.0), clock.wrapped());
+        tables.push([
+            emitter.gravity.xyz(middle).extend(emitter.damping.at(middle)),
+            Vec4::new(stirring[0], stirring[1], floor.map_or(0.0, |floor| floor.y.at(clock)), 0.0),
+            Vec4::new(scroll(time), scroll(time - length.unwrap_or(0.0)), length.map_or(0.0, |length| (time / length) as f32), 0.0),
+        ]);
+        tables.push(fields.iter().flat_map(|field| field.lanes(world, if varies { moment } else { world.now })));
+        if tables.is_over_limit() {
+            return;
+        }
+    }
+}
+
+/// The greatest acceleration that the fields can give.
+pub fn strongest_pull(fields: &[Field]) -> f32 {
+    fields.iter().filter(|field| field.field.kind != FieldKind::Drag).map(|field| field.field.strength.largest_magnitude()).sum()
+}

@@ -1,0 +1,153 @@
+//! An emitter's fields as its job and its births hold them.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
+
+use super::{
+    Birth, Job, Span, Tables,
+    births::{Births, Grid},
+    layout,
+    reach::Reach,
+    smoke::SMOKE,
+};
+use crate::{
+    assets::Picture,
+    scene::{BuiltIn, Emitter, Filter, Kind, ParticleSpace, ParticleTexture},
+    value::{Clock, Lanes, QuadKind, hash, quad_bits},
+    world::{Instance, Lens, World},
+};
+
+/// Whether what describes a birth changes with time.
+pub fn births_vary(emitter: &Emitter) -> bool {
+    let ranges = [&emitter.lifetime, &emitter.speed, &emitter.turn, &emitter.start_size, &emitter.start_rotation, &emitter.angular_velocity, &emitter.aspect];
+    let ranges = ranges.into_iter().chain(&emitter.angle).chain(&emitter.end_size).map(|range| &range.0);
+    let colors = [&emitter.start_color].into_iter().chain(&emitter.end_color).map(|color| &color.0);
+    ranges.chain(colors).any(Lanes::varies) || emitter.shape.parts().1.iter().any(|size| size.varies())
+}
+
+fn birth(emitter: &Emitter, clock: Clock) -> Birth {
+    let pair = |a: &Lanes, b: &Lanes| Vec4::from((a.xy(clock), b.xy(clock)));
+    let (start_color, mut shape) = (emitter.start_color.at(clock), Vec4::ZERO);
+    emitter.shape.parts().1.iter().enumerate().for_each(|(lane, size)| shape[lane] = size.at(clock));
+    Birth {
+        lifetime_and_speed: pair(&emitter.lifetime, &emitter.speed),
+        angle_and_turn: pair(emitter.angle.as_ref().unwrap_or(&emitter.turn), &emitter.turn),
+        sizes: pair(&emitter.start_size, emitter.end_size.as_ref().unwrap_or(&emitter.start_size)),
+        rotation_and_spin: pair(&emitter.start_rotation, &emitter.angular_velocity),
+        start_color,
+        end_color: emitter.end_color.as_ref().map_or(start_color.with_w(0.0), |color| color.at(clock)),
+        shape,
+        aspect: emitter.aspect.at(clock),
+    }
+}
+
+/// The kind of quad that shows its particles, with its picture.
+pub fn texture<'a>(instance: &Instance<'a>, emitter: &Emitter) -> (QuadKind, Option<&'a Arc<Picture>>) {
+    let is_nearest = emitter.filter == Filter::Nearest || instance.scene.settings.pixel_art;
+    match (&emitter.texture, &instance.node.kind) {
+        (ParticleTexture::BuiltIn(BuiltIn::Soft), _) => (QuadKind::Soft, None),
+        (ParticleTexture::BuiltIn(BuiltIn::Disc), _) => (QuadKind::Disc, None),
+        (ParticleTexture::BuiltIn(BuiltIn::Square), _) => (QuadKind::Square, None),
+        (ParticleTexture::BuiltIn(BuiltIn::Ring), _) => (QuadKind::Ring, None),
+        (ParticleTexture::BuiltIn(BuiltIn::Star), _) => (QuadKind::Star, None),
+        (_, Kind::Emitter(_, Some(picture))) => (if is_nearest { QuadKind::Picture } else { QuadKind::Mipped }, Some(picture)),
+        _ => (QuadKind::Mipped, Some(&SMOKE)),
+    }
+}
+
+/// Fills in all that depends only on the emitter as it is now. `pose` takes its particles to the world.
+pub fn describe(instance: &Instance, emitter: &Emitter, lens: &Lens, pose: &Affine3A, grid: &Grid, tables: &mut Tables) -> Job {
+    let (clock, (kind, picture)) = (instance.clock, texture(instance, emitter));
+    let mut list = |lanes: &mut dyn Iterator<Item = Vec4>, each: u32| {
+        let first = tables.push(lanes);
+        UVec2::new(first, (tables.next_lane() - first) / each)
+    };
+    let sheet = emitter.sheet.as_ref().filter(|_| matches!(emitter.texture, ParticleTexture::File(_)));
+    let floor = emitter.floor.as_ref().filter(|_| emitter.space == ParticleSpace::World);
+    let flags = [
+        (layout::AIMED, emitter.angle.is_some()),
+        (layout::HAS_FLOOR, floor.is_some()),
+        (layout::SHEET_LOOPS, sheet.is_some_and(|sheet| sheet.looping)),
+        (layout::SOLID_NOISE, emitter.shape.is_solid() || lens.is_perspective),
+    ];
+    let [x, y] = [pose.matrix3.x_axis, pose.matrix3.y_axis];
+    Job {
+        pixel_from_particle: lens.pixel_from_world * Mat4::from(*pose),
+        size_scale: lens.scale * (x.length() + y.length()) / 2.0,
+        roll: lens.roll + x.y.atan2(x.x).to_degrees(),
+        opacity: 1.0,
+        stretch: emitter.stretch.at(clock),
+        now: (grid.now + grid.turned).rem_euclid(1 << 20) as u32,
+        fraction: grid.fraction as f32,
+        step_seconds: grid.step_seconds as f32,
+        flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
+        shape: emitter.shape.parts().0,
+        size_easing: emitter.size_easing as u32,
+        color_easing: emitter.color_easing as u32,
+        quad_bits: quad_bits(kind, emitter.blend, kind == QuadKind::Picture),
+        gradient: list(&mut emitter.color_gradient.0.iter().flat_map(|(place, color)| [Vec4::splat(*place), color.at(clock)]), 2),
+        curve: list(&mut emitter.size_curve.0.iter().flat_map(|(place, factor)| [*place, factor.at(clock)].map(Vec4::splat)), 2),
+        tints: list(&mut emitter.tints.iter().map(|tint| tint.at(clock)), 1),
+        sheet: sheet.map_or(Vec4::new(1.0, 0.0, 1.0, 0.0), |s| Vec4::new(s.columns as f32, s.played().0 as f32, s.played().1 as f32, s.fps as f32)),
+        start_frames: sheet.map_or(Vec2::ZERO, |sheet| UVec2::from(sheet.starts()).as_vec2()),
+        cell_size: picture.map_or(Vec2::ONE, |picture| picture.cell_size().as_vec2()),
+        floor: floor.map_or_else(Default::default, |floor| [floor.bounce, floor.friction, floor.lifetime_loss].into()),
+        octaves: emitter.noise().map_or(0, |noise| noise.octaves),
+        trail_points: emitter.trail.as_ref().map_or(0, |trail| trail.points),
+        trail_width: emitter.trail.as_ref().map_or(0.0, |trail| trail.width.at(clock)),
+        trail_distance: emitter.trail.as_ref().map_or(0.0, |trail| trail.min_distance),
+        noise_seed: hash::mix(clock.seed, 2) as u32,
+        ring: UVec2::Y,
+        ..Job::default()
+    }
+}
+
+/// Writes a stream's own births. `Local` ones are born about the origin. Returns where they happen.
+pub fn write_spans(instance: &Instance, emitter: &Emitter, grid: &Grid, births: &[Births], job: &mut Job, tables: &mut Tables) -> Reach {
+    let (is_local, values_vary, mut reach) = (emitter.space == ParticleSpace::Local, births_vary(emitter), Reach::NONE);
+    let still_pose = if is_local { Affine3A::IDENTITY } else { instance.pose };
+    let still = (tables.push_pose(&still_pose), tables.births.len() as u32);
+    tables.push_pose(&still_pose);
+    tables.births.push(birth(emitter, instance.clock));
+    reach.include(&still_pose);
+    (job.first_span, job.spans) = (tables.spans.len() as u32, births.len() as u32);
+    for births in births {
+        let (number, anchor) = (births.numbers.start, births.anchor);
+        let (ago, offset, spacing) = ((grid.now - births.step) as i32, births.offset as f32, births.spacing.min(1e9) as f32);
+        let mut span = Span { first: job.count, seed: births.seed, number, anchor, ago, offset, spacing, pose: still.0, birth: still.1, ..Span::default() };
+        if let Some(piece) = &births.piece {
+            let [begin, end] = piece.fractions;
+            [span.share, span.share_spacing] = [births.offset - begin, births.spacing].map(|steps| (steps / (end - begin).max(1e-9)).min(1e9) as f32);
+            if !is_local && instance.moves {
+                span.pose = tables.push_pose(&piece.poses[0]);
+                tables.push_pose(&piece.poses[1]);
+                piece.poses.iter().for_each(|pose| reach.include(pose));
+            }
+            if values_vary {
+                (span.birth, span.next_birth) = (tables.births.len() as u32, 1);
+                // Just inside its ends, so that a key's `Step` on the grid is not smeared over the step before.
+                let inside = [begin, (end - 1e-5).max(begin)];
+                tables.births.extend(inside.map(|fraction| birth(emitter, instance.clock_at(grid.moment(births.step, fraction)))));
+            }
+        }
+        job.count += births.numbers.len() as u32;
+        tables.spans.push(span);
+    }
+    reach
+}
+
+/// Writes the emitter's pose and values at the end of each of the last `steps` steps, newest first.
+pub fn write_samples(world: &World, index: usize, grid: &Grid, steps: i64, job: &mut Job, tables: &mut Tables) -> f32 {
+    let (instance, mut reach) = (&world.instances[index], Reach::NONE);
+    let Some(emitter) = instance.node.emitter() else { return 0.0 };
+    (job.poses, job.births, job.samples_last) = (tables.next_lane(), tables.births.len() as u32, steps as u32);
+    for ago in 0..=steps + 1 {
+        let moment = grid.moment(grid.now - ago + 1, 0.0);
+        let pose = world.pose_at(index, moment);
+        reach.include(&pose);
+        tables.push_pose(&pose);
+        tables.births.push(birth(emitter, instance.clock_at(moment)));
+    }
+    reach.scale
+}

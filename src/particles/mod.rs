@@ -1,0 +1,14 @@
+//! Particles without history: the CPU lists births and forces, and the GPU does the rest.
+
+mod births;
+mod forces;
+mod job;
+mod layout;
+mod memory;
+mod reach;
+mod smoke;
+mod streams;
+
+pub use layout::{Birth, Dispatch, Features, Job, Span, Tables};
+pub use memory::{Memory, PAGE_LANES};
+pub use streams::{Stream, streams};

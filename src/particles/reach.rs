@@ -1,0 +1,81 @@
+//! How far a stream's particles can get, and how large they can be: bounds that are never too small.
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use crate::{
+    scene::{Emitter, EmitterShape},
+    world::{Bounds, Lens},
+};
+
+/// A box in the particles' own space.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    min: Vec3,
+    max: Vec3,
+    /// The most that the emitter has scaled a birth.
+    pub scale: f32,
+    speed: f32,
+}
+
+impl Reach {
+    pub const NONE: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY, scale: 0.0, speed: 0.0 };
+
+    /// Takes in a place where births happen.
+    pub fn include(&mut self, pose: &Affine3A) {
+        let scale = [0, 1, 2].map(|axis| pose.matrix3.col(axis).length()).into_iter().fold(self.scale, f32::max);
+        *self = Self { min: self.min.min(pose.translation.into()), max: self.max.max(pose.translation.into()), scale, speed: self.speed };
+    }
+
+    /// Where a sub-emitter's births happen: anywhere that the parent gets.
+    pub fn inherited(self, share: f32, scale: f32) -> Self {
+        Self { scale, speed: self.speed * share.abs(), ..self }
+    }
+
+    /// Grows from the places of birth to all that a life can reach. `pull` is the fields' part.
+    pub fn travelled(self, emitter: &Emitter, pull: f32) -> Self {
+        let (_, sizes) = emitter.shape.parts();
+        let shape = match emitter.shape {
+            EmitterShape::Rect(_) | EmitterShape::Box(_) => sizes.iter().map(|size| size.largest_magnitude().powi(2)).sum::<f32>().sqrt() / 2.0,
+            _ => sizes.first().map_or(0.0, |radius| radius.largest_magnitude()),
+        };
+        let (life, damping) = (emitter.lifetime.largest_magnitude(), emitter.damping.bounds().x);
+        let coast = if damping * life > 0.01 && pull == 0.0 { (1.0 - (-damping * life).exp()) / damping } else { life };
+        let launch = self.speed + emitter.speed.largest_magnitude() * self.scale;
+        let stirring = emitter.noise().map_or(0.0, |noise| 1.2 * noise.strength.largest_magnitude());
+        let falling = life * coast.min(life / 2.0);
+        let around = shape * self.scale + launch * coast + stirring * life + pull * falling;
+        let [low, high] = [0, 1].map(|end| Vec3::from([0, 1, 2].map(|axis| emitter.gravity.0.0[axis].bounds()[end])));
+        let (mut min, mut max) = (self.min - around + low.min(Vec3::ZERO) * falling, self.max + around + high.max(Vec3::ZERO) * falling);
+        if let Some(floor) = &emitter.floor {
+            // A bounce turns the whole fall upward, and a lively one adds to it.
+            max.y = if floor.bounce > 1.0 { 1e9 } else { max.y.max(floor.y.bounds().y) + (max.y - min.y) * floor.bounce };
+            min.y = min.y.max(floor.y.bounds().x);
+        }
+        Self { min, max, speed: launch + stirring + (low.abs().max(high.abs()).length() + pull) * life, ..self }
+    }
+
+    /// The largest width and height of a particle, and the most that stretch or a trail adds.
+    pub fn largest(&self, emitter: &Emitter) -> (f32, f32) {
+        let start = emitter.start_size.largest_magnitude();
+        let size = match emitter.size_curve.0.iter().map(|(_, factor)| factor.largest_magnitude()).reduce(f32::max) {
+            Some(factor) => start * factor,
+            None => start.max(emitter.end_size.as_ref().map_or(0.0, |end| end.largest_magnitude())),
+        };
+        let trail = emitter.trail.as_ref().map_or(0.0, |trail| trail.width.largest_magnitude() * self.scale);
+        (size * emitter.aspect.largest_magnitude().max(1.0) * self.scale, trail + self.speed * emitter.stretch.largest_magnitude())
+    }
+
+    /// The pixels that particles of `size` can touch; `None` if they can reach the camera.
+    pub fn on_canvas(&self, lens: &Lens, pose: &Affine3A, size: f32) -> Option<Bounds> {
+        let corners = if lens.is_perspective || pose.matrix3.z_axis != glam::Vec3A::Z { 8 } else { 4 };
+        (0..corners).try_fold(Bounds::EMPTY, |bounds, corner| {
+            let point = Vec3::select(glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0), self.max, self.min);
+            let (pixel, _, shrink) = lens.project(pose.transform_point3(point))?;
+            Some(bounds.union(Bounds::around(pixel, Vec2::splat(0.71 * size * lens.scale * shrink + 2.5))))
+        })
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+}

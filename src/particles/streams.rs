@@ -1,0 +1,247 @@
+//! Turns a world's emitters into streams of particles, each a job for the GPU.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{Affine3A, UVec2, UVec4};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Features, Memory, PAGE_LANES, Tables,
+    births::{self, Births, Grid, Source},
+    forces::{self, Field},
+    job, layout,
+    memory::{Need, Share},
+    reach::Reach,
+};
+use crate::{
+    assets::Picture,
+    diagnostic::Diagnostic,
+    limits,
+    scene::{Emitter, ParticleSpace},
+    value::{QuadKind, hash},
+    world::{Bounds, View, World},
+};
+
+/// The particles of one run of an emitter, or those that one parent stream fires.
+pub struct Stream<'a> {
+    /// The instance that draws it.
+    pub instance: usize,
+    pub emitter: &'a Emitter,
+    pub job: u32,
+    pub count: u32,
+    /// About the most that `count` will be.
+    pub capacity: u64,
+    pub features: Features,
+    /// Parents are stepped before their children.
+    pub generation: usize,
+    /// How many steps ago stepping must begin; `None` if it needs no `take_steps`.
+    pub replay: Option<i32>,
+    pub kind: QuadKind,
+    pub picture: Option<&'a Arc<Picture>>,
+    /// The largest that a particle gets, in pixels; in perspective, in the middle of the stream.
+    pub diameter: f32,
+    pub bounds: Bounds,
+    ring: UVec2,
+    blocks: Vec<(usize, Range<u32>)>,
+}
+
+impl Stream<'_> {
+    pub fn quads_each(&self) -> u32 {
+        1 + self.emitter.trail.as_ref().map_or(0, |trail| trail.points)
+    }
+
+    /// Cuts a range of its particles where their states stop being adjacent: the page, the first state and the particles.
+    pub fn slices(&self, mut particles: Range<u32>) -> impl Iterator<Item = (usize, u32, Range<u32>)> {
+        let stride = 1 + self.quads_each();
+        std::iter::from_fn(move || {
+            let first = Some(particles.start).filter(|&first| first < particles.end)?;
+            let (slot, in_block) = ((first + self.ring.x) % self.ring.y, PAGE_LANES / stride);
+            let (page, state, room) = match self.blocks.get((slot / in_block) as usize) {
+                Some((page, lanes)) => (*page, lanes.start + slot % in_block * stride, lanes.len() as u32 / stride - slot % in_block),
+                None => (0, 0, u32::MAX),
+            };
+            particles.start = first.saturating_add(room).min(particles.end);
+            Some((page, state, first..particles.start))
+        })
+    }
+}
+
+/// An emitter in a family: the root, or one that a member fires.
+struct Member<'a> {
+    index: usize,
+    emitter: &'a Emitter,
+    /// The member that fires it, and through which of its `sub_emitters`.
+    parent: Option<(usize, usize)>,
+    fields: Vec<Field<'a>>,
+    need: Need,
+    generation: usize,
+}
+
+struct Builder<'a, 'w> {
+    world: &'w World<'a>,
+    view: &'w View,
+    tables: &'w mut Tables,
+    fields: Vec<Field<'a>>,
+    /// The instances of each sub-emitter, by node id.
+    fired: FxHashMap<u64, Vec<usize>>,
+    streams: Vec<Stream<'a>>,
+}
+
+/// Every stream, in the order of the instances that draw them. `lane` is 0, or 1 for a second
+/// timeline whose states must be kept apart.
+pub fn streams<'a>(world: &World<'a>, view: &View, lane: u64, memory: &mut Memory, tables: &mut Tables) -> Result<Vec<Stream<'a>>, Diagnostic> {
+    let mut builder = Builder { world, view, tables, fields: forces::all_fields(world), fired: FxHashMap::default(), streams: Vec::new() };
+    for (index, instance) in world.instances.iter().enumerate().filter(|(_, instance)| instance.node.is_fired) {
+        builder.fired.entry(instance.node.id).or_default().push(index);
+    }
+    let mut total = 0;
+    for (index, instance) in world.instances.iter().enumerate() {
+        let Some(source) = source(world, index) else { continue };
+        let over = |what: &str| Diagnostic::error(format!("`{}` brings the scene past the limit of {what}", instance.node.path)).at(&instance.node.span);
+        let (births, cap) = living(&source);
+        total += births::count(&births);
+        if total > limits::PARTICLES {
+            return Err(over(&format!("{} living particles", limits::PARTICLES)));
+        }
+        builder.family(&source, &births, cap, lane, memory).ok_or_else(|| over(&format!("{} particles that fire sub-emitters", limits::SUB_EMITTER_EVENTS)))?;
+        if builder.tables.is_over_limit() {
+            return Err(over("128 MiB of sampled motion: its particles live too long for something that keeps changing"));
+        }
+    }
+    builder.streams.sort_by_key(|stream| stream.instance);
+    Ok(builder.streams)
+}
+
+fn source<'a>(world: &'a World<'a>, index: usize) -> Option<Source<'a>> {
+    let instance = &world.instances[index];
+    let (emitter, run) = (instance.node.emitter()?, instance.run?);
+    let is_moving = job::births_vary(emitter) || (instance.moves && emitter.space == ParticleSpace::World);
+    Some(Source { world, index, emitter, run, grid: Grid::new(world, instance, &run), is_moving })
+}
+
+/// The births that may matter now, and the cap that the GPU must still apply.
+fn living(own: &Source) -> (Vec<Births>, u32) {
+    let (world, instance) = (own.world, &own.world.instances[own.index]);
+    let mut births = own.births(instance.node.chain_seconds);
+    if world.is_rehearsal && births.is_empty() {
+        births.push(Births { group: 0, seed: 0, numbers: 0..1, anchor: 0, step: 0, offset: 0.0, spacing: 0.0, piece: None });
+    }
+    let Some(cap) = own.emitter.max_particles else { return (births, 0) };
+    let newer = std::iter::successors(instance.newer, |&index| world.instances[index].newer).filter_map(|index| source(world, index));
+    let left = u64::from(cap).saturating_sub(newer.map(|run| births::count(&run.births(own.emitter.longest_life()))).sum());
+    // A replaced particle's children live on, so a parent is followed to the end.
+    if instance.node.fires.is_empty() || left == 0 {
+        births::keep_newest(&mut births, left);
+        return (births, 0);
+    }
+    (births, left as u32)
+}
+
+impl<'a> Builder<'a, '_> {
+    /// Of the instances of a sub-emitter, the one that shares the most ancestors with `parent`.
+    fn nearest(&self, parent: usize, node: u64) -> Option<usize> {
+        let all = self.fired.get(&node)?;
+        let within = |ancestor: usize| all.get(all.partition_point(|&index| index < ancestor)).filter(|&&index| index < self.world.instances[ancestor].end);
+        self.world.lineage(parent).find_map(within).or(all.first()).copied()
+    }
+
+    fn members(&self, root: usize) -> Vec<Member<'a>> {
+        let (world, mut members) = (self.world, Vec::<Member>::new());
+        let member = |index: usize, parent, particles: u32, generation| {
+            let (node, emitter) = (world.instances[index].node, world.instances[index].node.emitter()?);
+            let fields = forces::fields_on(world, index, emitter, &self.fields);
+            let stride = if forces::needs_steps(emitter) || !fields.is_empty() { 2 + emitter.trail.as_ref().map_or(0, |trail| trail.points) } else { 0 };
+            Some(Member { index, emitter, parent, fields, need: Need { particles, stride, subs: node.fires.len() as u32 }, generation })
+        };
+        members.extend(member(root, None, 1, 0));
+        for parent in 0.. {
+            let Some(&Member { index, need, generation, .. }) = members.get(parent) else { break };
+            let instance = &world.instances[index];
+            for (sub, child) in instance.node.fires.iter().map(|&child| &instance.scene.nodes[child]).enumerate() {
+                let (burst, found) = (child.emitter().map_or(0, Emitter::burst), self.nearest(index, child.id));
+                members.extend(found.filter(|_| burst > 0).and_then(|found| member(found, Some((parent, sub)), need.particles.saturating_mul(burst), generation + 1)));
+            }
+        }
+        members
+    }
+
+    fn family(&mut self, source: &Source, births: &[Births], cap: u32, lane: u64, memory: &mut Memory) -> Option<()> {
+        let Some(oldest) = births.first() else { return Some(()) };
+        let (world, grid, root) = (self.world, &source.grid, &self.world.instances[source.index]);
+        let members = self.members(source.index);
+        let count = births::count(births);
+        let estimate = source.emitter.births_within(root.node.chain_seconds);
+        let estimate = if root.node.fires.is_empty() { source.emitter.capped(estimate) } else { estimate };
+        let age = (grid.now - oldest.step).max(0) + 1;
+        let (mut ring, mut shares, mut stored_ago) = (UVec2::Y, &[][..], None);
+        if members.iter().any(|member| member.need.stride > 0 || member.need.subs > 0) {
+            let needs: Vec<_> = members.iter().map(|member| member.need).collect();
+            let seeds = members.iter().fold(0, |all, member| hash::mix(all, world.instances[member.index].clock.seed));
+            let signature = hash::key((&needs, seeds, world.scene.generation, root.scene.generation, world.events.revision, source.run.from.to_bits()));
+            // Births by distance have no bound, so their ring grows by doubling.
+            let size = if count > estimate + 2 { count.next_power_of_two() } else { (estimate + 2).min(limits::PARTICLES) };
+            let (family, ago) = memory.claim(root.clock.seed << 1 | lane, signature, &needs, size as u32, births, grid.now + grid.turned)?;
+            (ring, shares, stored_ago) = (UVec2::new(family.head, family.size), &family.shares[..], ago.filter(|&ago| ago < age));
+        }
+        let (first_job, no_share) = (self.tables.jobs.len(), Share::default());
+        let mut reaches = Vec::<Reach>::with_capacity(members.len());
+        for (number, member) in members.iter().enumerate() {
+            let (instance, emitter, share) = (&world.instances[member.index], member.emitter, shares.get(number).unwrap_or(&no_share));
+            let (lens, is_local) = (self.view.lens(instance), emitter.space == ParticleSpace::Local && member.parent.is_none());
+            let pose = if is_local { instance.pose } else { Affine3A::IDENTITY };
+            let mut job = job::describe(instance, emitter, lens, &pose, grid, self.tables);
+            let steps = stored_ago.unwrap_or(age);
+            (job.stored_ago, job.ring, job.counter) = (stored_ago.map_or(i32::MAX, |ago| ago as i32), (ring * member.need.particles).max(UVec2::Y), member.index as u32);
+            forces::write(world, member.index, grid, &member.fields, steps, &mut job, self.tables);
+
+            let samples_vary = instance.moves || job::births_vary(emitter);
+            let mut reach = Reach::NONE;
+            if member.parent.is_some() || (is_local && member.need.subs > 0) {
+                reach.scale = job::write_samples(world, member.index, grid, if samples_vary { age } else { 0 }, &mut job, self.tables);
+                job.flags |= if is_local { layout::LOCAL } else { 0 };
+            }
+            match member.parent {
+                None => (job.cap, reach) = (cap, job::write_spans(instance, emitter, grid, births, &mut job, self.tables)),
+                Some((parent, sub)) => {
+                    let (above, link) = (self.tables.jobs[first_job + parent], &members[parent].emitter.sub_emitters[sub]);
+                    (job.burst, job.inherit_velocity, job.cap) = (emitter.burst(), link.inherit_velocity, emitter.max_particles.unwrap_or(0));
+                    (job.count, job.parent_ring, job.parent_events) = (above.count * job.burst, above.ring, self.tables.lanes[above.subs.x as usize + sub].x);
+                    reach = reaches[parent].inherited(link.inherit_velocity, reach.scale);
+                }
+            }
+            job.subs = UVec2::new(self.tables.next_lane(), member.need.subs);
+            self.tables.lanes.extend(emitter.sub_emitters.iter().zip(0..).map(|(sub, number)| {
+                UVec4::new(share.events.start + number * job.ring.y, sub.trigger as u32, sub.chance.to_bits(), hash::mix(instance.scene.nodes[instance.node.fires[number as usize]].id, number.into()) as u32)
+            }));
+
+            let reach = reach.travelled(emitter, forces::strongest_pull(&member.fields));
+            let ((size, longer), (kind, picture)) = (reach.largest(emitter), job::texture(instance, emitter));
+            let shrink = lens.project(pose.transform_point3(reach.middle())).map_or(f32::MAX, |(.., shrink)| shrink);
+            // A `Local` parent's children are born in the world, wherever it has been.
+            let is_adrift = member.parent.is_some() && source.emitter.space == ParticleSpace::Local;
+            let bounds = reach.on_canvas(lens, &pose, (size + longer) * job.size_scale / lens.scale).filter(|_| !is_adrift);
+            let (stepped, linked) = (member.need.stride > 0, members.len() > 1 || member.need.subs > 0);
+            let styled = job.gradient.y + job.curve.y + job.tints.y > 0 || emitter.stretch.largest_magnitude() > 0.0 || emitter.sheet.is_some();
+            let moving = source.is_moving || (samples_vary && linked);
+            self.streams.push(Stream {
+                instance: member.index,
+                emitter,
+                job: self.tables.jobs.len() as u32,
+                count: job.count,
+                capacity: estimate.max(count) * u64::from(member.need.particles),
+                features: Features { stepped, linked, moving, solid: job.flags & layout::SOLID_NOISE != 0, noisy: job.octaves > 0, styled },
+                generation: member.generation,
+                replay: (stepped || member.need.subs > 0).then_some(if stepped { steps as i32 } else { 0 }),
+                kind,
+                picture,
+                diameter: (size + longer) * job.size_scale * shrink,
+                bounds: bounds.filter(|bounds| bounds.size().is_finite()).unwrap_or(self.view.bounds()),
+                ring: job.ring,
+                blocks: share.blocks.clone(),
+            });
+            self.tables.jobs.push(job);
+            reaches.push(reach);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,362 @@
+//! `Emitter` and `ForceField` nodes.
+
+use super::{
+    Color, Filter, Material, Range, Sheet,
+    decode::{Decode, Decoder, NodeName, Stops},
+    files::FileRef,
+    lanes::{Scale, Size, Vector},
+    record::{Record, Rule, Type, keywords, record},
+};
+use crate::{
+    limits,
+    syntax::Value,
+    value::{Anim, Blend, Easing},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParticleSpace {
+    World,
+    Local,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Death,
+    Birth,
+    Collision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldKind {
+    Directional,
+    Point,
+    Vortex,
+    Drag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltIn {
+    Soft,
+    Disc,
+    Square,
+    Ring,
+    Star,
+    Smoke,
+}
+
+keywords! {
+    ParticleSpace: World, Local;
+    Trigger: Death, Birth, Collision;
+    FieldKind: Directional, Point, Vortex, Drag;
+    BuiltIn: Soft, Disc, Square, Ring, Star, Smoke;
+}
+
+const COUNT: Rule = Rule::between(0.0, limits::PARTICLES as f32);
+const RATE: Rule = Rule::between(0.0, 1e9);
+const SPREAD: Rule = Rule::between(0.0, 180.0);
+
+record! {
+    /// Particles. What describes a birth is read at that instant, and turns and scales with the node; forces are read as time goes.
+    Emitter {
+        /// Births a second. Unless written: 10, or 0 where `burst_count` or `rate_over_distance` is written.
+        rate: Option<Anim> = "" where RATE;
+        /// Births for each unit that the emitter travels.
+        rate_over_distance: Anim = "0" where RATE;
+        /// Births in each burst.
+        burst_count: Option<u32> = "" where COUNT;
+        /// Seconds between bursts within a cycle; 0 gives one a cycle. Unless written: 1, or 0 if not `looping`.
+        burst_interval: Option<f64> = "" where Rule::SECONDS;
+        /// Seconds in a cycle.
+        duration: f64 = "5" where Rule { min: 1e-6, ..Rule::SECONDS };
+        /// Whether the cycle repeats.
+        looping: bool = "true";
+        /// Starts as if it had always run.
+        prewarm: bool = "false";
+        /// A hard cap on the living: a new birth replaces the oldest, which fires no `Death`. As many as needed unless written.
+        max_particles: Option<u32> = "" where Rule { min: 1.0, ..COUNT };
+        /// Seconds that a particle lives.
+        lifetime: Range = "5" where Rule::between(0.0, limits::LIFETIME);
+        /// Where particles are born, and which way they fly.
+        shape: EmitterShape = "Cone";
+        /// Units a second at birth.
+        speed: Range = "500";
+        /// The arc of launch directions in degrees (0 is +x, 90 is +y). The shape's own unless written.
+        angle: Option<Range> = "";
+        /// Degrees added to the launch direction: 90 is tangent, 180 inward.
+        turn: Range = "0";
+        /// Acceleration: dv/dt = gravity − damping·v.
+        gravity: Vector = "(0, 0)";
+        /// The rate at which speed is lost.
+        damping: Anim = "0" where Rule::between(0.0, 1e6);
+        /// A swirling flow added to the motion. Off unless written.
+        noise: Option<Turbulence> = "";
+        /// The diameter at birth.
+        start_size: Range = "100" where Rule::NOT_NEGATIVE;
+        /// The diameter at death. Each particle's start size unless written.
+        end_size: Option<Range> = "" where Rule::NOT_NEGATIVE;
+        /// How the size goes from start to end.
+        size_easing: Easing = "Linear";
+        /// Multiplies the start size over life, instead of `end_size`.
+        size_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
+        /// The colour at birth.
+        start_color: Color = "\"white\"";
+        /// The colour at death. The start colour with alpha 0 unless written.
+        end_color: Option<Color> = "";
+        /// How the colour goes from start to end.
+        color_easing: Easing = "Linear";
+        /// Colours over life, instead of the start and end colours.
+        color_gradient: Stops<Color> = "[]";
+        /// Each particle is multiplied by one of these.
+        tints: Vec<Color> = "[]";
+        /// Degrees at birth.
+        start_rotation: Range = "0";
+        /// Degrees a second.
+        angular_velocity: Range = "0";
+        /// Width over height.
+        aspect: Range = "1" where Rule::NOT_NEGATIVE;
+        /// Aligns a particle with its velocity, and lengthens it by so many seconds of travel.
+        stretch: Anim = "0" where Rule::NOT_NEGATIVE;
+        /// A picture file, or a built-in texture. `Soft` is a disc of alpha (1 − r)².
+        texture: ParticleTexture = "Soft";
+        /// Plays a texture file as an animation over each particle's age.
+        sheet: Option<Sheet> = "";
+        /// `Nearest` keeps a texture file's texels square.
+        filter: Filter = "Linear";
+        /// How particles are laid over what is behind them. The oldest are drawn first, and in 3D the farthest.
+        blend: Blend = "Additive";
+        /// A WGSL file that colours each particle: `"file.wgsl"` or `(file: …, values: {…}, textures: {…})`.
+        material: Option<Material> = "";
+        /// `Local` particles move with the node, and ignore fields and the floor.
+        space: ParticleSpace = "World";
+        /// Other emitters to fire from each particle.
+        sub_emitters: Vec<SubEmitter> = "[]";
+        /// A ribbon behind each particle. None unless written.
+        trail: Option<ParticleTrail> = "";
+        /// A level plane to bounce on. None unless written.
+        floor: Option<Floor> = "";
+    }
+
+    /// A divergence-free curl flow: it stirs particles without bunching them.
+    Turbulence as "Noise" {
+        /// The flow's peak speed.
+        strength: Anim = "0";
+        /// Swirls for each unit of distance.
+        frequency: Anim = "0.01" where Rule::POSITIVE;
+        /// How fast the pattern changes, in swirls a second.
+        scroll_speed: f64 = "0" where Rule::between(-1e3, 1e3);
+        /// Layers of ever finer swirls.
+        octaves: u32 = "1" where Rule::between(1.0, 8.0);
+    }
+
+    /// Fires another emitter's `burst_count` at a particle.
+    SubEmitter {
+        /// Required. That emitter's `play_on_start` then defaults to false.
+        emitter: Option<NodeName> = "";
+        /// When it fires. `Collision` is the particle's first.
+        trigger: Trigger = "Death";
+        /// The share of particles that fire it.
+        chance: f32 = "1" where Rule::SHARE;
+        /// The share of the particle's velocity that the new ones take on.
+        inherit_velocity: f32 = "0";
+    }
+
+    /// A ribbon from the particle's colour to a clear point.
+    ParticleTrail as "Trail" {
+        /// Its thickness at the particle.
+        width: Anim = "8" where Rule::NOT_NEGATIVE;
+        /// Points along it.
+        points: u32 = "6" where Rule::between(2.0, 64.0);
+        /// The least distance between points.
+        min_distance: f32 = "6" where Rule::NOT_NEGATIVE;
+    }
+
+    /// Met by the particle's centre.
+    Floor {
+        /// Its height.
+        y: Anim = "0";
+        /// The share of the vertical speed that a bounce keeps.
+        bounce: f32 = "0.5" where Rule::between(0.0, 2.0);
+        /// The share of the horizontal speed that a bounce sheds.
+        friction: f32 = "0" where Rule::SHARE;
+        /// The share of the lifetime that a bounce burns.
+        lifetime_loss: f32 = "0" where Rule::SHARE;
+    }
+
+    /// Born anywhere in a wedge about +y, flying from its apex.
+    Cone {
+        /// Its length.
+        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        /// Degrees either side of +y.
+        spread: Anim = "25" where SPREAD;
+    }
+
+    /// Born in a disc or a ring, flying outward.
+    Circle {
+        /// The outer radius.
+        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        /// The radius of the hole.
+        inner_radius: Anim = "0" where Rule::NOT_NEGATIVE;
+    }
+
+    /// Born at the node, flying in any direction in its plane.
+    Point {}
+
+    /// Born in a rectangle, flying in any direction in its plane.
+    RectShape as "Rect" {
+        /// Width and height.
+        size: Size = "(100, 100)" where Rule::NOT_NEGATIVE;
+    }
+
+    /// Born in a ball or a shell, flying outward.
+    Sphere {
+        /// The outer radius.
+        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        /// The radius of the hollow.
+        inner_radius: Anim = "0" where Rule::NOT_NEGATIVE;
+    }
+
+    /// Born in a box, flying in any direction.
+    BoxShape as "Box" {
+        /// Width, height and depth.
+        size: Scale = "(100, 100, 100)" where Rule::NOT_NEGATIVE;
+    }
+
+    /// Born anywhere in a round cone about +y, flying from its apex.
+    Cone3d {
+        /// Its length.
+        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        /// Degrees from +y to its side.
+        spread: Anim = "25" where SPREAD;
+    }
+
+    /// Pushes the `World` particles of every emitter.
+    ForceField {
+        /// `Point` pulls when `strength` is positive, and `Vortex` turns counter-clockwise about the node's z axis.
+        kind: FieldKind = "Directional";
+        /// An acceleration; for `Drag`, a damping rate.
+        strength: Anim = "100";
+        /// The way that a `Directional` field pushes. It turns with the node.
+        direction: Vector = "(1, 0)";
+        /// How far it reaches; 0 is everywhere.
+        radius: Anim = "0" where Rule::NOT_NEGATIVE;
+        /// Whether it fades evenly to 0 at the radius.
+        falloff: bool = "true";
+        /// Particles that come this close die.
+        kill_radius: Anim = "0" where Rule::NOT_NEGATIVE;
+        /// The emitters that it acts on. All of them if empty.
+        targets: Vec<NodeName> = "[]";
+    }
+}
+
+/// In the order that `shaders/particles/birth.wgsl` numbers them.
+#[derive(Clone)]
+pub enum EmitterShape {
+    Cone(Cone),
+    Circle(Circle),
+    Point(Point),
+    Rect(RectShape),
+    Sphere(Sphere),
+    Box(BoxShape),
+    Cone3d(Cone3d),
+}
+
+impl Decode for EmitterShape {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        match decoder.variant(value, "shape", &["Cone", "Circle", "Point", "Rect", "Sphere", "Box", "Cone3d"])? {
+            0 => decoder.record(value).map(Self::Cone),
+            1 => decoder.record(value).map(Self::Circle),
+            2 => decoder.record(value).map(Self::Point),
+            3 => decoder.record(value).map(Self::Rect),
+            4 => decoder.record(value).map(Self::Sphere),
+            5 => decoder.record(value).map(Self::Box),
+            _ => decoder.record(value).map(Self::Cone3d),
+        }
+    }
+
+    fn kind() -> Type {
+        Type::OneOf(vec![Cone::info(), Circle::info(), Point::info(), RectShape::info(), Sphere::info(), BoxShape::info(), Cone3d::info()])
+    }
+}
+
+impl EmitterShape {
+    /// The shader's number for it, and its dimensions.
+    pub fn parts(&self) -> (u32, Vec<&Anim>) {
+        match self {
+            Self::Cone(shape) => (0, vec![&shape.radius, &shape.spread]),
+            Self::Circle(shape) => (1, vec![&shape.radius, &shape.inner_radius]),
+            Self::Point(_) => (2, vec![]),
+            Self::Rect(shape) => (3, shape.size.0.0[..2].iter().collect()),
+            Self::Sphere(shape) => (4, vec![&shape.radius, &shape.inner_radius]),
+            Self::Box(shape) => (5, shape.size.0.0[..3].iter().collect()),
+            Self::Cone3d(shape) => (6, vec![&shape.radius, &shape.spread]),
+        }
+    }
+
+    pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Sphere(_) | Self::Box(_) | Self::Cone3d(_))
+    }
+}
+
+#[derive(Clone)]
+pub enum ParticleTexture {
+    BuiltIn(BuiltIn),
+    File(FileRef),
+}
+
+impl Decode for ParticleTexture {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        if value.text().is_some() { FileRef::decode(value, decoder).map(Self::File) } else { BuiltIn::decode(value, decoder).map(Self::BuiltIn) }
+    }
+
+    fn kind() -> Type {
+        let Type::Keyword(names) = BuiltIn::kind() else { unreachable!("an enum of keywords") };
+        Type::File(names)
+    }
+}
+
+impl Emitter {
+    pub fn rate(&self) -> &Anim {
+        let has_other_births = self.burst_count.is_some() || self.rate_over_distance.largest_magnitude() > 0.0;
+        self.rate.as_ref().unwrap_or(if has_other_births { &Anim::Fixed(0.0) } else { &Anim::Fixed(10.0) })
+    }
+
+    pub fn burst(&self) -> u32 {
+        self.burst_count.unwrap_or(0)
+    }
+
+    /// Seconds between bursts within a cycle, if there is more than one.
+    pub fn interval(&self) -> Option<f64> {
+        self.burst_interval.or(self.looping.then_some(1.0)).filter(|&interval| interval > 0.0)
+    }
+
+    pub fn longest_life(&self) -> f64 {
+        crate::value::as_written(self.lifetime.largest_magnitude())
+    }
+
+    /// The most bursts that start within any stretch of `seconds`.
+    pub fn bursts_within(&self, seconds: f64) -> f64 {
+        let per_cycle = self.interval().map_or(1.0, |interval| (self.duration / interval - 1e-9).ceil().max(1.0));
+        let part = |seconds: f64| self.interval().map_or(1.0, |interval| (seconds / interval).ceil() + f64::from(self.duration % interval > 1e-9));
+        match self.looping || self.prewarm {
+            _ if self.burst() == 0 => 0.0,
+            true if seconds % self.duration == 0.0 => (seconds / self.duration) * per_cycle,
+            true => (seconds / self.duration).floor() * per_cycle + part(seconds % self.duration).min(per_cycle),
+            false => part(seconds).min(per_cycle),
+        }
+    }
+
+    /// The most births that its own rate and bursts give within any stretch of `seconds`.
+    pub fn births_within(&self, seconds: f64) -> u64 {
+        let flowing = if self.looping || self.prewarm { seconds } else { seconds.min(self.duration) };
+        let from_rate = (crate::value::as_written(self.rate().largest_magnitude()) * flowing - 1e-9).ceil();
+        (from_rate + self.bursts_within(seconds) * f64::from(self.burst())) as u64
+    }
+
+    pub fn capped(&self, births: u64) -> u64 {
+        self.max_particles.map_or(births, |cap| births.min(cap.into()))
+    }
+
+    pub fn noise(&self) -> Option<&Turbulence> {
+        self.noise.as_ref().filter(|noise| noise.strength.largest_magnitude() > 0.0)
+    }
+}

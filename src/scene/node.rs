@@ -1,0 +1,262 @@
+//! Nodes: what they all take, and reading one of any kind.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{
+    Blob, Effect, Ellipse, Emitter, ForceField, Line, ParticleTexture, PostProcess, Rect, Sprite, Text, Trail,
+    decode::{Decode, Decoder, Values, field_names},
+    drawn::load_texture,
+    effect::Effects,
+    files::FileRef,
+    lanes::{Angles, Planar, Scale, Vector},
+    record::{Record, RecordInfo, Rule, Type, record},
+};
+use crate::{
+    assets::{Outlines, Picture},
+    diagnostic::{Diagnostic, Span},
+    limits,
+    syntax::{self, Value},
+    value::{Anim, hash},
+};
+
+/// An index into the scene's nodes.
+pub type NodeId = usize;
+
+record! {
+    /// What every node takes.
+    Common as "Node" {
+        /// Its name in paths, unique in its file, without `.` or `/`. It also seeds the node's randomness.
+        name: Option<String> = "";
+        /// False is as if it were absent.
+        enabled: bool = "true";
+        /// Where it is in its parent: x right, y up, z toward the viewer.
+        position: Vector = "(0, 0)";
+        /// Degrees counter-clockwise, or `(x, y, z)` degrees about those axes, z first.
+        rotation: Angles = "0";
+        /// One factor, or one for each axis.
+        scale: Scale = "1";
+        /// Nodes that follow its transform and its clock.
+        children: Children = "[]";
+        /// When its clock and its children's begin. It is hidden before.
+        start: Anim = "0" where Rule::between(-1e9, 1e9);
+        /// False waits for a live `play`, `trigger` or `spawn`. True unless written, or unless it is a sub-emitter.
+        play_on_start: Option<bool> = "";
+        /// How many there are, each with its own seed.
+        copies: u32 = "1" where Rule::between(0.0, limits::NODES as f32);
+        /// Seconds by which each copy starts after the one before.
+        stagger: f64 = "0" where Rule::between(-1e9, 1e9);
+    }
+
+    /// What drawn nodes and groups take.
+    Look as "Drawn" {
+        /// Higher is drawn later; ties keep file order. It adds to the parent's.
+        order: Anim = "0";
+        /// Multiplies its alpha and its children's.
+        opacity: Anim = "1" where Rule::SHARE;
+        /// Effects on it and its children together.
+        effects: Effects = "[]";
+        /// Places it on the screen, from its `anchor`, after the display transform.
+        ui: bool = "false";
+        /// With `ui`: its origin, from −1 to 1 across the view.
+        anchor: Planar = "(0, 0)";
+        /// Escapes its groups' effects and the `Scene` stack, but not the `All` stack.
+        above_effects: bool = "false";
+    }
+
+    /// Holds other nodes. Its effects apply to all its children together, as on a layer.
+    Group {}
+
+    /// Another scene's nodes, as a reusable part.
+    Include {
+        /// Required. The scene file.
+        file: Option<FileRef> = "";
+        /// Values for its `params`.
+        values: Values = "{}";
+    }
+}
+
+#[derive(Clone)]
+pub struct Children(pub Vec<NodeId>);
+
+pub enum Kind {
+    Group,
+    Sprite(Sprite, Arc<Picture>),
+    Rect(Rect),
+    Ellipse(Ellipse),
+    Text(Text, Arc<Outlines>),
+    Blob(Blob, Arc<Picture>),
+    Line(Line),
+    Trail(Trail),
+    Emitter(Box<Emitter>, Option<Arc<Picture>>),
+    ForceField(ForceField),
+    PostProcess(PostProcess),
+}
+
+pub struct Node {
+    /// Its name with those of the includes around it, or a made-up label.
+    pub path: Arc<str>,
+    /// Seeds its randomness, and stays the same while other named nodes come and go.
+    pub id: u64,
+    pub span: Span,
+    pub parent: Option<NodeId>,
+    pub common: Common,
+    pub look: Look,
+    pub kind: Kind,
+    /// Whether `position` is written, which moves a region's default centre.
+    pub is_placed: bool,
+    /// Whether its own transform changes with time.
+    pub moves: bool,
+    /// Whether a region names it as a target.
+    pub is_targeted: bool,
+    /// For an emitter: the emitters that its `sub_emitters` name.
+    pub fires: Vec<NodeId>,
+    /// For an emitter: seconds from a birth until the last of its descendants is gone.
+    pub chain_seconds: f64,
+    /// For an emitter: the most particles alive at once, whoever fires them.
+    pub capacity: u64,
+    /// For an emitter: whether another's `sub_emitters` name it.
+    pub is_fired: bool,
+    pub spans: super::lifespan::Spans,
+}
+
+impl Node {
+    pub fn emitter(&self) -> Option<&Emitter> {
+        if let Kind::Emitter(emitter, _) = &self.kind { Some(emitter) } else { None }
+    }
+
+    pub fn effects(&self) -> &[Effect] {
+        if let Kind::PostProcess(region) = &self.kind { &region.effects.0 } else { &self.look.effects.0 }
+    }
+
+    pub fn plays_on_start(&self) -> bool {
+        self.common.play_on_start.unwrap_or(true)
+    }
+}
+
+/// Each kind of node, as its own fields and those that it shares.
+pub fn node_records() -> Vec<Vec<&'static RecordInfo>> {
+    let drawn = [Group::info(), Sprite::info(), Rect::info(), Ellipse::info(), Text::info(), Blob::info(), Line::info(), Trail::info()];
+    let drawn = drawn.into_iter().chain([Include::info(), Emitter::info()]).map(|own| vec![own, Common::info(), Look::info()]);
+    drawn.chain([ForceField::info(), PostProcess::info()].map(|own| vec![own, Common::info()])).collect()
+}
+
+const KINDS: [&str; 12] = ["Group", "Sprite", "Rect", "Ellipse", "Text", "Blob", "Line", "Trail", "Include", "Emitter", "ForceField", "PostProcess"];
+
+impl Decode for Children {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        let syntax::Kind::List(items) = &value.kind else { return decoder.must_be("a list of nodes in `[…]`", value) };
+        let mut unnamed = HashMap::new();
+        Some(Self(items.iter().filter_map(|item| decoder.resolved(item, |item, decoder| one_node(item, &mut unnamed, decoder))).collect()))
+    }
+
+    fn kind() -> Type {
+        Type::List(Box::new(Type::Node))
+    }
+}
+
+fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &mut Decoder) -> Option<NodeId> {
+    let kind = KINDS[decoder.variant(value, "node", &KINDS)?];
+    let index = decoder.nodes.len();
+    if index as u64 >= limits::NODES {
+        return decoder.give_up(Diagnostic::error(format!("the scene has more than the limit of {} nodes", limits::NODES)).at(&value.name_span()));
+    }
+    let name = value.get("name").and_then(|name| decoder.resolved(name, |name, _| name.text().map(str::to_owned)));
+    let (path, id) = match &name {
+        Some(name) => (format!("{}{name}", decoder.scope.prefix), hash::mix_text(decoder.scope.seed, name)),
+        None => {
+            let earlier = *unnamed.entry(kind).and_modify(|count| *count += 1).or_default();
+            (format!("{}{}#{index}", decoder.scope.prefix, crate::effect::snake_case(kind)), hash::mix_text(hash::mix(decoder.salt, earlier), kind))
+        }
+    };
+    // The slot is taken first, so that each node comes before its children.
+    decoder.nodes.push(Node {
+        path: path.into(),
+        id,
+        span: value.get("name").map_or_else(|| value.name_span(), |name| name.span.clone()),
+        parent: None,
+        common: Common::default(),
+        look: Look::default(),
+        kind: Kind::Group,
+        is_placed: value.get("position").is_some(),
+        moves: false,
+        is_targeted: false,
+        fires: Vec::new(),
+        chain_seconds: 0.0,
+        capacity: 0,
+        is_fired: false,
+        spans: Default::default(),
+    });
+    decoder.as_owner(kind, id, |decoder| {
+        if let Some(kind) = read_kind(kind, index, value, decoder) {
+            decoder.nodes[index].kind = kind;
+        }
+        if let Some(name) = &name {
+            super::checks::name(name, &value.span_of("name"), decoder);
+        }
+        super::checks::node(index, value, decoder);
+    });
+    let Node { common, look, moves, .. } = &mut decoder.nodes[index];
+    *moves = common.position.varies() || common.rotation.varies() || common.scale.varies() || look.anchor.varies();
+    for child in common.children.0.clone() {
+        decoder.nodes[child].parent = Some(index);
+    }
+    Some(index)
+}
+
+/// Reads the shared fields into the node's slot, and returns its own.
+fn read_fields<T: Record>(index: NodeId, value: &Value, decoder: &mut Decoder) -> T {
+    let (mut common, mut look, mut own) = (Common::default(), Look::default(), T::default());
+    let is_drawn = !matches!(T::info().name.as_str(), "ForceField" | "PostProcess");
+    let known = || field_names(&[T::info(), Common::info(), Look::info()][..2 + usize::from(is_drawn)]);
+    decoder.fields(value.fields(), known, |syntax::Field { key, value, .. }, decoder| {
+        own.set(key, value, decoder) || common.set(key, value, decoder) || (is_drawn && look.set(key, value, decoder))
+    });
+    (decoder.nodes[index].common, decoder.nodes[index].look) = (common, look);
+    own
+}
+
+fn read_kind(kind: &str, index: NodeId, value: &Value, decoder: &mut Decoder) -> Option<Kind> {
+    Some(match kind {
+        "Sprite" => {
+            let sprite: Sprite = read_fields(index, value, decoder);
+            decoder.require(value, "texture");
+            let picture = load_texture(sprite.texture.as_ref()?, sprite.sheet.as_ref(), sprite.blend, value, decoder)?;
+            Kind::Sprite(sprite, picture)
+        }
+        "Text" => {
+            let text: Text = read_fields(index, value, decoder);
+            let outlines = text.shape(value, decoder)?;
+            Kind::Text(text, outlines)
+        }
+        "Blob" => {
+            let blob: Blob = read_fields(index, value, decoder);
+            let ramp = blob.ramp(decoder)?;
+            Kind::Blob(blob, ramp)
+        }
+        "Emitter" => {
+            let emitter: Emitter = read_fields(index, value, decoder);
+            let picture = match &emitter.texture {
+                ParticleTexture::File(file) => load_texture(file, emitter.sheet.as_ref(), emitter.blend, value, decoder),
+                ParticleTexture::BuiltIn(_) => None,
+            };
+            Kind::Emitter(Box::new(emitter), picture)
+        }
+        "Include" => {
+            let include: Include = read_fields(index, value, decoder);
+            decoder.require(value, "file");
+            let included = super::load::include(include.file.as_ref()?, &include.values, index, decoder)?;
+            decoder.nodes[index].common.children.0.splice(0..0, included.0);
+            Kind::Group
+        }
+        "Rect" => Kind::Rect(read_fields(index, value, decoder)),
+        "Ellipse" => Kind::Ellipse(read_fields(index, value, decoder)),
+        "Line" => Kind::Line(read_fields(index, value, decoder)),
+        "Trail" => Kind::Trail(read_fields(index, value, decoder)),
+        "ForceField" => Kind::ForceField(read_fields(index, value, decoder)),
+        "PostProcess" => Kind::PostProcess(read_fields(index, value, decoder)),
+        _ => {
+            let Group {} = read_fields(index, value, decoder);
+            Kind::Group
+        }
+    })
+}

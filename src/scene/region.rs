@@ -1,0 +1,98 @@
+//! `PostProcess` nodes.
+
+use super::{
+    decode::{Decode, Decoder, NodeName},
+    effect::Effects,
+    lanes::Extents,
+    record::{Rule, Type, keywords, record},
+};
+use crate::{
+    syntax::{Kind, Value},
+    value::Anim,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionShape {
+    Global,
+    Box,
+    Sphere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppliesTo {
+    Camera,
+    Pixels,
+}
+
+keywords! {
+    RegionShape: Global, Box, Sphere;
+    AppliesTo: Camera, Pixels;
+}
+
+/// A tone curve: how light beyond white is brought to the display.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Curve {
+    /// Clips.
+    Linear,
+    /// `c / (1 + c)` in each channel.
+    Reinhard,
+    /// The filmic ACES fit.
+    Aces,
+    /// Khronos PBR Neutral, which keeps hues.
+    Neutral,
+}
+
+const CURVES: [&str; 4] = ["Linear", "Reinhard", "Aces", "Neutral"];
+
+impl Decode for Curve {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        let index = if let Kind::Number(_) = value.kind { decoder.whole(value, 3.0)? as usize } else { decoder.keyword(value, &CURVES)? };
+        Some([Self::Linear, Self::Reinhard, Self::Aces, Self::Neutral][index])
+    }
+
+    fn kind() -> Type {
+        Type::Keyword(CURVES.map(Into::into).into())
+    }
+}
+
+record! {
+    /// Light is multiplied by `exposure`, put through `curve`, and only then encoded.
+    Display {
+        /// The tone curve, also by its number from 0 to 3. Unless written: `Neutral` in a region, `Linear` in the scene.
+        curve: Option<Curve> = "";
+        /// Multiplies the light.
+        exposure: Anim = "1" where Rule::NOT_NEGATIVE;
+    }
+
+    /// A region of the world with effects, and perhaps a claim on the display transform.
+    PostProcess {
+        /// What it does to the picture.
+        effects: Effects = "[]";
+        /// A box and a sphere follow the node's transform.
+        shape: RegionShape = "Global";
+        /// The box's half sizes. A missing z is unbounded.
+        extents: Extents = "(5, 5, 5)" where Rule::NOT_NEGATIVE;
+        /// The sphere's radius.
+        radius: Anim = "5" where Rule::NOT_NEGATIVE;
+        /// The distance outside the shape over which its weight eases from 1 to 0.
+        falloff: Anim = "0" where Rule::NOT_NEGATIVE;
+        /// `Camera`: one weight, from the camera's position. `Pixels`: a weight for each pixel, from its place on the plane z = 0.
+        applies_to: AppliesTo = "Camera";
+        /// Added to each effect's own priority.
+        priority: f64 = "0";
+        /// Nodes or groups that the effects run on, each by itself, instead of the whole picture.
+        targets: Vec<NodeName> = "[]";
+        /// The display transform that it claims.
+        display: Option<Display> = "";
+        /// Whether it claims the display. Unless written: whether `display` is. Only a `Global` region can.
+        sets_display: Option<bool> = "";
+        /// Regions claim the display in this order, then in file order; the last owns it.
+        display_order: f64 = "0";
+    }
+}
+
+impl PostProcess {
+    pub fn asks_for_display(&self) -> bool {
+        self.sets_display.unwrap_or(self.display.is_some())
+    }
+}

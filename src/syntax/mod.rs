@@ -1,0 +1,7 @@
+//! RON text as a tree in which every value knows its place in the file.
+
+mod parse;
+mod tree;
+
+pub use parse::{parse, parse_part};
+pub use tree::{Field, Kind, Value};

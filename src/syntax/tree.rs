@@ -1,0 +1,127 @@
+//! The spanned tree.
+
+use std::fmt;
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub span: Span,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    /// `(1, 2)` or `Random(1, 2)`.
+    Tuple(Option<String>, Vec<Value>),
+    /// `(a: 1)` or `Name(a: 1)`. A bare `Name` has no fields.
+    Record(Option<String>, Vec<Field>),
+    List(Vec<Value>),
+    Map(Vec<Field>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub key: String,
+    pub key_span: Span,
+    pub value: Value,
+}
+
+impl Value {
+    /// The identifier before the parentheses, or a bare keyword.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Tuple(name, _) | Kind::Record(name, _) => name.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The span of [`Self::name`], or of the whole value if it has none.
+    pub fn name_span(&self) -> Span {
+        let start = self.span.range.start;
+        self.name().map_or(self.span.clone(), |name| Span::new(&self.span.source, start..start + name.len()))
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        match &self.kind {
+            Kind::Record(_, fields) | Kind::Map(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    pub fn items(&self) -> &[Value] {
+        match &self.kind {
+            Kind::Tuple(_, items) | Kind::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.fields().iter().find(|field| field.key == key).map(|field| &field.value)
+    }
+
+    /// The span of the field `key`'s value, or of this value's name if the field is not written.
+    pub fn span_of(&self, key: &str) -> Span {
+        self.get(key).map_or_else(|| self.name_span(), |value| value.span.clone())
+    }
+
+    /// What sort of value this is, for "expected …, found …".
+    pub fn describe(&self) -> String {
+        match &self.kind {
+            Kind::Bool(_) | Kind::Number(_) => format!("`{}`", self.span.text()),
+            Kind::Text(_) => "a string".into(),
+            Kind::Tuple(Some(name), _) | Kind::Record(Some(name), _) => format!("`{name}`"),
+            Kind::Tuple(None, items) => format!("{} values in parentheses", items.len()),
+            Kind::Record(None, _) => "named fields".into(),
+            Kind::List(_) => "a list".into(),
+            Kind::Map(_) => "a map".into(),
+        }
+    }
+
+    /// Whether both mean the same, wherever and however they are written.
+    pub fn same_as(&self, other: &Value) -> bool {
+        let items = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.same_as(b));
+        let fields =
+            |a: &[Field]| a.len() == other.fields().len() && a.iter().all(|f| other.get(&f.key).is_some_and(|b| f.value.same_as(b)));
+        match (&self.kind, &other.kind) {
+            (Kind::Bool(a), Kind::Bool(b)) => a == b,
+            (Kind::Number(a), Kind::Number(b)) => a == b,
+            (Kind::Text(a), Kind::Text(b)) => a == b,
+            (Kind::Tuple(m, a), Kind::Tuple(n, b)) => m == n && items(a, b),
+            (Kind::Record(m, a), Kind::Record(n, _)) => m == n && fields(a),
+            (Kind::List(a), Kind::List(b)) => items(a, b),
+            (Kind::Map(a), Kind::Map(_)) => fields(a),
+            _ => false,
+        }
+    }
+}
+
+/// One line of RON, with each number and string as its author wrote it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = self.name().unwrap_or_default();
+        let items = || self.items().iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
+        let fields = |quoted: bool| {
+            let key = |field: &Field| if quoted { format!("{:?}", field.key) } else { field.key.clone() };
+            self.fields().iter().map(|field| format!("{}: {}", key(field), field.value)).collect::<Vec<_>>().join(", ")
+        };
+        match &self.kind {
+            Kind::Bool(_) | Kind::Number(_) | Kind::Text(_) => f.write_str(self.span.text()),
+            Kind::Record(Some(_), fields) if fields.is_empty() => f.write_str(name),
+            Kind::Tuple(..) => write!(f, "{name}({})", items()),
+            Kind::Record(..) => write!(f, "{name}({})", fields(false)),
+            Kind::List(_) => write!(f, "[{}]", items()),
+            Kind::Map(_) => write!(f, "{{{}}}", fields(true)),
+        }
+    }
+}

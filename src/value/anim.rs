@@ -1,0 +1,302 @@
+//! Animated numbers: pure functions of a clock.
+
+use std::{f64::consts::TAU, sync::Arc};
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{hash, snap_frequency, snap_period};
+
+/// What an animation is a function of.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// Seconds since the node began.
+    pub time: f64,
+    /// The seed of this copy of the node.
+    pub seed: u64,
+    /// The length of a seamless scene.
+    pub loop_seconds: Option<f64>,
+}
+
+impl Clock {
+    pub fn at(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
+    /// The time, within one turn if the scene is seamless.
+    pub fn wrapped(self) -> f64 {
+        self.loop_seconds.map_or(self.time, |length| self.time.rem_euclid(length))
+    }
+}
+
+/// How a value travels from one key to the next. `shaders/particles/look.wgsl` numbers them alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Easing {
+    Linear,
+    EaseIn,
+    EaseOut,
+    EaseInOut,
+    Step,
+}
+
+impl Easing {
+    pub fn apply(self, x: f32) -> f32 {
+        match self {
+            Self::Linear => x,
+            Self::EaseIn => x * x,
+            Self::EaseOut => x * (2.0 - x),
+            Self::EaseInOut if x < 0.5 => 2.0 * x * x,
+            Self::EaseInOut => 1.0 - 2.0 * (1.0 - x) * (1.0 - x),
+            Self::Step => x.floor(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Anim {
+    Fixed(f32),
+    Moving(Arc<Motion>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub time: f64,
+    pub value: Anim,
+    pub easing: Easing,
+}
+
+#[derive(Debug)]
+pub enum Motion {
+    /// At least one key, in order of time.
+    Keys { keys: Vec<Key>, looping: bool },
+    Sine { center: Anim, amplitude: Anim, period: Anim, phase: Anim },
+    Noise { center: Anim, amplitude: Anim, frequency: Anim, salt: u64 },
+    Random { min: Anim, max: Anim, salt: u64 },
+    /// Holds a wandering value within its field's range.
+    Clamp { inner: Anim, min: f32, max: f32 },
+}
+
+impl From<Motion> for Anim {
+    fn from(motion: Motion) -> Self {
+        Self::Moving(Arc::new(motion))
+    }
+}
+
+impl Anim {
+    #[inline]
+    pub fn at(&self, clock: Clock) -> f32 {
+        match self {
+            Self::Fixed(value) => *value,
+            Self::Moving(motion) => motion.at(clock),
+        }
+    }
+
+    fn motion(&self) -> Option<&Motion> {
+        match self {
+            Self::Fixed(_) => None,
+            Self::Moving(motion) => Some(motion),
+        }
+    }
+
+    /// Whether it differs from one instant to another; `Random` alone does not.
+    pub fn varies(&self) -> bool {
+        self.settles_at() > 0.0
+    }
+
+    /// The time after which the value no longer changes; infinite if it never rests.
+    pub fn settles_at(&self) -> f64 {
+        let latest = |a: &Anim, b: &Anim| a.settles_at().max(b.settles_at());
+        match self.motion() {
+            None => 0.0,
+            Some(Motion::Keys { looping: true, .. }) => f64::INFINITY,
+            Some(Motion::Keys { keys, .. }) => {
+                let last = &keys[keys.len() - 1];
+                last.time.max(last.value.settles_at())
+            }
+            Some(Motion::Sine { center, amplitude, .. } | Motion::Noise { center, amplitude, .. }) => {
+                if amplitude.ends_at_zero() { latest(center, amplitude) } else { f64::INFINITY }
+            }
+            Some(Motion::Random { min, max, .. }) => latest(min, max),
+            Some(Motion::Clamp { inner, .. }) => inner.settles_at(),
+        }
+    }
+
+    /// Whether it comes to rest at zero.
+    pub fn ends_at_zero(&self) -> bool {
+        let time = self.settles_at();
+        time.is_finite() && self.at(Clock { time, ..Clock::default() }) == 0.0
+    }
+
+    /// The least and the greatest value it can take, as `x` and `y`.
+    pub fn bounds(&self) -> Vec2 {
+        let hull = |a: Vec2, b: Vec2| Vec2::new(a.x.min(b.x), a.y.max(b.y));
+        match self {
+            Self::Fixed(value) => Vec2::splat(*value),
+            Self::Moving(motion) => match &**motion {
+                Motion::Keys { keys, .. } => keys.iter().map(|key| key.value.bounds()).reduce(hull).unwrap_or_default(),
+                Motion::Sine { center, amplitude, .. } | Motion::Noise { center, amplitude, .. } => {
+                    center.bounds() + Vec2::new(-1.0, 1.0) * amplitude.largest_magnitude()
+                }
+                Motion::Random { min, max, .. } => hull(min.bounds(), max.bounds()),
+                Motion::Clamp { inner, min, max } => inner.bounds().clamp(Vec2::splat(*min), Vec2::splat(*max)),
+            },
+        }
+    }
+
+    pub fn largest_magnitude(&self) -> f32 {
+        self.bounds().abs().max_element()
+    }
+
+    /// Taking the value as cycles a second, the cycles completed by now. It never jumps, and
+    /// costs the same at any time.
+    pub fn cycles(&self, clock: Clock) -> f64 {
+        let Some(length) = clock.loop_seconds else { return self.integral(clock) };
+        let mean = self.integral(clock.at(length)) / length;
+        self.integral(clock.at(clock.wrapped())) + (snap_frequency(mean, Some(length)) - mean) * clock.wrapped()
+    }
+
+    fn integral(&self, clock: Clock) -> f64 {
+        match self.motion() {
+            None => as_written(self.at(clock)) * clock.time,
+            Some(Motion::Keys { keys, looping }) => {
+                let period = key_period(keys, *looping, clock);
+                let up_to = |time: f64| keys_integral(keys, clock.at(time));
+                match period {
+                    Some((period, speed)) => {
+                        let (turns, rest) = (clock.time.div_euclid(period), clock.time.rem_euclid(period));
+                        (turns * up_to(period * speed) + up_to(rest * speed)) / speed
+                    }
+                    None => up_to(clock.time),
+                }
+            }
+            Some(Motion::Sine { center, amplitude, period, phase }) => {
+                let period = snap_period(as_written(period.at(clock)), clock.loop_seconds);
+                let phase = f64::from(phase.at(clock)).to_radians();
+                let swing = phase.cos() - (TAU * (clock.time / period).fract() + phase).cos();
+                center.integral(clock) + f64::from(amplitude.at(clock)) * swing * period / TAU
+            }
+            // A true integral of noise would need all of its past; a bounded wander looks the same.
+            Some(Motion::Noise { center, amplitude, frequency, salt }) => {
+                let wander = amplitude.at(clock) * noise(frequency.at(clock).into(), *salt, clock);
+                center.integral(clock) + f64::from(wander) / f64::from(3.0 * frequency.at(clock).max(1e-6))
+            }
+            Some(Motion::Random { min, max, salt }) => {
+                let share = f64::from(hash::unit(hash::mix(clock.seed, *salt)));
+                min.integral(clock) * (1.0 - share) + max.integral(clock) * share
+            }
+            Some(Motion::Clamp { inner, .. }) => inner.integral(clock),
+        }
+    }
+}
+
+impl Motion {
+    fn at(&self, clock: Clock) -> f32 {
+        match self {
+            Self::Keys { keys, looping } => {
+                let time = match key_period(keys, *looping, clock) {
+                    Some((period, speed)) => clock.time.rem_euclid(period) * speed,
+                    None => clock.wrapped(),
+                };
+                key_value(keys, time, clock)
+            }
+            Self::Sine { center, amplitude, period, phase } => {
+                let turns = (clock.time / snap_period(as_written(period.at(clock)), clock.loop_seconds)).fract();
+                let angle = TAU * turns + f64::from(phase.at(clock)).to_radians();
+                center.at(clock) + amplitude.at(clock) * angle.sin() as f32
+            }
+            Self::Noise { center, amplitude, frequency, salt } => center.at(clock) + amplitude.at(clock) * noise(frequency.at(clock).into(), *salt, clock),
+            Self::Random { min, max, salt } => {
+                let min = min.at(clock);
+                min + (max.at(clock) - min) * hash::unit(hash::mix(clock.seed, *salt))
+            }
+            Self::Clamp { inner, min, max } => inner.at(clock).clamp(*min, *max),
+        }
+    }
+}
+
+/// The short decimal that an `f32` stands for: a period of 0.1 must still be in step after a week.
+pub fn as_written(value: f32) -> f64 {
+    let rounded = (f64::from(value) * 1e5).round() / 1e5;
+    if rounded as f32 == value { rounded } else { value.into() }
+}
+
+/// For keys that repeat: the length of a turn, and how fast they play to fill it.
+fn key_period(keys: &[Key], looping: bool, clock: Clock) -> Option<(f64, f64)> {
+    let written = keys[keys.len() - 1].time;
+    let period = snap_period(written, clock.loop_seconds);
+    (looping && written > 0.0).then_some((period, written / period))
+}
+
+fn key_value(keys: &[Key], time: f64, clock: Clock) -> f32 {
+    let next = keys.partition_point(|key| key.time <= time);
+    let from = &keys[next.saturating_sub(1)];
+    let value = from.value.at(clock);
+    match keys.get(next) {
+        Some(to) if next > 0 => value + (to.value.at(clock) - value) * to.easing.apply(((time - from.time) / (to.time - from.time)) as f32),
+        _ => value,
+    }
+}
+
+/// Two-point Gauss quadrature over each half of a segment, which is exact for quadratic easings.
+fn keys_integral(keys: &[Key], clock: Clock) -> f64 {
+    let area = |from: f64, to: f64| {
+        let (middle, half) = ((from + to) / 2.0, (to - from) / 2.0);
+        [-1.0, 1.0].map(|side| f64::from(key_value(keys, middle + side * half / 3f64.sqrt(), clock)) * half).iter().sum::<f64>()
+    };
+    let (mut total, mut reached) = (0.0, 0.0);
+    let halves = keys.windows(2).flat_map(|pair| [pair[0].time, (pair[0].time + pair[1].time) / 2.0, pair[1].time]);
+    for edge in halves.take_while(|&edge| edge < clock.time) {
+        total += area(reached, edge);
+        reached = edge;
+    }
+    total + area(reached, clock.time)
+}
+
+/// A smooth wander in `-1..1`: a cubic through random knots, `frequency` of them a second.
+fn noise(frequency: f64, salt: u64, clock: Clock) -> f32 {
+    let seed = hash::mix(clock.seed, salt);
+    let knots_in_loop = clock.loop_seconds.map(|length| (frequency * length).round().max(2.0));
+    let frequency = knots_in_loop.zip(clock.loop_seconds).map_or(frequency, |(knots, length)| knots / length);
+    let position = clock.time * frequency + f64::from(hash::unit(seed));
+    let [a, b, c, d] = [-1.0, 0.0, 1.0, 2.0].map(|offset| {
+        let knot = position.floor() + offset;
+        let knot = knots_in_loop.map_or(knot, |knots| knot.rem_euclid(knots));
+        hash::unit(hash::mix(seed, knot as i64 as u64)) * 2.0 - 1.0
+    });
+    let x = (position - position.floor()) as f32;
+    let catmull_rom = b + 0.5 * x * (c - a + x * (2.0 * a - 5.0 * b + 4.0 * c - d + x * (3.0 * (b - c) + d - a)));
+    // The spline overshoots its knots by up to a quarter; this eases that back inside.
+    catmull_rom * (1.0 - 0.128 * catmull_rom * catmull_rom)
+}
+
+/// A vector, range or colour whose components are animated one by one.
+#[derive(Clone, Debug)]
+pub struct Lanes(pub [Anim; 4]);
+
+impl Lanes {
+    pub fn fixed(value: Vec4) -> Self {
+        Self(value.to_array().map(Anim::Fixed))
+    }
+
+    #[inline]
+    pub fn at(&self, clock: Clock) -> Vec4 {
+        self.xyz(clock).extend(self.0[3].at(clock))
+    }
+
+    #[inline]
+    pub fn xyz(&self, clock: Clock) -> Vec3 {
+        self.xy(clock).extend(self.0[2].at(clock))
+    }
+
+    #[inline]
+    pub fn xy(&self, clock: Clock) -> Vec2 {
+        Vec2::new(self.0[0].at(clock), self.0[1].at(clock))
+    }
+
+    pub fn varies(&self) -> bool {
+        self.0.iter().any(Anim::varies)
+    }
+
+    pub fn largest_magnitude(&self) -> f32 {
+        self.0.iter().map(Anim::largest_magnitude).fold(0.0, f32::max)
+    }
+}

@@ -1,0 +1,173 @@
+//! One copy of a node at one instant, and where it was before.
+
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+
+use super::{Events, Placement, Spawned, Timeline};
+use crate::{
+    scene::{Node, Scene},
+    value::{Clock, Time},
+};
+
+/// A time on the scene's clock, also within one turn of a seamless scene.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub real: f64,
+    pub looped: f64,
+}
+
+/// One playing of a node, which its children share. Times are on the scene's clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// When its emitters begin.
+    pub from: f64,
+    pub stop: f64,
+    /// Particles born by this time have vanished.
+    pub cut: f64,
+    /// When its other nodes are gone.
+    pub until: f64,
+    /// Emitters play one cycle only.
+    pub once: bool,
+}
+
+/// What takes the place of a node's own position.
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    Own,
+    At(Vec3),
+    Spawn(&'a Spawned),
+}
+
+pub struct Instance<'a> {
+    pub scene: &'a Scene,
+    pub node: &'a Node,
+    pub parent: Option<usize>,
+    /// Its descendants come right after it, up to this index.
+    pub end: usize,
+    pub clock: Clock,
+    /// When its clock began.
+    pub began: f64,
+    /// `None` for a sub-emitter that only waits to be fired.
+    pub run: Option<Run>,
+    /// The same emitter's next run, which comes first to its `max_particles`.
+    pub newer: Option<usize>,
+    /// Into the world, or for `ui` nodes into logical pixels.
+    pub pose: Affine3A,
+    pub is_ui: bool,
+    /// Whether the pose changes with time, and whether a host is among the causes.
+    pub moves: bool,
+    pub is_hosted: bool,
+    /// Whether it may come and go while the scene plays.
+    pub is_transient: bool,
+    /// Whether live events that name its node reach it.
+    pub hears_events: bool,
+    pub timeline: Option<&'a Timeline>,
+    pub(super) origin: Origin<'a>,
+}
+
+pub struct World<'a> {
+    pub scene: &'a Scene,
+    pub events: &'a Events,
+    pub now: Moment,
+    /// Logical pixels in view, which `ui` nodes are anchored to.
+    pub view_size: Vec2,
+    /// Everything is played at once, to find the pipelines that the scene can need.
+    pub is_rehearsal: bool,
+    pub instances: Vec<Instance<'a>>,
+}
+
+impl Moment {
+    pub fn new(time: Time, loop_seconds: Option<f64>) -> Self {
+        Self { real: time.seconds(), looped: loop_seconds.map_or(time, |length| time.within(length)).seconds() }
+    }
+
+    pub fn after(self, seconds: f64) -> Self {
+        Self { real: self.real + seconds, looped: self.looped + seconds }
+    }
+}
+
+impl Instance<'_> {
+    /// The scene time that its clock follows.
+    pub fn time_of(&self, moment: Moment) -> f64 {
+        if self.clock.loop_seconds.is_some() { moment.looped } else { moment.real }
+    }
+
+    pub fn clock_at(&self, moment: Moment) -> Clock {
+        // Rounded to the nanosecond, so that a clock which began late still meets its keys exactly.
+        self.clock.at(Time::from_seconds(self.time_of(moment) - self.began).seconds())
+    }
+
+    /// Whether it is there to be drawn or to act, as opposed to only finishing its particles.
+    pub fn is_present(&self, moment: Moment) -> bool {
+        self.run.is_some_and(|run| (self.clock.loop_seconds.is_some() || run.from <= moment.real) && moment.real < run.until)
+    }
+
+    pub fn opacity(&self, now: Moment) -> f32 {
+        let own = self.node.look.opacity.at(self.clock);
+        self.timeline.map_or(own, |timeline| timeline.faded(own, now.real))
+    }
+
+    fn local_pose(&self, moment: Moment, view_size: Vec2) -> Affine3A {
+        let (common, clock) = (&self.node.common, self.clock_at(moment));
+        let (mut position, mut angles) = (common.position.xyz(clock), common.rotation.xyz(clock));
+        // A move made after this instant was drawn is dated just after it.
+        let moved = |timeline: &Timeline| timeline.moves.at(moment.real + 2e-9);
+        let placed = match self.origin {
+            Origin::Own => None,
+            Origin::At(position) => Some(Placement { position, degrees: 0.0 }),
+            Origin::Spawn(spawn) => Some(moved(&spawn.timeline).unwrap_or(spawn.placement)),
+        };
+        if placed.is_some() && !matches!(self.origin, Origin::Spawn(Spawned { node: None, .. })) {
+            position -= common.position.xyz(clock.at(0.0));
+        } else if let Some(moved) = self.timeline.filter(|_| placed.is_none()).and_then(moved) {
+            (position, angles.z) = (moved.position, moved.degrees);
+        }
+        if self.node.look.ui {
+            position += (self.node.look.anchor.xy(clock) * view_size / 2.0).extend(0.0);
+        }
+        let own = Affine3A::from_scale_rotation_translation(common.scale.xyz(clock), turned(angles), position);
+        placed.map_or(own, |placed| Affine3A::from_rotation_translation(turned(Vec3::Z * placed.degrees), placed.position) * own)
+    }
+
+    fn follows_parent(&self, parent: &Instance) -> bool {
+        self.is_ui == parent.is_ui && !matches!(self.origin, Origin::At(_))
+    }
+}
+
+fn turned(degrees: Vec3) -> Quat {
+    let Vec3 { x, y, z } = degrees.map(|angle| (angle % 360.0).to_radians());
+    if degrees == Vec3::ZERO { Quat::IDENTITY } else { Quat::from_euler(EulerRot::YXZ, y, x, z) }
+}
+
+impl World<'_> {
+    pub(super) fn pose_from_parent(&self, instance: &Instance, moment: Moment, parent_pose: impl FnOnce(usize) -> Affine3A) -> Affine3A {
+        let own = instance.local_pose(moment, self.view_size);
+        instance.parent.filter(|&parent| instance.follows_parent(&self.instances[parent])).map_or(own, |parent| parent_pose(parent) * own)
+    }
+
+    pub fn pose_at(&self, index: usize, moment: Moment) -> Affine3A {
+        let instance = &self.instances[index];
+        if instance.moves { self.pose_from_parent(instance, moment, |parent| self.pose_at(parent, moment)) } else { instance.pose }
+    }
+
+    /// The instance and its ancestors, upward.
+    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |&index| self.instances[index].parent)
+    }
+}
+
+/// Finds a teleport on the way from `ends[0]` to `ends[1]`: the shares of the way just before and
+/// just after it. Halving a smooth path halves its length; halving a jump does not.
+pub fn jump_between(ends: [Vec3; 2], position_at: impl Fn(f64) -> Vec3) -> Option<[f64; 2]> {
+    let whole = ends[0].distance(ends[1]);
+    let (mut shares, mut ends) = ([0.0, 1.0], ends);
+    for _ in 0..14 {
+        if whole < 1e-3 || ends[0].distance(ends[1]) < 0.6 * whole {
+            return None;
+        }
+        let middle = (shares[0] + shares[1]) / 2.0;
+        let there = position_at(middle);
+        let nearer = usize::from(there.distance(ends[1]) < there.distance(ends[0]));
+        (shares[nearer], ends[nearer]) = (middle, there);
+    }
+    Some(shares)
+}
