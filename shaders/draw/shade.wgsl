@@ -1,5 +1,5 @@
 // A quad's colour at a pixel, for every executor. The pipeline sets `KIND` (`EMPTY` to read it
-// from each quad), `MATERIAL` and `OCCLUDED`.
+// from each quad), `TRAILED` (ribbons come between), `MATERIAL` and `OCCLUDED`.
 
 struct Draw {
     // The target's corner on the canvas, and its size.
@@ -27,7 +27,8 @@ var picture_0: texture_2d<f32>;
 var host_depth: texture_2d<f32>;
 
 fn kind_of(quad: Quad) -> u32 {
-    return select(KIND, quad.bits & 255u, KIND == EMPTY);
+    let own = quad.bits & 255u;
+    return select(select(KIND, RIBBON, TRAILED && own == RIBBON), own, KIND == EMPTY);
 }
 
 // The share of a pixel that lies within `half` of a line which is `gap` pixels away.

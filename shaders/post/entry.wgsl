@@ -1,4 +1,4 @@
-// The two ways to run a `shade` function over a picture. The pipeline declares `output`.
+// The two ways to run a `shade` function over a picture. The pipeline declares `fxrun_output`.
 
 @vertex
 fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -12,7 +12,7 @@ fn paint(@builtin(position) position: vec4f) -> @location(0) vec4f {
 
 @compute @workgroup_size(16, 8)
 fn store(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < textureDimensions(output)) {
-        textureStore(output, id.xy, shade(vec2f(id.xy) + 0.5));
+    if all(id.xy < textureDimensions(fxrun_output)) {
+        textureStore(fxrun_output, id.xy, shade(vec2f(id.xy) + 0.5));
     }
 }

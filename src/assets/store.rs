@@ -55,6 +55,8 @@ type Decoded = HashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>;
 pub struct Assets {
     source: Arc<dyn AssetSource>,
     files: HashMap<PathBuf, Reading>,
+    /// Files that exist only live, until they are frozen.
+    pub lent: HashMap<PathBuf, Arc<File>>,
     decoded: Decoded,
     /// What the load before used; dropped unless this one asks for it again.
     stale: Decoded,
@@ -62,7 +64,7 @@ pub struct Assets {
 
 impl Assets {
     pub fn new(source: Arc<dyn AssetSource>) -> Self {
-        Self { source, files: HashMap::new(), decoded: Decoded::new(), stale: Decoded::new() }
+        Self { source, files: HashMap::new(), lent: HashMap::new(), decoded: Decoded::new(), stale: Decoded::new() }
     }
 
     pub fn source(&self) -> &dyn AssetSource {
@@ -70,6 +72,9 @@ impl Assets {
     }
 
     pub fn read(&mut self, path: &Path) -> Reading {
+        if let Some(lent) = self.lent.get(path) {
+            return Ok(lent.clone());
+        }
         if let Some(known) = self.files.get(path) {
             return known.clone();
         }

@@ -81,13 +81,13 @@ impl Outlines {
         builder.push_default(StyleProperty::FontSize(EM));
         builder.push_default(StyleProperty::FontFamily(FontFamily::List(Cow::Owned(families))));
         let mut layout = builder.build(text);
-        layout.break_all_lines(None);
         let (alignment, anchor) = match align {
             Align::Left => (Alignment::Left, 0.0),
             Align::Center => (Alignment::Center, 0.5),
             Align::Right => (Alignment::Right, 1.0),
         };
-        layout.align(alignment, AlignmentOptions::default());
+        layout.set_alignment(alignment, AlignmentOptions::default());
+        layout.break_all_lines(None);
 
         let origin = Vec2::new(layout.width() * anchor, layout.height() / 2.0);
         let mut shaped = Self { key, path: Vec::new(), min: Vec2::INFINITY, max: Vec2::NEG_INFINITY, has_missing_glyphs: false };

@@ -26,7 +26,8 @@ pub fn built_in(kind: &str) -> Option<&'static Arc<Shader>> {
     let (file, parsed) = EFFECTS.get(kind)?;
     Some(parsed.get_or_init(|| {
         let source = Source::new(file.path(), file.contents_utf8().unwrap_or_default());
-        Arc::new(Shader::new(source, Role::Effect).unwrap_or_else(|error| panic!("{}", error.render(false))))
+        let shader = Shader::new(source, Role::Effect).unwrap_or_else(|error| panic!("{}", error.render(false)));
+        Arc::new(Shader { is_built_in: true, ..shader })
     }))
 }
 

@@ -65,6 +65,10 @@ pub enum Alpha {
 impl Step {
     pub const MASK_SLOTS: usize = 4;
 
+    pub fn shader(&self) -> Option<&Shader> {
+        if let Self::Effect { shader, .. } | Self::BlurInput { shader, .. } = self { Some(shader) } else { None }
+    }
+
     pub fn slots(&self) -> usize {
         match self {
             Self::Effect { shader, masked, stops } => {

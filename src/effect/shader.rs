@@ -37,6 +37,7 @@ pub struct Shader {
     pub pointwise: bool,
     /// It reads the clock, so its results cannot be kept from frame to frame.
     pub uses_time: bool,
+    pub is_built_in: bool,
 }
 
 impl Hash for Shader {
@@ -53,7 +54,7 @@ impl Shader {
         let declared = symbols.iter().filter(|symbol| symbol.declares).map(|symbol| symbol.name.to_owned()).collect();
         let code: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.starts_with("//") || line.contains("*/")).collect();
         let uses_time = code.iter().any(|line| ["time", "tick", "cycles", "drift", "seconds", "fraction", "loop_"].iter().any(|w| line.contains(w)));
-        let mut shader = Self { key: 0, role, source: source.clone(), header, declared, pointwise: false, uses_time };
+        let mut shader = Self { key: 0, role, source: source.clone(), header, declared, pointwise: false, uses_time, is_built_in: false };
         let interface = glue::interface_for_check(&shader);
         shader.key = hash::key((&code, &interface, shader.header.space, shader.header.blurs.values().map(|blur| &blur.of).collect::<Vec<_>>()));
 

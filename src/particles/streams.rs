@@ -191,7 +191,7 @@ impl<'a> Builder<'a, '_> {
             let pose = if is_local { instance.pose } else { Affine3A::IDENTITY };
             let mut job = job::describe(instance, emitter, lens, &pose, grid, self.tables);
             let steps = stored_ago.unwrap_or(age);
-            (job.stored_ago, job.ring, job.counter) = (stored_ago.map_or(i32::MAX, |ago| ago as i32), (ring * member.need.particles).max(UVec2::Y), member.index as u32);
+            (job.stored_ago, job.ring) = (stored_ago.map_or(i32::MAX, |ago| ago as i32), (ring * member.need.particles).max(UVec2::Y));
             forces::write(world, member.index, grid, &member.fields, steps, &mut job, self.tables);
 
             let samples_vary = instance.moves || job::births_vary(emitter);

@@ -53,6 +53,8 @@ pub struct Applied<'a> {
     pub pictures: Vec<Option<&'a Arc<Picture>>>,
     /// Logical pixels by which it spreads the picture.
     pub reach: f32,
+    /// The frame's middle in pixels, before and after it.
+    pub centers: [Vec2; 2],
     /// It comes and goes, so it gets a pass of its own and leaves the others' pipelines alone.
     pub is_transient: bool,
 }
@@ -103,6 +105,7 @@ impl<'a> Running<'a> {
             distance: header.distance.as_ref().map(|field| (field.within.value(inputs) * view.density + 1.0, field.metric, field.threshold)),
             pictures: pictures(header, &self.sources),
             reach: header.reach.as_ref().filter(|_| !is_idle).map_or(0.0, |reach| reach.value(inputs).clamp(0.0, 1e6)),
+            centers: [center; 2],
             is_transient: false,
             values,
         }

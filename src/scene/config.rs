@@ -3,13 +3,14 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::Deserialize;
 
 use crate::{
     assets::Assets,
-    diagnostic::{Diagnostic, Span},
+    diagnostic::{Diagnostic, Source, Span},
 };
 
 /// Declares settings with the table that their schema and reference are made from.
@@ -93,6 +94,15 @@ pub enum AlphaChoice {
 }
 
 impl Config {
+    pub(crate) fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+            toml::from_str(&source.text).map_err(|error| {
+                let span = Span::new(source, error.span().unwrap_or(0..0));
+                let keys = [Self::KEYS, WindowConfig::KEYS, ExportConfig::KEYS].concat();
+                let found = Diagnostic::error(error.message()).at(&span);
+                if error.message().starts_with("unknown field") { found.suggest(span.text(), keys.iter().map(|key| key[0])) } else { found }
+            })
+    }
+
     /// The nearest file at or above `folder`, or the defaults.
     pub(crate) fn nearest(assets: &mut Assets, folder: &Path) -> Result<Self, Diagnostic> {
         for folder in assets.source().ancestors(folder) {
@@ -102,12 +112,7 @@ impl Config {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 Err(error) => return Err(Diagnostic::error(format!("cannot read {}: {error}", path.display()))),
             };
-            let mut config: Self = toml::from_str(&source.text).map_err(|error| {
-                let span = Span::new(&source, error.span().unwrap_or(0..0));
-                let keys = [Self::KEYS, WindowConfig::KEYS, ExportConfig::KEYS].concat();
-                let found = Diagnostic::error(error.message()).at(&span);
-                if error.message().starts_with("unknown field") { found.suggest(span.text(), keys.iter().map(|key| key[0])) } else { found }
-            })?;
+            let mut config = Self::parse(&source)?;
             config.asset_dirs.iter_mut().for_each(|dir| *dir = folder.join(&*dir));
             return Ok(config);
         }

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     assets::{Assets, Memory},
-    diagnostic::{Diagnostic, Diagnostics},
+    diagnostic::{Diagnostic, Diagnostics, Span},
     limits,
     syntax::{Field, Kind, Value},
-    value::hash,
+    value::{Lanes, hash},
 };
 
 pub trait Decode: Sized {
@@ -49,6 +49,9 @@ pub struct Decoder<'a> {
     pub scope: Scope,
     pub linear: bool,
     pub nodes: Vec<Node>,
+    pub trees: HashMap<String, Arc<Value>>,
+    /// Every animated value, for the checks of a seamless scene.
+    pub animated: Vec<(Lanes, Span)>,
     pub found: Diagnostics,
     /// The node or effect being read, and the fields that lead from it to the value.
     pub owner: String,
@@ -69,6 +72,8 @@ impl<'a> Decoder<'a> {
             scope: Scope::default(),
             linear: true,
             nodes: Vec::new(),
+            trees: HashMap::new(),
+            animated: Vec::new(),
             found: Diagnostics::default(),
             owner: "Scene".into(),
             trail: Vec::new(),
@@ -267,7 +272,7 @@ macro_rules! plain {
 #[derive(Clone)]
 pub struct NodeName {
     pub path: String,
-    pub span: crate::diagnostic::Span,
+    pub span: Span,
 }
 
 plain! {

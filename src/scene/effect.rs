@@ -93,7 +93,7 @@ pub struct Material {
 #[derive(Clone)]
 pub struct Effect {
     pub name: Arc<str>,
-    /// Stays the same while other effects come and go.
+    /// What its live events are filed under. It stays the same while other effects come and go.
     pub id: u64,
     pub span: Span,
     pub life: Life,
@@ -299,6 +299,8 @@ fn one_effect(value: &Value, seen: &mut HashMap<String, u64>, decoder: &mut Deco
                 Material::from_file(&file, Role::Effect, value, decoder)
             }
         };
+        let is_live = !decoder.assets.has_read(&value.span.source.path);
+        let id = if is_live { Arc::as_ptr(&value.span.source) as u64 } else { id };
         Some(Effect { name: name.into(), id, span: value.name_span(), life, writes_intensity: value.get("intensity").is_some(), material: material? })
     })
 }

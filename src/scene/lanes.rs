@@ -86,7 +86,11 @@ pub fn lanes(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Lanes> 
             *anim = Motion::Clamp { inner: anim.clone(), min, max: rule.max }.into();
         }
     }
-    Some(Lanes(lanes))
+    let lanes = Lanes(lanes);
+    if lanes.varies() {
+        decoder.animated.push((lanes.clone(), value.span.clone()));
+    }
+    Some(lanes)
 }
 
 fn unclamped(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Lanes> {

@@ -29,7 +29,8 @@ pub fn measure(scene: &mut Scene) {
     for id in (0..scene.nodes.len()).rev() {
         let node = &scene.nodes[id];
         let cycle = node.emitter().map_or(0.0, |emitter| emitter.duration + node.chain_seconds);
-        let mut spans = Spans { tail: node.chain_seconds, cycle, has_fields: matches!(node.kind, Kind::ForceField(_)), ending: ending(scene, id) };
+        let trailing = if let Kind::Trail(trail) = &node.kind { trail.seconds.largest_magnitude().into() } else { 0.0 };
+        let mut spans = Spans { tail: node.chain_seconds.max(trailing), cycle, has_fields: matches!(node.kind, Kind::ForceField(_)), ending: ending(scene, id) };
         for child in node.common.children.0.iter().map(|&child| &scene.nodes[child]) {
             spans.tail = spans.tail.max(child.spans.tail);
             spans.cycle = spans.cycle.max(last_start(child) + child.spans.cycle);
@@ -43,7 +44,7 @@ pub fn measure(scene: &mut Scene) {
 /// How long a node and its children last, on its own clock.
 #[derive(Clone, Copy, Default)]
 pub struct Spans {
-    /// The longest that particles outlive a `stop`.
+    /// The longest that its particles and trails remember.
     pub tail: f64,
     /// When one cycle of every emitter is over.
     pub cycle: f64,
@@ -58,13 +59,10 @@ impl Spans {
     }
 }
 
-impl Scene {
-    /// When nothing is left of a spawned node with its copies, or of the whole scene.
-    pub fn lifespan(&self, node: Option<NodeId>) -> f64 {
-        match node.map(|id| &self.nodes[id]) {
-            Some(node) => last_copy(node) + node.spans.life(),
-            None => children_ending(self, self.roots()).gone,
-        }
+impl Node {
+    /// When nothing is left of it and its copies once spawned.
+    pub fn lifespan(&self) -> f64 {
+        last_copy(self) + self.spans.life()
     }
 }
 

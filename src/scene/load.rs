@@ -19,8 +19,9 @@ use super::{
     path::Edit,
 };
 use crate::{
-    assets::{AssetSource, Assets, File},
-    diagnostic::{Diagnostic, Diagnostics},
+    assets::{AssetSource, Assets, File, parse_cube},
+    diagnostic::{Diagnostic, Diagnostics, Source},
+    effect::{Role, Shader, wgsl},
     limits,
     syntax::{self, Kind, Value},
 };
@@ -68,22 +69,24 @@ impl Loader {
             let includes = decoder.nodes.iter().map(|node| node.path.to_string());
             decoder.found.push(Diagnostic::error(format!("nothing is named `{}`", edit.target())).at(&edit.span).suggest(edit.target(), includes));
         }
-        let Decoder { nodes, found, .. } = decoder;
+        let Decoder { nodes, trees, animated, found, .. } = decoder;
         let Some(settings) = settings else { return Err(found) };
         let generation = GENERATION.fetch_add(1, Ordering::Relaxed);
-        let mut scene = Scene { generation, settings, config, nodes, by_path: HashMap::new(), duration: 0.0, longest_chain: 0.0, warnings: found };
+        let mut scene = Scene { generation, settings, config, nodes, trees, by_path: HashMap::new(), duration: 0.0, longest_chain: 0.0, warnings: found };
         checks::link(&mut scene);
         if scene.warnings.has_errors() {
             return Err(scene.warnings);
         }
         lifespan::measure(&mut scene);
         scene.duration = scene.settings.duration.unwrap_or_else(|| lifespan::duration(&scene));
+        super::seamless::warn(&mut scene, &animated);
         Ok(scene)
     }
 }
 
 /// Applies the edits whose paths lead into the file with this prefix, and no deeper.
 fn apply_edits(tree: &mut Arc<Value>, prefix: &str, decoder: &mut Decoder) {
+    decoder.trees.insert(prefix.into(), tree.clone());
     let (here, others) = mem::take(&mut decoder.edits).into_iter().partition(|edit| edit.prefix() == prefix);
     decoder.edits = others;
     for edit in here as Vec<&Edit> {
@@ -159,4 +162,18 @@ fn substitute(value: &mut Value, decoder: &mut Decoder) {
     if let Some(replaced) = replaced {
         *value = replaced;
     }
+}
+
+/// The reports on a shader, a colour table or a settings file by itself; `None` for any other file.
+pub fn check_part(file: &File) -> Option<Diagnostics> {
+    let checked = match file.path.extension()?.to_ascii_lowercase().to_str()? {
+        "cube" => file.utf8().and_then(|text| parse_cube(&Source::new(&file.path, text))).map(drop),
+        "toml" => file.text().and_then(|source| Config::parse(&source)).map(drop),
+        "wgsl" => file.text().and_then(|source| {
+            let is_material = wgsl::symbols(&source.text).iter().any(|symbol| symbol.declares && symbol.name == "material");
+            Shader::new(source, if is_material { Role::Material } else { Role::Effect }).map(drop)
+        }),
+        _ => return None,
+    };
+    Some(checked.map_or_else(Diagnostics::from, |()| Diagnostics::default()))
 }

@@ -15,13 +15,14 @@ pub mod path;
 pub mod record;
 mod region;
 mod root;
+mod seamless;
 
 pub use config::{AlphaChoice, Config, ExecutorChoice, ExportConfig, WindowConfig};
 pub use drawn::{Blob, Ellipse, Filter, Line, Rect, Sheet, Sprite, Text, Trail};
 pub use effect::{Argument, Effect, Layer, Life, Material, shader_info};
 pub use emitter::{BuiltIn, Emitter, EmitterShape, FieldKind, ForceField, ParticleSpace, ParticleTexture, Trigger};
 pub use lanes::{Color, Range};
-pub use load::Loader;
+pub use load::{Loader, check_part};
 pub use node::{Kind, Node, NodeId, node_records};
 pub use region::{AppliesTo, Curve, PostProcess, RegionShape};
 pub use root::{AutoExposure, Blending, Camera, Scene, Settings};

@@ -89,7 +89,7 @@ impl Edit {
                         }
                         format!("{LIVE_REGION}.effects")
                     }
-                    _ if path.contains('.') || path == "nodes" => path.into(),
+                    _ if ["nodes", "children", "effects", "sub_emitters", "tints", "points", "targets"].contains(&path.rsplit('.').next().unwrap_or(path)) => path.into(),
                     (_, true) => format!("{path}.children"),
                     (_, false) => format!("{path}.effects"),
                 };
@@ -110,6 +110,16 @@ impl Edit {
         }
         Ok(())
     }
+}
+
+/// Sets a field of an effect that stands by itself.
+pub fn set_in_effect(effect: &mut Value, edit: &Edit) -> Result<(), Diagnostic> {
+    let start = Walk { value: effect, kind: Some(Type::Effect), hops: Vec::new() };
+    let place = edit.path.split('.').try_fold(start, |walk, part| walk.step(part, &edit.span))?;
+    if let Change::Set(value) = &edit.change {
+        *place.value = value.clone();
+    }
+    Ok(())
 }
 
 /// The value at `path` in one file's tree, or its default; with the hops that lead there.

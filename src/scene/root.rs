@@ -1,6 +1,6 @@
 //! The scene and its own fields.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use glam::Vec2;
 
@@ -12,7 +12,7 @@ use super::{
     record::{Rule, keywords, record},
     region::Display,
 };
-use crate::{diagnostic::Diagnostics, value::Anim};
+use crate::{diagnostic::Diagnostics, syntax::Value, value::Anim};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blending {
@@ -92,6 +92,8 @@ pub struct Scene {
     /// Every node, enabled or not, each before its children.
     pub nodes: Vec<Node>,
     pub by_path: HashMap<String, NodeId>,
+    /// Each file as it is written, by the prefix of the paths that lead into it.
+    pub trees: HashMap<String, Arc<Value>>,
     pub duration: f64,
     /// The longest that any particle and its descendants live.
     pub longest_chain: f64,
@@ -117,6 +119,19 @@ impl Scene {
 
     pub fn roots(&self) -> &[NodeId] {
         &self.settings.nodes.0
+    }
+
+    /// A path that names the node, even one without a name.
+    pub fn address(&self, id: NodeId) -> String {
+        let node = &self.nodes[id];
+        let prefix = |node: &Node| node.path.rfind('/').map_or(0, |slash| slash + 1);
+        let siblings = node.parent.map_or(self.roots(), |parent| &self.nodes[parent].common.children.0);
+        let index = siblings.iter().filter(|&&other| other < id && prefix(&self.nodes[other]) == prefix(node)).count();
+        match node.parent.filter(|&parent| prefix(&self.nodes[parent]) == prefix(node)) {
+            _ if node.common.name.is_some() => node.path.to_string(),
+            Some(parent) => format!("{}.children.{index}", self.address(parent)),
+            None => format!("{}nodes.{index}", &node.path[..prefix(node)]),
+        }
     }
 
     /// The node and its ancestors, upward.

@@ -86,14 +86,14 @@ impl Timeline {
     }
 }
 
-/// An instance of a node, or of a whole scene.
+/// An instance of a node.
 #[derive(Clone)]
 pub struct Spawned {
     pub serial: u64,
     pub seed: u64,
     pub time: f64,
     pub scene: Arc<Scene>,
-    pub node: Option<NodeId>,
+    pub node: NodeId,
     pub placement: Placement,
     pub timeline: Timeline,
     /// When it is stopped, and when nothing of it is left; both may be infinite.

@@ -47,10 +47,7 @@ impl<'a> World<'a> {
                 hears_events: false,
                 ..top
             };
-            match spawn.node {
-                Some(id) => world.add_copies(id, context, true),
-                None => spawn.scene.roots().iter().for_each(|&id| world.add_copies(id, context, false)),
-            }
+            world.add_copies(spawn.node, context, true);
         }
         world
     }
@@ -74,13 +71,13 @@ impl<'a> World<'a> {
             let run = outer.run.filter(|_| plays || self.is_rehearsal).map(|run| Run { from: nearest_instant(run.from + later), ..run });
             let own = Context { salt, began: outer.began + later, run, is_transient, ..outer };
             match timeline.filter(|timeline| !timeline.cues.is_empty()) {
-                None => drop(self.add(node, own, timeline)),
+                None => _ = self.add(node, own, timeline),
                 Some(cued) => {
-                    let mut older = None;
+                    let mut older = None::<usize>;
                     for context in self.runs(node, own, common.stagger * f64::from(copy), cued) {
                         let added = self.add(node, context, timeline);
                         if let Some(older) = older.filter(|_| added.is_some()) {
-                            self.instances[older as usize].newer = added;
+                            self.instances[older].newer = added;
                         }
                         older = added.or(older);
                     }

@@ -101,6 +101,11 @@ impl Instance<'_> {
         self.run.is_some_and(|run| (self.clock.loop_seconds.is_some() || run.from <= moment.real) && moment.real < run.until)
     }
 
+    /// Whether the file, a host or an event has given it a position.
+    pub fn is_placed(&self) -> bool {
+        self.node.is_placed || self.is_hosted || !matches!(self.origin, Origin::Own)
+    }
+
     pub fn opacity(&self, now: Moment) -> f32 {
         let own = self.node.look.opacity.at(self.clock);
         self.timeline.map_or(own, |timeline| timeline.faded(own, now.real))
@@ -116,9 +121,9 @@ impl Instance<'_> {
             Origin::At(position) => Some(Placement { position, degrees: 0.0 }),
             Origin::Spawn(spawn) => Some(moved(&spawn.timeline).unwrap_or(spawn.placement)),
         };
-        if placed.is_some() && !matches!(self.origin, Origin::Spawn(Spawned { node: None, .. })) {
+        if placed.is_some() {
             position -= common.position.xyz(clock.at(0.0));
-        } else if let Some(moved) = self.timeline.filter(|_| placed.is_none()).and_then(moved) {
+        } else if let Some(moved) = self.timeline.and_then(moved) {
             (position, angles.z) = (moved.position, moved.degrees);
         }
         if self.node.look.ui {

@@ -91,8 +91,8 @@ impl View {
                 let yaw = back.x.atan2(back.z) + orbit.x.to_radians();
                 let pitch = (back.y.atan2(back.x.hypot(back.z)) + orbit.y.to_radians()).clamp(-90f32.to_radians(), 90f32.to_radians());
                 let turn = Quat::from_euler(glam::EulerRot::YXZ, yaw, -pitch, roll.to_radians());
-                let view = Mat4::from_rotation_translation(turn, target + turn * Vec3::Z * back.length() / closer).inverse();
-                let spread = focal * zoom * density / half;
+                let view = Mat4::from_rotation_translation(turn, target + turn * Vec3::Z * back.length()).inverse();
+                let spread = focal * zoom * closer * density / half;
                 (view, Mat4::from_cols(Vec4::X * spread.x, Vec4::Y * spread.y, -Vec4::W, Vec4::Z), focal)
             }
             _ => flat(position, zoom * closer, roll),

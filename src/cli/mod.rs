@@ -1,0 +1,143 @@
+//! The `fxrun` command.
+
+mod args;
+mod bench;
+mod inspect;
+mod project;
+mod run;
+
+use std::{io::Write, path::PathBuf, process::ExitCode, sync::mpsc, time::Instant};
+
+use anyhow::ensure;
+use args::{Arguments, Loading, Verb};
+use clap::{CommandFactory, Parser};
+
+use crate::{
+    Diagnostics, FileSystem, Player, Watch,
+    control::{self, Command, describe, is_colored, report},
+    export, lsp, reference,
+};
+
+/// Runs the command line. Exit status: 0 done, 1 bad input or a failed comparison, 2 bad usage.
+pub fn main() -> ExitCode {
+    let started = Instant::now();
+    let arguments = Arguments::parse();
+    match arguments.verb.map_or_else(|| run::run(&arguments.run).map(|()| true), |verb| dispatch(verb, started)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{}", describe(&error, is_colored()));
+            ExitCode::from(if export::is_interrupted() { 130 } else { 1 })
+        }
+    }
+}
+
+/// Prints a result. A reader that has gone, as `head` does, is no error.
+fn say(text: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+/// Returns whether it passed.
+fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
+    match verb {
+        Verb::Check { files, json, loading } => return check(&files, json, &loading),
+        Verb::Inspect { scene, time, size, json, loading } => {
+            let mut player = loading.open(&scene)?;
+            player.seek(time);
+            let size = size.unwrap_or(player.scene.size().round().as_uvec2());
+            inspect::print(&serde_json::to_value(loading.offscreen()?.inspect(&mut player, size.into())?)?, json);
+        }
+        Verb::Render { scene, bake, watch: false, loading, .. } => {
+            export::watch_for_interrupt(|| {});
+            let mut player = loading.open(&scene)?;
+            export::bake(&mut loading.offscreen()?, &mut player, &bake)?.iter().for_each(|path| say(path.display()));
+        }
+        Verb::Render { scene, bake, poll, loading, .. } => render_on_every_save(loading.unloaded(FileSystem, &scene)?, &bake, poll, &loading)?,
+        Verb::Apply { mut files, effects, apply, loading } => {
+            export::watch_for_interrupt(|| {});
+            let names_scene = files[0].extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+            ensure!(!names_scene || effects.is_empty(), "--effect takes the place of the scene file; give one or the other");
+            let mut player = if names_scene { loading.open(&files.remove(0))? } else { loading.with_effects(&effects)? };
+            ensure!(!files.is_empty(), "name at least one picture or video after the scene");
+            export::apply(|| loading.offscreen(), &mut player, &files, &apply)?.iter().for_each(|path| say(path.display()));
+        }
+        Verb::Compare(options) => {
+            let (report, passed) = export::compare(&options)?;
+            say(report);
+            return Ok(passed);
+        }
+        Verb::Bench { scene, bench, loading } => bench::bench(loading.open(&scene)?, loading.offscreen()?, &bench, started)?,
+        Verb::Ctl { scene, command } => return control(&scene, command),
+        Verb::New { name, from } => project::new(&name, &from)?,
+        Verb::List { json } => project::list(json),
+        Verb::Lsp { .. } => lsp::serve()?,
+        Verb::Schema { config } => say(format_args!("{:#}", if config { reference::config_schema() } else { reference::scene_schema() })),
+        Verb::Reference { page } => say(reference::page(page).trim_end()),
+        Verb::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "fxrun", &mut script);
+            say(String::from_utf8_lossy(&script));
+        }
+    }
+    Ok(true)
+}
+
+fn check(files: &[PathBuf], json: bool, loading: &Loading) -> anyhow::Result<bool> {
+    let mut all = Vec::new();
+    for file in files {
+        let found: Diagnostics = match project::check_part(file) {
+            Some(found) => found,
+            None => {
+                let mut player = loading.unloaded(FileSystem, file)?;
+                let _ = player.reload();
+                player.error().unwrap_or(player.warnings()).clone()
+            }
+        };
+        if !json {
+            let verdict = if found.has_errors() { String::new() } else { format!("{}: ok\n", file.display()) };
+            eprint!("{}{}{verdict}", found.render(is_colored()), if found.is_empty() { "" } else { "\n\n" });
+        }
+        all.push(found);
+    }
+    if json {
+        say(format_args!("{:#}", all.iter().flat_map(|found| found.iter().map(|found| found.to_json())).collect::<serde_json::Value>()));
+    }
+    Ok(!all.iter().any(Diagnostics::has_errors))
+}
+
+fn render_on_every_save(mut player: Player, bake: &export::Bake, polls: bool, loading: &Loading) -> anyhow::Result<()> {
+    let ((sender, woken), mut offscreen) = (mpsc::channel(), loading.offscreen()?);
+    let wake = move || _ = sender.send(());
+    export::watch_for_interrupt(wake.clone());
+    let mut outcome = Some(player.reload());
+    player.watch(if polls || player.config().window.poll { Watch::Polling } else { Watch::Events }, wake)?;
+    while !export::is_interrupted() {
+        if let Some(outcome) = outcome {
+            let is_good = outcome.is_ok();
+            report(&player, outcome);
+            match is_good.then(|| export::bake(&mut offscreen, &mut player, bake)) {
+                Some(Ok(written)) => written.iter().for_each(|path| say(path.display())),
+                Some(Err(error)) => eprintln!("{}", describe(&error, is_colored())),
+                None => {}
+            }
+            offscreen.gpu.check()?;
+        }
+        woken.recv()?;
+        outcome = player.poll();
+    }
+    Ok(())
+}
+
+fn control(scene: &std::path::Path, mut command: Command) -> anyhow::Result<bool> {
+    if let Command::Screenshot { path, .. } = &mut command {
+        *path = std::path::absolute(&path)?;
+    }
+    let reply = control::send(scene, &command)?;
+    match (&command, &reply["result"]) {
+        _ if reply["ok"] != true => eprintln!("{}", reply["error"].as_str().unwrap_or_default()),
+        (Command::Inspect { json }, result) => inspect::print(result, *json),
+        (Command::Freeze {}, count) => eprintln!("edits written to {}: {count}", scene.display()),
+        (_, result) => result.as_str().into_iter().for_each(say),
+    }
+    Ok(reply["ok"] == true)
+}

@@ -1,0 +1,80 @@
+//! `fxrun scene.ron`: the live scene, in a window or without one.
+
+use std::{path::PathBuf, sync::mpsc};
+
+use anyhow::{bail, ensure};
+use glam::UVec2;
+
+use super::args::Loading;
+use crate::{
+    Examples, FileSystem,
+    control::{Session, report},
+    export::{self, parse_seconds, parse_size},
+    viewer::{self, Viewer},
+};
+
+const DEMO: &str = "campfire.ron";
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// The scene to show, reloaded on every save [default: a built-in demo]
+    scene: Option<PathBuf>,
+    /// Run without a window, for `fxrun ctl`
+    #[arg(long, requires = "scene")]
+    headless: bool,
+    /// Watch by polling, as network drives need
+    #[arg(long)]
+    poll: bool,
+    /// The window's size in logical pixels [default: the scene's size]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Start at this time
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_seconds)]
+    time: f64,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Start with the inspector open
+    #[arg(long, conflicts_with = "headless")]
+    inspector: bool,
+    /// Bring back the unfrozen edits of a run that crashed or was killed
+    #[arg(long, requires = "scene")]
+    restore: bool,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+pub fn run(options: &Run) -> anyhow::Result<()> {
+    let mut player = match &options.scene {
+        Some(path) if !path.is_file() => bail!("cannot find the scene {0}; `fxrun new {0}` starts one, and `fxrun --help` lists the commands", path.display()),
+        Some(path) => options.loading.unloaded(FileSystem, path)?,
+        None => options.loading.unloaded(Examples, DEMO.as_ref())?,
+    };
+    let outcome = player.reload();
+    report(&player, outcome);
+    player.seek(options.time);
+    let mut session = Session::new(player, options.loading.executor);
+    session.is_paused = options.paused;
+    let taken = format!("another fxrun is already running {}", session.player.loader.path.display());
+    if !options.headless {
+        let (events, wake) = viewer::event_loop()?;
+        export::watch_for_interrupt(wake.clone());
+        if options.scene.is_some() && !session.connect(options.poll, options.restore, wake)? {
+            eprintln!("warning: {taken}, so `fxrun ctl` reaches that one, not this");
+        }
+        return Viewer::new(session, options.size, options.inspector, !options.loading.unfused).run(events);
+    }
+    let (sender, woken) = mpsc::channel();
+    let wake = move || _ = sender.send(());
+    export::watch_for_interrupt(wake.clone());
+    ensure!(session.connect(options.poll, options.restore, wake)?, "{taken}; `fxrun ctl` talks to it, and its `quit` ends it");
+    while !session.is_over && !export::is_interrupted() {
+        woken.recv()?;
+        session.tick();
+        if let Some(request) = session.next_request() {
+            let result = session.run(&request.command);
+            request.reply(result);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! The commands, as `fxrun ctl` takes them and as they travel: one JSON object a line.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+
+use crate::export::{parse_seconds, parse_size};
+
+#[derive(Clone, Debug, PartialEq, clap::Subcommand, Serialize, Deserialize)]
+#[serde(tag = "verb", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Command {
+    /// Show what is live
+    Inspect {
+        /// Print JSON
+        #[arg(long)]
+        #[serde(skip)]
+        json: bool,
+    },
+    /// Print a value as RON
+    Get { path: String },
+    /// Set values: all of them, or none
+    Set {
+        #[arg(value_name = "PATH=VALUE", required = true)]
+        values: Vec<String>,
+    },
+    /// Add an effect or a node to a node, or to `scene`
+    Add {
+        target: String,
+        /// Such as 'Bloom()', or 'Shader(source: "…WGSL…")'
+        ron: String,
+    },
+    /// Remove a node, an effect or a written field
+    Remove { path: String },
+    /// Enable a node or an effect
+    Enable { path: String },
+    /// Disable a node or an effect
+    Disable { path: String },
+    /// Fade an effect's intensity, a node's opacity or a region's weight
+    #[command(allow_negative_numbers = true)]
+    Fade { path: String, to: f32, seconds: f64 },
+    /// Begin an effect anew, or play one more cycle of a node
+    Trigger {
+        path: String,
+        #[arg(value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_point)]
+        at: Option<Point>,
+    },
+    /// Start a new instance of a node
+    Spawn {
+        node: String,
+        #[arg(value_name = "X,Y", allow_hyphen_values = true, value_parser = parse_point, default_value = "0,0")]
+        #[serde(default)]
+        at: Point,
+        /// Degrees counter-clockwise
+        #[arg(long, default_value = "0", allow_hyphen_values = true)]
+        #[serde(default)]
+        rotation: f32,
+        /// A value for one of the scene's parameters, for this instance only
+        #[arg(long = "set", value_name = "NAME=VALUE")]
+        #[serde(default)]
+        values: Vec<String>,
+    },
+    /// Resume the clock, or start an emitter or another node
+    Play { path: Option<String> },
+    /// Stop an emitter; its living particles finish
+    Stop { path: String },
+    /// Make an emitter's living particles vanish
+    Reset { path: String },
+    /// Stop the clock
+    Pause {},
+    /// Put the clock at a time
+    Seek {
+        #[arg(value_parser = parse_seconds)]
+        time: f64,
+    },
+    /// Write the frame as `render` would, without the inspector
+    Screenshot {
+        #[arg(value_name = "OUT.png")]
+        path: PathBuf,
+        /// [default: the scene's size]
+        #[arg(long, value_name = "WxH", value_parser = |text: &str| parse_size(text).map(<[u32; 2]>::from))]
+        size: Option<[u32; 2]>,
+    },
+    /// Write the edits into the scene's file
+    Freeze {},
+    /// Drop the edits
+    Revert {},
+    /// End the program, dropping edits that are not frozen
+    Quit {},
+}
+
+/// `[x, y]` or `[x, y, z]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point(f32, f32, #[serde(default)] f32);
+
+impl From<Point> for [f32; 3] {
+    fn from(Point(x, y, z): Point) -> Self {
+        [x, y, z]
+    }
+}
+
+fn parse_point(text: &str) -> anyhow::Result<Point> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y]) => Some(Point(x, y, 0.0)),
+        Some(&[x, y, z]) => Some(Point(x, y, z)),
+        _ => None,
+    }
+    .context("expected X,Y or X,Y,Z")
+}

@@ -1,0 +1,10 @@
+//! A running scene that takes commands: from `fxrun ctl`, a script or the inspector.
+
+mod command;
+mod journal;
+mod session;
+mod socket;
+
+pub use command::Command;
+pub use session::{Session, describe, is_colored, report};
+pub use socket::{Request, send};

@@ -1,0 +1,207 @@
+//! `fxrun render`.
+
+use std::{ops::Range, path::PathBuf, sync::{Mutex, PoisonError}};
+
+use anyhow::{Context, bail, ensure};
+use glam::UVec2;
+
+use super::{
+    animation::{self, Palette},
+    fit::{self, Coverage},
+    output::{Format, Output, parse_size, spare_inputs},
+    pump::{Frames, pump},
+    sheet::{Sheet, spread_color},
+    still::{Encoding, added_light_path},
+    video,
+};
+use crate::{AlphaChoice, Image, Offscreen, Player, atomic::Pending, limits};
+
+const MOST_FRAMES: u64 = 10_000_000;
+/// Frames that a GIF's palette is made from.
+const PALETTE_FRAMES: u64 = 16;
+
+#[derive(clap::Args)]
+pub struct Bake {
+    /// The file to write: .png, .exr, .jpg, .webp, name_%04d.png, .gif, .apng, .mp4, .webm or .mov
+    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
+    pub output: PathBuf,
+    /// The time of a single frame, or of the first of many [default: 0]
+    #[arg(long, visible_alias = "start", value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<f64>,
+    /// Seconds to render [default: the rest of the scene's duration]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    duration: Option<f64>,
+    /// Frames a second [default: 60, or 25 for a GIF]
+    #[arg(long, conflicts_with = "sheet")]
+    fps: Option<f64>,
+    /// Only these frames of the timeline, B excluded
+    #[arg(long, value_name = "A..B", value_parser = parse_range, conflicts_with = "sheet")]
+    frames: Option<Range<u64>>,
+    /// Pixels in a frame, or in one cell of a sheet [default: the scene's size]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Draw N×N samples for each pixel
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=8))]
+    supersample: Option<u32>,
+    /// Write a flipbook of this many columns and rows, with a .json beside it
+    #[arg(long, value_name = "CxR", value_parser = parse_size)]
+    sheet: Option<UVec2>,
+    /// Pixels between a sheet's cells
+    #[arg(long, value_name = "N", requires = "sheet")]
+    padding: Option<u32>,
+    /// Also write a Godot 4 SpriteFrames resource (.tres) beside the sheet
+    #[arg(long, requires = "sheet")]
+    godot: bool,
+    /// Frame all that is drawn over the whole duration
+    #[arg(long)]
+    fit: bool,
+    /// How a transparent background is stored [default: straight]
+    #[arg(long)]
+    alpha: Option<AlphaChoice>,
+    /// Bits in each channel of a PNG
+    #[arg(long, visible_alias = "bits", default_value = "8", value_parser = ["8", "16"])]
+    depth: String,
+    /// Allow OUT to be one of the scene's own files
+    #[arg(long)]
+    overwrite: bool,
+}
+
+pub fn parse_seconds(text: &str) -> anyhow::Result<f64> {
+    text.parse().ok().filter(|seconds| (0.0..=limits::SECONDS).contains(seconds)).context(format!("expected seconds from 0 to {}", limits::SECONDS))
+}
+
+fn parse_range(text: &str) -> anyhow::Result<Range<u64>> {
+    let (first, end) = text.split_once("..").context("expected a range such as 0..100")?;
+    let range = u64::from(first.parse::<u32>()?)..u64::from(end.parse::<u32>()?);
+    if range.is_empty() { bail!("the range holds no frame: its end is excluded") } else { Ok(range) }
+}
+
+/// Which frames to draw. Frame n is at `origin + n / fps`.
+struct Timeline {
+    origin: f64,
+    fps: f64,
+    frames: Range<u64>,
+    /// The frames that `--fit` looks at: the same for every part of a job that is spread out.
+    whole: Range<u64>,
+}
+
+impl Timeline {
+    fn time(&self, frame: u64) -> f64 {
+        self.origin + frame as f64 / self.fps
+    }
+
+    fn count(&self) -> u64 {
+        self.frames.end - self.frames.start
+    }
+}
+
+impl Bake {
+    fn timeline(&self, output: &Output, player: &Player) -> anyhow::Result<Timeline> {
+        let start = self.time.unwrap_or(0.0);
+        let rest = if player.scene.settings.seamless || start >= player.duration() { player.duration() } else { player.duration() - start };
+        let seconds = self.duration.unwrap_or(rest);
+        ensure!(seconds > 0.0, "--duration must be above 0");
+        if let Some(cells) = self.sheet.map(|grid| grid.as_u64vec2().element_product()) {
+            ensure!(output.is_still() && !output.is_numbered(), "--sheet writes one picture, such as sheet.png");
+            return Ok(Timeline { origin: start, fps: cells as f64 / seconds, frames: 0..cells, whole: 0..cells });
+        }
+        let is_gif = output.format == Format::Gif;
+        let fps = self.fps.or(player.config().export.fps.map(|fps| if is_gif { fps.min(50.0) } else { fps })).unwrap_or(if is_gif { 25.0 } else { 60.0 });
+        ensure!((0.001..=10_000.0).contains(&fps), "the frame rate must be from 0.001 to 10000, but is {fps}");
+        ensure!(!is_gif || fps <= 50.0, "a GIF plays at most 50 frames a second; viewers slow a faster one down");
+        let first = (start * fps).round() as u64;
+        let whole = first..first + (seconds * fps - 1e-6).ceil().max(1.0) as u64;
+        let is_single = output.is_still() && !output.is_numbered();
+        let asks_for_many = self.fps.is_some() || self.frames.is_some() || (self.duration.is_some() && !self.fit);
+        ensure!(!is_single || !asks_for_many, "many frames need a numbered name such as frame_%04d.png, --sheet, or a format that moves");
+        let frames = if is_single { first..first + 1 } else { self.frames.clone().unwrap_or(whole.clone()) };
+        let timeline = Timeline { origin: start - first as f64 / fps, fps, frames, whole };
+        ensure!(timeline.count() <= MOST_FRAMES, "{} frames are over the limit of {MOST_FRAMES}", timeline.count());
+        Ok(timeline)
+    }
+}
+
+/// Returns the files that it wrote, or the pattern of their names.
+pub fn bake(offscreen: &mut Offscreen, player: &mut Player, options: &Bake) -> anyhow::Result<Vec<PathBuf>> {
+    let (output, defaults) = (Output::new(&options.output)?, player.config().export.clone());
+    let (timeline, path, is_opaque) = (options.timeline(&output, player)?, &output.path, player.scene.is_opaque());
+    let size = options.size.or(defaults.size.map(UVec2::from)).unwrap_or(player.scene.size().round().as_uvec2());
+    let (supersample, count) = (options.supersample.or(defaults.supersample).unwrap_or(1), timeline.count());
+    let alpha = options.alpha.or(defaults.alpha.filter(|_| output.format == Format::Png)).unwrap_or_default();
+    let encoding = Encoding { format: output.format, alpha, is_deep: options.depth == "16", is_hurried: output.is_numbered() };
+    ensure!(output.format == Format::Png || !(encoding.is_deep || alpha == AlphaChoice::Split), "--depth 16 and --alpha split are for .png");
+    let mut written = vec![path.clone()];
+    written.extend((alpha == AlphaChoice::Split).then(|| added_light_path(path)));
+    written.extend(options.sheet.map(|_| path.with_extension("json")).into_iter().chain(options.godot.then(|| path.with_extension("tres"))));
+    if !options.overwrite {
+        spare_inputs(timeline.frames.clone().filter(|_| output.is_numbered()).map(|frame| output.path_of(frame)).chain(written.clone()), player, &[])?;
+    }
+    let padding = options.padding.or(defaults.padding).unwrap_or(0);
+    let sheet = options.sheet.map(|grid| Sheet { grid, cell: size, padding, seconds: count as f64 / timeline.fps, loops: player.scene.settings.seamless });
+    sheet.as_ref().map(Sheet::size).transpose()?;
+    if options.fit {
+        let step = ((timeline.whole.end - timeline.whole.start) / 1000).max(1) as usize;
+        fit::fit(offscreen, player, size, &timeline.whole.clone().step_by(step).map(|frame| timeline.time(frame)).collect::<Vec<_>>())?;
+    }
+
+    let mut submit = |offscreen: &mut Offscreen, index: u64| {
+        if index < count {
+            player.seek(timeline.time(timeline.frames.start + index));
+            offscreen.submit(player, size, encoding.texture_format(), None, |target| encoding.aim(target.supersampled(supersample)))?;
+        }
+        Ok(index < count)
+    };
+    let palette = (output.format == Format::Gif).then(|| {
+        let sampled = (0..count).step_by(count.div_ceil(PALETTE_FRAMES) as usize).map(|index| submit(offscreen, index).and_then(|_| Ok(offscreen.receive()?)));
+        Palette::new(&sampled.collect::<anyhow::Result<Vec<_>>>()?)
+    });
+    let files = pump(offscreen, count, submit, |frames| match (output.format, palette, sheet) {
+        (_, Some(palette), _) => Ok(vec![animation::gif(frames, &palette?, timeline.fps, is_opaque, path)?]),
+        (_, _, Some(sheet)) => flipbook(frames, &sheet, encoding, is_opaque, options),
+        (Format::Apng, ..) => Ok(vec![animation::apng(frames, count as u32, timeline.fps, path)?]),
+        (Format::Video(container), ..) => Ok(vec![video::encode(frames, container, &timeline.fps.to_string(), is_opaque, None, path)?]),
+        _ => sequence(frames, &output, timeline.frames.start, encoding).map(|()| Vec::new()),
+    })?;
+    files.into_iter().try_for_each(Pending::commit)?;
+    Ok(written)
+}
+
+/// Each frame is a file of its own, so all cores encode at once. These threads wait for frames,
+/// so they are not rayon's: drawing needs those.
+pub fn sequence(frames: Frames, output: &Output, first: u64, encoding: Encoding) -> anyhow::Result<()> {
+    let frames = Mutex::new(Some(frames));
+    let queue = || frames.lock().unwrap_or_else(PoisonError::into_inner);
+    let work = || {
+        let written = std::iter::from_fn(|| queue().as_mut()?.next()).try_for_each(|(index, image)| encoding.write(image, &output.path_of(first + index)));
+        // A failure ends the job for the others too.
+        written.inspect_err(|_| *queue() = None)
+    };
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..std::thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+fn flipbook(frames: Frames, sheet: &Sheet, encoding: Encoding, is_opaque: bool, options: &Bake) -> anyhow::Result<Vec<Pending>> {
+    let (path, [width, height], mut coverage) = (&options.output, sheet.size()?.to_array(), Coverage::default());
+    let mut wholes = vec![Image { width, height, bytes: Vec::new() }; 1 + usize::from(encoding.alpha == AlphaChoice::Split)];
+    let is_straight = encoding.alpha != AlphaChoice::Premultiplied && encoding.format != Format::Exr;
+    for (index, image) in frames {
+        coverage.note(&image, is_opaque);
+        for (whole, mut cell) in wholes.iter_mut().zip(encoding.layers(image)) {
+            if is_straight && sheet.padding == 0 {
+                spread_color(&mut cell);
+            }
+            sheet.paste(whole, &cell, index as u32);
+        }
+    }
+    ensure!(!wholes[0].bytes.is_empty(), "there are no frames");
+    if is_straight && sheet.padding > 0 {
+        spread_color(&mut wholes[0]);
+    }
+    coverage.report();
+    let mut files = encoding.prepare(&wholes, path)?;
+    files.push(Pending::holding(&path.with_extension("json"), sheet.json(path, !is_straight)?.as_bytes())?);
+    files.extend(options.godot.then(|| Pending::holding(&path.with_extension("tres"), sheet.godot(path).as_bytes())).transpose()?);
+    Ok(files)
+}

@@ -1,0 +1,18 @@
+//! Baking: frames to pictures, flipbooks, animations and video.
+
+mod animation;
+mod apply;
+mod bake;
+mod compare;
+mod fit;
+mod output;
+mod pump;
+mod sheet;
+mod still;
+mod video;
+
+pub use apply::{Apply, apply};
+pub use bake::{Bake, bake, parse_seconds};
+pub use compare::{Compare, compare};
+pub use output::{parse_size, screenshot};
+pub use pump::{is_interrupted, watch_for_interrupt};

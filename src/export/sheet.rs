@@ -1,0 +1,114 @@
+//! Flipbooks: the grid of cells, and the files that describe it to an engine.
+
+use std::{collections::VecDeque, fmt::Write, path::Path};
+
+use anyhow::bail;
+use glam::UVec2;
+use serde_json::json;
+
+use crate::Image;
+
+const MOST_SIDE: u64 = 32768;
+const MOST_PIXELS: u64 = 1 << 28;
+
+#[derive(Clone, Copy)]
+pub struct Sheet {
+    pub grid: UVec2,
+    pub cell: UVec2,
+    pub padding: u32,
+    pub seconds: f64,
+    pub loops: bool,
+}
+
+impl Sheet {
+    pub fn size(&self) -> anyhow::Result<UVec2> {
+        let size = self.grid.as_u64vec2().saturating_mul(self.cell.as_u64vec2() + u64::from(self.padding)) - u64::from(self.padding);
+        if size.max_element() > MOST_SIDE || size.element_product() > MOST_PIXELS {
+            bail!("the sheet would be {}×{} pixels; the limit is {MOST_SIDE} a side and {MOST_PIXELS} in all. --size is one cell's", size.x, size.y);
+        }
+        Ok(size.as_uvec2())
+    }
+
+    pub fn cells(&self) -> u32 {
+        self.grid.element_product()
+    }
+
+    fn corner(&self, index: u32) -> UVec2 {
+        UVec2::new(index % self.grid.x, index / self.grid.x) * (self.cell + self.padding)
+    }
+
+    pub fn paste(&self, whole: &mut Image, cell: &Image, index: u32) {
+        let (corner, depth) = (self.corner(index), cell.bytes.len() / self.cell.element_product() as usize);
+        whole.bytes.resize(whole.width as usize * whole.height as usize * depth, 0);
+        for (row, y) in cell.bytes.chunks(cell.width as usize * depth).zip(corner.y as usize..) {
+            whole.bytes[(y * whole.width as usize + corner.x as usize) * depth..][..row.len()].copy_from_slice(row);
+        }
+    }
+
+    /// TexturePacker's "JSON (Hash)" layout, with the animation that PixiJS and Phaser read.
+    pub fn json(&self, path: &Path, is_premultiplied: bool) -> anyhow::Result<String> {
+        let (stem, size, [w, h]) = (path.file_stem().unwrap_or_default().to_string_lossy(), self.size()?, self.cell.to_array());
+        let name = |index: u32| format!("{stem}_{index:04}");
+        let frame = |index: u32| {
+            let [x, y] = self.corner(index).to_array();
+            json!({
+                "frame": {"x": x, "y": y, "w": w, "h": h},
+                "rotated": false,
+                "trimmed": false,
+                "spriteSourceSize": {"x": 0, "y": 0, "w": w, "h": h},
+                "sourceSize": {"w": w, "h": h},
+                "duration": (1000.0 * self.seconds / f64::from(self.cells())).round() as u64,
+            })
+        };
+        Ok(serde_json::to_string_pretty(&json!({
+            "frames": (0..self.cells()).map(|index| (name(index), frame(index))).collect::<serde_json::Map<_, _>>(),
+            "animations": {stem.as_ref(): (0..self.cells()).map(name).collect::<Vec<_>>()},
+            "meta": {
+                "app": "fxrun",
+                "version": env!("CARGO_PKG_VERSION"),
+                "image": path.file_name().unwrap_or_default().to_string_lossy(),
+                "format": "RGBA8888",
+                "size": {"w": size.x, "h": size.y},
+                "scale": "1",
+                "fps": f64::from(self.cells()) / self.seconds,
+                "loop": self.loops,
+                "premultipliedAlpha": is_premultiplied,
+            },
+        }))?)
+    }
+
+    /// A Godot 4 `SpriteFrames` resource, for the picture beside it.
+    pub fn godot(&self, path: &Path) -> String {
+        let picture = json!(path.file_name().unwrap_or_default().to_string_lossy());
+        let mut text = format!("[gd_resource type=\"SpriteFrames\" load_steps={} format=3]\n\n", self.cells() + 2);
+        let _ = writeln!(text, "[ext_resource type=\"Texture2D\" path={picture} id=\"1\"]\n");
+        for index in 0..self.cells() {
+            let ([x, y], [w, h]) = (self.corner(index).to_array(), self.cell.to_array());
+            let _ = writeln!(text, "[sub_resource type=\"AtlasTexture\" id=\"cell_{index}\"]\natlas = ExtResource(\"1\")\nregion = Rect2({x}, {y}, {w}, {h})\n");
+        }
+        let frames: Vec<_> = (0..self.cells()).map(|index| format!("{{\n\"duration\": 1.0,\n\"texture\": SubResource(\"cell_{index}\")\n}}")).collect();
+        let (frames, loops, speed) = (frames.join(", "), self.loops, f64::from(self.cells()) / self.seconds);
+        text + &format!("[resource]\nanimations = [{{\n\"frames\": [{frames}],\n\"loop\": {loops},\n\"name\": &\"default\",\n\"speed\": {speed:?}\n}}]\n")
+    }
+}
+
+/// Gives each clear pixel the colour of the nearest one that is not, so that filtering straight alpha leaves no dark fringe.
+pub fn spread_color(image: &mut Image) {
+    let (width, count) = (image.width as usize, image.width as usize * image.height as usize);
+    let depth = image.bytes.len() / count;
+    let color = depth / 4 * 3;
+    let mut is_known: Vec<bool> = image.bytes.chunks(depth).map(|pixel| pixel[color..].iter().any(|&byte| byte > 0)).collect();
+    let neighbours = |at: usize| {
+        let beside = [at.checked_sub(1).filter(|_| !at.is_multiple_of(width)), Some(at + 1).filter(|next| !next.is_multiple_of(width))];
+        beside.into_iter().chain([at.checked_sub(width), Some(at + width).filter(|&below| below < count)]).flatten()
+    };
+    let mut front: VecDeque<usize> = (0..count).filter(|&at| is_known[at] && neighbours(at).any(|next| !is_known[next])).collect();
+    while let Some(at) = front.pop_front() {
+        for next in neighbours(at) {
+            if !std::mem::replace(&mut is_known[next], true) {
+                image.bytes.copy_within(at * depth..at * depth + color, next * depth);
+                front.push_back(next);
+            }
+        }
+    }
+}

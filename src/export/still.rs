@@ -1,0 +1,120 @@
+//! One frame as a file.
+
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+};
+
+use glam::{Vec3, Vec4};
+use image::{DynamicImage, RgbaImage};
+use wgpu::TextureFormat;
+
+use super::output::Format;
+use crate::{Alpha, AlphaChoice, Image, Target, atomic::Pending, effect::Output};
+
+#[derive(Clone, Copy)]
+pub struct Encoding {
+    pub format: Format,
+    pub alpha: AlphaChoice,
+    /// 16 bits a channel.
+    pub is_deep: bool,
+    /// Trades size for speed, as a long sequence wants.
+    pub is_hurried: bool,
+}
+
+pub fn floats(image: &Image) -> Vec<Vec4> {
+    bytemuck::pod_collect_to_vec(&image.bytes)
+}
+
+pub fn png_encoder<W: std::io::Write>(writer: W, image: &Image, is_hurried: bool) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(writer, image.width, image.height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_compression(if is_hurried { png::Compression::Fast } else { png::Compression::Balanced });
+    encoder
+}
+
+/// `NAME.add.png`, for `NAME.png`.
+pub fn added_light_path(path: &Path) -> PathBuf {
+    path.with_extension(format!("add.{}", path.extension().unwrap_or_default().to_string_lossy()))
+}
+
+impl Encoding {
+    /// What to read back: floats wherever 8 bits would lose something.
+    pub fn texture_format(self) -> TextureFormat {
+        if self.is_deep || self.format == Format::Exr || self.alpha == AlphaChoice::Split { TextureFormat::Rgba32Float } else { TextureFormat::Rgba8Unorm }
+    }
+
+    pub fn aim<'a>(self, target: Target<'a>) -> Target<'a> {
+        // A format without alpha shows the picture over black, which is its premultiplied colour.
+        let has_alpha = !matches!(self.format, Format::Video("mp4") | Format::Other(image::ImageFormat::Jpeg));
+        let alpha = if self.alpha == AlphaChoice::Straight && has_alpha { Alpha::Straight } else { Alpha::Premultiplied };
+        Target { output: Some(if self.format == Format::Exr { Output::Light } else { Output::Encoded { alpha, decoded: false } }), ..target }
+    }
+
+    /// A frame as it was read back, as the pictures to store: one, or the blended and the added.
+    pub fn layers(self, image: Image) -> Vec<Image> {
+        if self.texture_format() == TextureFormat::Rgba8Unorm || self.format == Format::Exr {
+            return vec![image];
+        }
+        let texels = floats(&image);
+        let quantised = |convert: &dyn Fn(Vec4) -> Vec4| {
+            let channels = texels.iter().flat_map(|&texel| convert(texel).clamp(Vec4::ZERO, Vec4::ONE).to_array());
+            let bytes = match self.is_deep {
+                true => channels.flat_map(|value| ((value * 65535.0).round() as u16).to_be_bytes()).collect(),
+                false => channels.map(|value| (value * 255.0).round() as u8).collect(),
+            };
+            Image { bytes, ..image }
+        };
+        let covered = |texel: Vec4| texel.truncate().min(Vec3::splat(texel.w));
+        match self.alpha {
+            AlphaChoice::Split => vec![quantised(&|c| (covered(c) / c.w.max(1e-9)).extend(c.w)), quantised(&|c| (c.truncate() - covered(c)).extend(1.0))],
+            _ => vec![quantised(&|c| c)],
+        }
+    }
+
+    /// Encodes [`Self::layers`], ready to be committed.
+    pub fn prepare(self, layers: &[Image], path: &Path) -> anyhow::Result<Vec<Pending>> {
+        layers.iter().zip([path.to_owned(), added_light_path(path)]).map(|(layer, path)| Ok(Pending::holding(&path, &self.encode(layer)?)?)).collect()
+    }
+
+    pub fn write(self, image: Image, path: &Path) -> anyhow::Result<()> {
+        Ok(self.prepare(&self.layers(image), path)?.into_iter().try_for_each(Pending::commit)?)
+    }
+
+    fn encode(self, image: &Image) -> anyhow::Result<Vec<u8>> {
+        let mut bytes = Cursor::new(Vec::new());
+        match self.format {
+            Format::Exr => {
+                use exr::prelude::{SpecificChannels, Vec2, WritableImage};
+                let (texels, size) = (floats(image), (image.width as usize, image.height as usize));
+                let halves = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
+                    let [r, g, b, a] = texels[y * size.0 + x].to_array().map(half::f16::from_f32);
+                    (r, g, b, a)
+                });
+                exr::image::Image::from_encoded_channels(size, exr::image::Encoding::SMALL_LOSSLESS, halves).write().non_parallel().to_buffered(&mut bytes)?;
+            }
+            Format::Other(format) => {
+                let picture = DynamicImage::from(RgbaImage::from_raw(image.width, image.height, image.bytes.clone()).unwrap_or_default());
+                return encode_picture(&picture, format);
+            }
+            _ => {
+                let mut encoder = png_encoder(&mut bytes, image, self.is_hurried);
+                encoder.set_depth(if self.is_deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+                let mut writer = encoder.write_header()?;
+                writer.write_image_data(&image.bytes)?;
+                writer.finish()?;
+            }
+        }
+        Ok(bytes.into_inner())
+    }
+}
+
+pub fn encode_picture(picture: &DynamicImage, format: image::ImageFormat) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    match format {
+        image::ImageFormat::Jpeg => picture.to_rgb8().write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 95))?,
+        _ => picture.write_to(&mut bytes, format)?,
+    }
+    Ok(bytes.into_inner())
+}

@@ -1,0 +1,11 @@
+//! What a frame shows, as plain values: things to draw, in order, and the effects over them.
+
+mod chain;
+mod inspection;
+mod items;
+mod ribbons;
+mod shapes;
+
+pub use chain::{Chain, Fitting};
+pub use inspection::{DisplayState, EffectState, EmitterState, Inspection, PassState, RegionState};
+pub use items::{Content, Frame, Item, Layer};

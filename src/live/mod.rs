@@ -1,0 +1,16 @@
+//! A scene that is running: its clock, its edits and its events.
+
+mod edits;
+mod freeze;
+mod playback;
+mod player;
+mod spawn;
+#[cfg(feature = "watch")]
+mod watch;
+
+pub use edits::{EditHistory, EffectHandle};
+pub use playback::Pose;
+pub use player::Player;
+pub use spawn::InstanceHandle;
+#[cfg(feature = "watch")]
+pub use watch::Watch;

@@ -1,0 +1,1 @@
+pub fn serve() -> anyhow::Result<()> { anyhow::bail!("") }

@@ -1,0 +1,175 @@
+//! Frames without a window: a device of fxrun's own, and reading pictures back.
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::{Alpha, Compile, Error, Inspection, Player, Renderer, Target, render::descriptor};
+
+/// A device that reports its failures instead of panicking.
+#[derive(Clone)]
+pub struct Gpu {
+    /// The device, with wgpu's default limits but for the size of textures and buffers.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, or the one that `WGPU_ADAPTER_NAME` and `WGPU_BACKEND` choose.
+    pub fn headless() -> Result<Self, Error> {
+        Ok(Self::open(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)?.0)
+    }
+
+    pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(Self, wgpu::Adapter), Error> {
+        let advice = "install your GPU's Vulkan driver, or Mesa's software one (Debian: `sudo apt install mesa-vulkan-drivers`)";
+        let adapter = match std::env::var("WGPU_ADAPTER_NAME") {
+            Ok(name) => (pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter())
+                .find(|adapter| adapter.get_info().name.to_lowercase().contains(&name.to_lowercase()))
+                .ok_or_else(|| Error::Gpu(format!("no adapter's name holds `{name}`, which WGPU_ADAPTER_NAME asks for")))?,
+            Err(_) => {
+                let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+                let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+                pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::Gpu(format!("found no graphics adapter; {advice}")))?
+            }
+        };
+        let offered = adapter.limits();
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("fxrun"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: wgpu::Limits { max_buffer_size: offered.max_buffer_size, ..wgpu::Limits::default().using_resolution(offered) },
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .map_err(|error| Error::Gpu(format!("cannot use {}: {error}", adapter.get_info().name)))?;
+        let failure = Arc::new(Mutex::new(None));
+        let note = |failure: Arc<Mutex<Option<String>>>| move |message: String| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message);
+        let (on_error, on_loss) = (note(failure.clone()), note(failure.clone()));
+        device.on_uncaptured_error(Arc::new(move |error| on_error(format!("the GPU reported an error: {error}"))));
+        device.set_device_lost_callback(move |_, message| on_loss(format!("the GPU was lost: {message}")));
+        Ok((Self { device, queue, failure }, adapter))
+    }
+
+    /// Fails once the device has been lost or has reported an error.
+    pub fn check(&self) -> Result<(), Error> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).clone().map_or(Ok(()), |message| Err(Error::Gpu(message)))
+    }
+
+    /// Waits for a submission, or for all of them.
+    pub(crate) fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), Error> {
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        self.check().and(waited.map(drop).map_err(|error| Error::Gpu(error.to_string())))
+    }
+
+    /// A texture to draw into, or a refusal that names the limit.
+    pub(crate) fn target(&self, size: UVec2, format: TextureFormat) -> Result<wgpu::TextureView, Error> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        if size.min_element() == 0 || size.max_element() > limit {
+            return Err(Error::Invalid(format!("the picture would be {}×{} pixels; this adapter's limit is 1 to {limit} a side", size.x, size.y)));
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
+        let view = self.device.create_texture(&descriptor(size, format, usage, 1)).create_view(&Default::default());
+        self.check().map(|()| view)
+    }
+}
+
+/// Pixels that were read back, in rows from the top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// Red, green, blue and alpha of each pixel.
+    pub bytes: Vec<u8>,
+}
+
+/// Draws frames into memory.
+///
+/// ```
+/// let mut player = fxrun::Player::from_text(r#"Scene(background: "tomato")"#)?;
+/// let image = fxrun::Offscreen::new(fxrun::Gpu::headless()?).render(&mut player, [4, 4])?;
+/// assert_eq!(image.bytes[..4], [255, 99, 71, 255]);
+/// # Ok::<(), fxrun::Error>(())
+/// ```
+pub struct Offscreen {
+    /// Its device.
+    pub gpu: Gpu,
+    /// Its renderer, which compiles on demand.
+    pub renderer: Renderer,
+    target: Option<wgpu::TextureView>,
+    spare: Vec<wgpu::Buffer>,
+    in_flight: VecDeque<(wgpu::Buffer, wgpu::SubmissionIndex, UVec2, u32)>,
+}
+
+impl Offscreen {
+    /// Draws on this device.
+    pub fn new(gpu: Gpu) -> Self {
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+        renderer.compile = Compile::OnDemand;
+        Self { gpu, renderer, target: None, spare: Vec::new(), in_flight: VecDeque::new() }
+    }
+
+    /// The frame at the player's time, as `fxrun render` writes it: 8-bit sRGB with straight alpha. Waits for the GPU.
+    pub fn render(&mut self, player: &mut Player, size: [u32; 2]) -> Result<Image, Error> {
+        self.submit(player, size.into(), TextureFormat::Rgba8Unorm, None, |target| target.with_alpha(Alpha::Straight))?;
+        self.receive()
+    }
+
+    /// Draws that frame and reports on it, with alive counts and passes. Waits for the GPU.
+    pub fn inspect(&mut self, player: &mut Player, size: [u32; 2]) -> Result<Inspection, Error> {
+        self.renderer.request_inspection();
+        self.render(player, size)?;
+        self.renderer.take_inspection().ok_or_else(|| Error::Gpu("the GPU's counts could not be read".into()))
+    }
+
+    /// Starts a frame and its readback.
+    pub(crate) fn submit(
+        &mut self,
+        player: &mut Player,
+        size: UVec2,
+        format: TextureFormat,
+        backdrop: Option<&wgpu::TextureView>,
+        adjust: impl for<'t> FnOnce(Target<'t>) -> Target<'t>,
+    ) -> Result<(), Error> {
+        let fits = |view: &wgpu::TextureView| (view.texture().width(), view.texture().height(), view.texture().format()) == (size.x, size.y, format);
+        let view = self.target.take().filter(fits).map_or_else(|| self.gpu.target(size, format), Ok)?;
+        let row = size.x * format.block_copy_size(None).unwrap_or(4);
+        let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let (bytes, limit) = (u64::from(stride) * u64::from(size.y), self.gpu.device.limits().max_buffer_size);
+        if bytes > limit {
+            return Err(Error::Invalid(format!("a picture of {}×{} is over this adapter's limit of {} MiB a buffer", size.x, size.y, limit >> 20)));
+        }
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        player.draw(&mut self.renderer, &mut encoder, &adjust(Target { backdrop, ..Target::new(&view) }))?;
+        let buffer = self.spare.pop().filter(|buffer| buffer.size() == bytes).unwrap_or_else(|| {
+            let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+            self.gpu.device.create_buffer(&wgpu::BufferDescriptor { label: Some("readback"), size: bytes, usage, mapped_at_creation: false })
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        encoder.copy_texture_to_buffer(view.texture().as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, view.texture().size());
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
+        self.in_flight.push_back((buffer, self.gpu.queue.submit([encoder.finish()]), size, row));
+        self.target = Some(view);
+        self.gpu.check()
+    }
+
+    /// Waits for the oldest frame in flight.
+    pub(crate) fn receive(&mut self) -> Result<Image, Error> {
+        let (buffer, submission, size, row) = self.in_flight.pop_front().ok_or_else(|| Error::Invalid("no frame is in flight".into()))?;
+        self.gpu.wait(Some(submission))?;
+        // On a shared device another thread may be the one that finishes the mapping.
+        let mapped = std::iter::repeat_with(|| buffer.get_mapped_range(..).inspect_err(|_| std::thread::sleep(std::time::Duration::from_millis(1))));
+        let mapped = mapped.take(5000).find_map(Result::ok).ok_or_else(|| Error::Gpu("a frame could not be read back".into()))?;
+        let bytes = mapped.chunks(mapped.len() / size.y as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat();
+        drop(mapped);
+        buffer.unmap();
+        self.spare.push(buffer);
+        Ok(Image { width: size.x, height: size.y, bytes })
+    }
+}

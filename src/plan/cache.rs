@@ -1,0 +1,50 @@
+//! Which pictures outlive their frame. Each is known by a hash of all that it was made from.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Frames that a picture is kept without being used.
+const PATIENCE: u64 = 300;
+const BUDGET_BYTES: u64 = 256 << 20;
+/// Keys remembered as seen once.
+const SIGHTINGS: usize = 8192;
+
+#[derive(Default)]
+pub struct Cache {
+    frame: u64,
+    /// The frame of each one's last use, and its bytes.
+    held: FxHashMap<u64, (u64, u64)>,
+    bytes: u64,
+    seen: [FxHashSet<u64>; 2],
+}
+
+impl Cache {
+    pub fn begin_frame(&mut self) {
+        self.frame += 1;
+        let patience = if self.bytes > BUDGET_BYTES / 4 { 2 } else { PATIENCE };
+        self.held.retain(|_, (used, _)| self.frame - *used <= patience);
+        self.bytes = self.held.values().map(|(_, bytes)| bytes).sum();
+    }
+
+    pub fn holds(&self, key: u64) -> bool {
+        self.held.contains_key(&key)
+    }
+
+    pub fn touch(&mut self, key: u64) -> bool {
+        self.held.get_mut(&key).map(|(used, _)| *used = self.frame).is_some()
+    }
+
+    /// Whether a picture that was just made should be kept. What is animated never comes twice,
+    /// so it is kept only the second time.
+    pub fn is_worth_keeping(&mut self, key: u64, bytes: u64) -> bool {
+        if self.seen[0].len() > SIGHTINGS {
+            self.seen.swap(0, 1);
+            self.seen[0].clear();
+        }
+        (!self.seen[0].insert(key) || self.seen[1].contains(&key)) && self.bytes + bytes <= BUDGET_BYTES
+    }
+
+    pub fn keep(&mut self, key: u64, bytes: u64) {
+        self.held.insert(key, (self.frame, bytes));
+        self.bytes += bytes;
+    }
+}

@@ -1,0 +1,148 @@
+//! Fuses a list of effects into the fewest passes.
+//!
+//! A pass is one effect that may sample anywhere, then any number that read only their own pixel.
+//! An idle effect keeps its place, so crossing a region or tuning a value compiles nothing.
+
+use glam::{Vec2, Vec4};
+
+use super::{
+    Bindings, Storage, Texture, Unit,
+    kernel::Body,
+    planner::{Painter, Stage},
+};
+use crate::{
+    effect::{Input, Output, Program, Step},
+    post::Applied,
+    scene::Curve,
+    value::color,
+    world::Area,
+};
+
+/// What one pass may use under wgpu's default limits, beside its input and the frame's slots.
+const MOST_TEXTURES: usize = 15;
+const MOST_SLOTS: usize = 4000;
+/// Drivers take too long over a shader with more.
+const MOST_STEPS: usize = 32;
+/// The dither's width, from its lowest to its highest.
+const DITHER: f32 = 0.7 / 255.0;
+
+#[derive(Clone, Copy)]
+pub enum Link<'a> {
+    Effect(&'a Applied<'a>),
+    Display { exposure: f32, curve: Curve },
+}
+
+/// Where a chain ends.
+#[derive(Clone, Copy)]
+pub struct Destination {
+    /// `None` for a new texture.
+    pub target: Option<Texture>,
+    pub input: Input,
+    pub output: Output,
+}
+
+impl Destination {
+    pub const WORKING: Self = Self { target: None, input: Input::Same, output: Output::Working };
+}
+
+impl Link<'_> {
+    fn is_idle(&self) -> bool {
+        matches!(self, Self::Effect(effect) if effect.weight == 0.0)
+    }
+
+    fn is_transient(&self) -> bool {
+        matches!(self, Self::Effect(effect) if effect.is_transient)
+    }
+
+    fn needs_a_texture(&self) -> bool {
+        matches!(self, Self::Effect(effect) if !effect.shader.pointwise || effect.shader.header.prepares())
+    }
+}
+
+impl Painter<'_> {
+    pub fn chain(&mut self, stage: &Stage, mut picture: Texture, area: Area, mut links: &[Link], destination: Destination) -> Texture {
+        loop {
+            let (fused, rest) = links.split_at(self.fusable(links));
+            let is_last = rest.is_empty() && (destination.output == Output::Working || !fused.iter().any(Link::is_transient));
+            let to = if is_last { destination } else { Destination::WORKING };
+            if to.output != Output::Working || !fused.iter().all(Link::is_idle) {
+                picture = self.pass(stage, picture, area, fused, to);
+            }
+            if is_last {
+                return picture;
+            }
+            links = rest;
+        }
+    }
+
+    /// How many of the links the next pass takes.
+    fn fusable(&self, links: &[Link]) -> usize {
+        let Some(head) = links.first() else { return 0 };
+        let (mut textures, mut slots) = (self.step(head).textures(), self.step(head).slots());
+        let joins = |link: &&Link| {
+            (textures, slots) = (textures + self.step(link).textures(), slots + self.step(link).slots());
+            !link.needs_a_texture() && !link.is_transient() && textures <= MOST_TEXTURES && slots <= MOST_SLOTS
+        };
+        if self.request.fuses && !head.is_transient() { 1 + links[1..].iter().take(MOST_STEPS - 1).take_while(joins).count() } else { 1 }
+    }
+
+    fn step(&self, link: &Link) -> Step {
+        match link {
+            Link::Effect(effect) => Step::Effect { shader: effect.shader.clone(), masked: effect.mask.is_some(), stops: effect.stops },
+            Link::Display { .. } => Step::Display { metered: self.plan.exposure.is_some() },
+        }
+    }
+
+    /// The slots that `shaders/post/frame.wgsl` describes. `centers` are the frame's middle in the input and the output.
+    pub fn frame_slots(&self, stage: &Stage, centers: [Vec2; 2], input: Texture, output: Texture, repeats: bool) -> Vec<Vec4> {
+        let (scene, density, background) = (stage.world.scene, stage.view.density, stage.background.truncate());
+        let is_coarse = self.request.format.block_copy_size(None) == Some(4);
+        let slots: [Vec4; Program::FRAME_SLOTS] = [
+            Vec4::from((centers[1], 1.0 / density, density)),
+            Vec4::from((self.plan.size(input).as_vec2(), self.plan.size(output).as_vec2())),
+            background.extend(f32::from(repeats)),
+            if scene.is_linear() { color::encode(background) } else { background }.extend(if !is_coarse { 0.0 } else if scene.settings.pixel_art { 1e-9 } else { DITHER }),
+            Vec4::from((centers[0], Vec2::ZERO)),
+        ];
+        slots.into()
+    }
+
+    fn pass(&mut self, stage: &Stage, input: Texture, area: Area, links: &[Link], to: Destination) -> Texture {
+        let target = to.target.unwrap_or_else(|| self.plan.texture(area.size, Storage::Color));
+        let head = links.iter().find_map(|link| if let Link::Effect(effect) = link { Some(effect.centers) } else { None });
+        let centers = head.unwrap_or_default().map(|center| center - area.origin.as_vec2());
+        let (mut values, mut textures, mut names) = (self.frame_slots(stage, centers, input, target, true), vec![Some(input)], Vec::new());
+        for link in links {
+            match link {
+                Link::Display { exposure, curve } => {
+                    values.push(Vec4::new(*exposure, *curve as u8 as f32, 0.0, 0.0));
+                    textures.extend(self.plan.exposure.map(Some));
+                    names.push("display");
+                }
+                Link::Effect(effect) => {
+                    let runs = !link.is_idle();
+                    values.push(Vec4::new(effect.weight, f32::from(effect.mask.is_some_and(|mask| mask.is_sphere)), 0.0, 0.0));
+                    values.extend(effect.mask.iter().flat_map(|mask| mask.rows).chain(effect.values.iter().copied()));
+                    for shape in &effect.blurs {
+                        let blurred = runs.then(|| self.blur(stage, input, centers[0], effect, shape));
+                        values.push(blurred.map_or(Vec4::ONE, |(texture, scale)| Vec4::from((scale, self.plan.size(texture).as_vec2()))));
+                        textures.push(blurred.map(|(texture, _)| texture));
+                    }
+                    textures.extend(effect.distance.map(|field| runs.then(|| self.distances(input, field))));
+                    textures.extend(effect.pictures.iter().map(|picture| picture.map(|picture| self.picture(picture))));
+                    names.extend(runs.then_some(effect.name));
+                }
+            }
+        }
+        let steps = links.iter().map(|link| self.step(link)).collect();
+        let program = Program { linear: stage.world.scene.is_linear(), opaque: stage.is_opaque, input: to.input, steps, output: to.output };
+        let bindings = self.program_bindings(&values, textures);
+        self.shade(if names.is_empty() { "output".into() } else { names.join("+") }, Body::Program(program), bindings, target);
+        target
+    }
+
+    pub fn program_bindings(&mut self, values: &[Vec4], textures: impl IntoIterator<Item = Option<Texture>>) -> Bindings {
+        let textures = textures.into_iter().enumerate().filter_map(|(index, texture)| Some((Unit::Input(index), texture?))).collect();
+        Bindings { values: self.plan.uniform(values), textures, ..Bindings::default() }
+    }
+}

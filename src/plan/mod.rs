@@ -1,0 +1,16 @@
+//! From a frame to the passes that draw it, as plain data.
+
+mod blur;
+mod cache;
+mod chain;
+mod draw;
+mod exposure;
+mod kernel;
+mod layers;
+mod particles;
+mod pass;
+mod planner;
+
+pub use kernel::{Body, COLOR_FORMAT, Kernel};
+pub use pass::{Bindings, Buffer, Plan, Storage, Texture, TextureInfo, Unit, Work};
+pub use planner::{Backdrop, Executor, Planner, Request, Snapshot};

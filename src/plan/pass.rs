@@ -1,0 +1,186 @@
+//! A plan: passes in order, and everything that they read.
+
+use std::{borrow::Cow, ops::Range, sync::Arc};
+
+use glam::{UVec2, Vec2, Vec4};
+
+use super::Kernel;
+use crate::{
+    assets::Picture,
+    frame::Inspection,
+    particles::Tables,
+    value::{Quad, shared_with_wgsl},
+};
+
+shared_with_wgsl! {
+    Draw {
+        origin: Vec2, size: Vec2, clear: Vec4, window: Vec4, distance_from_depth: Vec4,
+        depth_scale: Vec2, sharpness: f32, keeps: u32, quads: u32, words: u32, tiles: UVec2,
+    }
+    Filter { size: Vec2, repeats: f32, amount: f32, along: Vec2, reach: f32, other: f32, second: Vec4, }
+    Sort { count: u32, first: u32, destination: u32, run: u32, gap: u32, }
+}
+
+/// An index into the plan's textures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Texture(pub usize);
+
+#[derive(Clone)]
+pub enum Storage {
+    /// From the pool: half floats, or one byte of coverage.
+    Color,
+    Mask,
+    Picture(Arc<Picture>),
+    Target,
+    Backdrop,
+    Depth,
+}
+
+pub struct TextureInfo {
+    pub size: UVec2,
+    pub storage: Storage,
+    /// The key under which it outlives the frame.
+    pub kept: Option<u64>,
+}
+
+/// The scratch buffers, which grow to what a plan asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Buffer {
+    Uniforms,
+    Jobs,
+    Spans,
+    Births,
+    Lanes,
+    /// These two keep their contents from frame to frame.
+    States(usize),
+    Events,
+    Quads,
+    Unsorted,
+    Keys,
+    Masks,
+    Light,
+    Large,
+    Counters,
+}
+
+/// The place of a texture in a shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Picture(usize),
+    Input(usize),
+    Previous,
+    Output,
+    Depth,
+}
+
+/// What a shader's resources are bound to. A texture that is not listed is white.
+#[derive(Clone, Default)]
+pub struct Bindings {
+    /// Offsets of `draw`, of `dispatch` or `sort`, and of `fxrun_values`.
+    pub draw: u32,
+    pub dispatch: u32,
+    pub values: u32,
+    pub textures: Vec<(Unit, Texture)>,
+    pub page: usize,
+    /// Whether `quads` means the buffer that waits to be sorted.
+    pub is_unsorted: bool,
+}
+
+pub struct DrawCall {
+    pub kernel: Kernel,
+    pub bindings: Bindings,
+    /// The quads to draw, or `None` to cover the target.
+    pub quads: Option<Range<u32>>,
+}
+
+pub enum Work {
+    Compute { kernel: Kernel, bindings: Bindings, groups: UVec2 },
+    /// `area` is the corner and the size of the pixels to touch.
+    Render { target: Texture, area: [UVec2; 2], clear: Option<Vec4>, calls: Vec<DrawCall> },
+    /// Puts some of the plan's quads at a place in the stream.
+    WriteQuads { place: u32, quads: Range<usize> },
+    WriteMask { target: Texture, coverage: Vec<u8> },
+    Clear { buffer: Buffer, bytes: u64 },
+}
+
+pub struct Pass {
+    pub label: Cow<'static, str>,
+    pub size: UVec2,
+    pub work: Work,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub passes: Vec<Pass>,
+    pub textures: Vec<TextureInfo>,
+    pub uniforms: Vec<u8>,
+    pub tables: Tables,
+    pub quads: Vec<Quad>,
+    /// The bytes that each scratch buffer must have.
+    pub buffers: rustc_hash::FxHashMap<Buffer, u64>,
+    pub inspection: Option<Inspection>,
+    /// One texel that holds the metered exposure.
+    pub exposure: Option<Texture>,
+}
+
+impl Plan {
+    pub fn texture(&mut self, size: UVec2, storage: Storage) -> Texture {
+        self.textures.push(TextureInfo { size, storage, kept: None });
+        Texture(self.textures.len() - 1)
+    }
+
+    pub fn size(&self, texture: Texture) -> UVec2 {
+        self.textures[texture.0].size
+    }
+
+    /// Stores a uniform, and returns its offset.
+    pub fn uniform<T: bytemuck::Pod>(&mut self, values: &[T]) -> u32 {
+        let offset = self.uniforms.len().next_multiple_of(256);
+        self.uniforms.resize(offset, 0);
+        self.uniforms.extend(bytemuck::cast_slice(values));
+        offset as u32
+    }
+
+    pub fn need(&mut self, buffer: Buffer, bytes: u64) {
+        let most = self.buffers.entry(buffer).or_default();
+        *most = bytes.max(*most);
+    }
+
+    pub fn push(&mut self, label: impl Into<Cow<'static, str>>, size: UVec2, work: Work) {
+        self.passes.push(Pass { label: label.into(), size, work });
+    }
+
+    pub fn write_quads(&mut self, place: u32, quads: Range<usize>) {
+        match self.passes.last_mut().map(|pass| &mut pass.work) {
+            Some(Work::WriteQuads { place: before, quads: written }) if written.end == quads.start && *before + written.len() as u32 == place => written.end = quads.end,
+            _ => self.push("", UVec2::ZERO, Work::WriteQuads { place, quads }),
+        }
+    }
+
+    pub fn clear(&mut self, buffer: Buffer, bytes: u64) {
+        self.need(buffer, bytes);
+        self.push("", UVec2::ZERO, Work::Clear { buffer, bytes });
+    }
+}
+
+impl Work {
+    /// Each pipeline that it runs, with its bindings.
+    pub fn calls(&self) -> impl Iterator<Item = (&Kernel, &Bindings)> {
+        let (computed, drawn) = match self {
+            Self::Compute { kernel, bindings, .. } => (Some((kernel, bindings)), &[][..]),
+            Self::Render { calls, .. } => (None, &calls[..]),
+            _ => (None, &[][..]),
+        };
+        computed.into_iter().chain(drawn.iter().map(|call| (&call.kernel, &call.bindings)))
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = Texture> {
+        let target = if let Self::Render { target, .. } | Self::WriteMask { target, .. } = self { Some(*target) } else { None };
+        target.into_iter().chain(self.calls().flat_map(|(_, bindings)| bindings.textures.iter().map(|(_, texture)| *texture)))
+    }
+
+    /// Whether it is a pass of the GPU's, and not a copy.
+    pub fn is_pass(&self) -> bool {
+        matches!(self, Self::Compute { .. } | Self::Render { .. })
+    }
+}

@@ -1,0 +1,240 @@
+//! Plans a whole frame: the world, the `Scene` stack, the display, the overlay and the `All` stack.
+
+use std::{borrow::Cow, sync::Arc};
+
+use glam::{UVec2, Vec2, Vec4};
+use rustc_hash::FxHashMap;
+use wgpu::TextureFormat;
+
+use super::{
+    Bindings, Buffer, Kernel, Plan, Storage, Texture, Unit, Work,
+    cache::Cache,
+    chain::{Destination, Link},
+    draw::Surface,
+    kernel::{Body, COLOR_FORMAT, storage_format},
+    pass::{DrawCall, Filter},
+};
+use crate::{
+    assets::Picture,
+    diagnostic::Diagnostic,
+    effect::{Input, Output},
+    frame::{Chain, Frame, Inspection},
+    particles::{self, Memory, Stream},
+    post::Stacks,
+    scene::{Layer, Scene},
+    value::{Quad, Time, color},
+    world::{Area, Events, View, World},
+};
+
+pub use crate::scene::ExecutorChoice as Executor;
+
+/// All that a frame is a function of.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub scene: &'a Arc<Scene>,
+    pub events: &'a Events,
+    pub time: Time,
+}
+
+/// A picture to draw over, in place of the background.
+#[derive(Clone, Copy, Debug)]
+pub struct Backdrop {
+    pub size: UVec2,
+    pub is_encoded: bool,
+    pub is_straight: bool,
+    pub is_opaque: bool,
+    /// For a file that only goes through the stacks: where it lies. Otherwise it fills the view.
+    pub file: Option<Area>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub size: UVec2,
+    pub format: TextureFormat,
+    pub is_storage: bool,
+    pub output: Output,
+    pub supersample: u32,
+    pub backdrop: Option<Backdrop>,
+    /// The size of a host's depth buffer, and the distance over which things fade into it.
+    pub depth: Option<(UVec2, f32)>,
+    pub executor: Executor,
+    pub is_software: bool,
+    pub fuses: bool,
+    pub inspects: bool,
+    pub is_rehearsal: bool,
+}
+
+/// What planning remembers from frame to frame.
+#[derive(Default)]
+pub struct Planner {
+    memory: Memory,
+    cache: Cache,
+}
+
+/// One plan in the making.
+pub(super) struct Painter<'p> {
+    pub plan: Plan,
+    pub request: &'p Request,
+    pub snapshot: Snapshot<'p>,
+    pub cache: &'p mut Cache,
+    memory: &'p mut Memory,
+    /// This frame's textures, by the key of what they hold.
+    pub known: FxHashMap<u64, Texture>,
+    pub has_metered: bool,
+}
+
+/// One instant on one canvas.
+pub(super) struct Stage<'a> {
+    pub world: &'a World<'a>,
+    pub view: View,
+    pub streams: &'a [Stream<'a>],
+    pub quads: &'a [Quad],
+    /// Straight, in the scene's space.
+    pub background: Vec4,
+    pub is_opaque: bool,
+}
+
+impl Planner {
+    pub fn plan(&mut self, snapshot: Snapshot, request: &Request) -> Result<Plan, Diagnostic> {
+        self.cache.begin_frame();
+        let (cache, memory) = (&mut self.cache, &mut self.memory);
+        let mut painter = Painter { plan: Plan::default(), request, snapshot, cache, memory, known: FxHashMap::default(), has_metered: false };
+        let painted = painter.whole_frame();
+        let Painter { mut plan, has_metered, .. } = painter;
+        if let Err(error) = painted {
+            // Nothing of this plan will run, so nothing that it noted as done is.
+            *self = Self::default();
+            return Err(error);
+        }
+        self.memory.sweep(|key| key & 1 == 1 && !has_metered && snapshot.scene.settings.auto_exposure.is_some());
+        let (pages, events) = self.memory.extent();
+        pages.into_iter().enumerate().for_each(|(page, lanes)| plan.need(Buffer::States(page), u64::from(lanes) * 16));
+        plan.need(Buffer::Events, u64::from(events) * 32);
+        Ok(plan)
+    }
+
+    pub fn keeps(&self, key: u64) -> bool {
+        self.cache.holds(key)
+    }
+}
+
+impl Request {
+    /// The canvas that is drawn on, and its pixels for each logical pixel.
+    pub fn canvas(&self, scene: &Scene) -> (UVec2, f32) {
+        let density = (self.size.as_vec2() / scene.size()).min_element();
+        match self.backdrop.and_then(|backdrop| backdrop.file) {
+            Some(_) => (self.size, 1.0),
+            None if scene.settings.pixel_art && density > 1.0 => ((self.size.as_vec2() / density).round().as_uvec2().max(UVec2::ONE), 1.0),
+            None if scene.settings.pixel_art => (self.size, density),
+            None => (self.size * self.supersample, density * self.supersample as f32),
+        }
+    }
+}
+
+impl Painter<'_> {
+    fn whole_frame(&mut self) -> Result<(), Diagnostic> {
+        let request = self.request;
+        let (size, density) = request.canvas(self.snapshot.scene);
+        self.plan.exposure = self.metered_exposure(size, density)?;
+        let target = self.plan.texture(request.size, Storage::Target);
+        self.staged(self.snapshot.time, size, density, 0, |painter, stage, stacks, frame| {
+            let file = request.backdrop.and_then(|backdrop| backdrop.file);
+            let chain = Chain::of_regions(stage.world, &stage.view, file, &stacks.effects);
+            let (scene, all) = chain.effects.split_at(stacks.of_layer(Layer::Scene).count());
+            let mut links: Vec<_> = scene.iter().map(Link::Effect).collect();
+            let mut picture = painter.world(stage, frame);
+            if request.output != Output::Light {
+                links.push(Link::Display { exposure: stacks.exposure, curve: stacks.curve });
+                if !frame.overlay.is_empty() {
+                    let shown = painter.chain(stage, picture, stage.view.area(), &std::mem::take(&mut links), Destination::WORKING);
+                    picture = painter.draw(stage, Surface::over(stage.view.area(), shown, stage.is_opaque), &frame.overlay);
+                }
+                links.extend(all.iter().map(Link::Effect));
+            }
+            let last = Destination { target: Some(target), output: request.output, input: Input::Same };
+            if size == request.size {
+                painter.chain(stage, picture, stage.view.area(), &links, last);
+            } else {
+                let finished = painter.chain(stage, picture, stage.view.area(), &links, Destination::WORKING);
+                let input = if stage.world.scene.settings.pixel_art { Input::Nearest } else { Input::Mean(request.supersample) };
+                painter.chain(stage, finished, stage.view.area(), &[], Destination { input, ..last });
+            }
+            if request.inspects {
+                let inspection = Inspection::new(stage.world, stacks);
+                painter.count_alive(stage, &inspection);
+                painter.plan.inspection = Some(inspection);
+            }
+        })
+    }
+
+    /// Evaluates an instant, steps its particles, and hands it to `paint`.
+    pub fn staged<T>(
+        &mut self,
+        time: Time,
+        size: UVec2,
+        density: f32,
+        lane: u64,
+        paint: impl FnOnce(&mut Self, &Stage, &Stacks, &Frame) -> T,
+    ) -> Result<T, Diagnostic> {
+        let (Snapshot { scene, events, .. }, backdrop) = (self.snapshot, self.request.backdrop);
+        let world = World::new(scene, events, time, size.as_vec2() / density, self.request.is_rehearsal);
+        let view = View::new(&world, size, density);
+        let stacks = Stacks::new(&world, &view);
+        let draws_nodes = backdrop.is_none_or(|backdrop| backdrop.file.is_none());
+        let streams = if draws_nodes { particles::streams(&world, &view, lane, self.memory, &mut self.plan.tables)? } else { Vec::new() };
+        let frame = if draws_nodes { Frame::new(&world, &view, &stacks, &streams, &mut self.plan.tables) } else { Frame::empty() };
+        let background = if backdrop.is_some() { Vec4::ZERO } else { scene.settings.background.at(world.clock()) };
+        let is_opaque = backdrop.map_or(scene.is_opaque(), |backdrop| backdrop.is_opaque);
+        let stage = Stage { world: &world, view, streams: &streams, quads: &frame.quads, background, is_opaque };
+        self.step_particles(&stage);
+        Ok(paint(self, &stage, &stacks, &frame))
+    }
+
+    /// Draws the world's nodes over the background or the backdrop.
+    pub fn world(&mut self, stage: &Stage, frame: &Frame) -> Texture {
+        let area = stage.view.area();
+        let Some(backdrop) = self.request.backdrop else {
+            return self.draw(stage, Surface::cleared(area, color::premultiply(stage.background), stage.is_opaque), &frame.world);
+        };
+        let file = backdrop.file.filter(|_| area.size == self.request.size).unwrap_or(area);
+        let values = Filter {
+            size: backdrop.size.as_vec2(),
+            amount: f32::from(backdrop.is_encoded) - f32::from(!stage.world.scene.is_linear()),
+            along: file.origin.as_vec2(),
+            other: f32::from(backdrop.is_opaque),
+            second: Vec4::from((Vec2::splat(f32::from(backdrop.is_straight)), backdrop.size.as_vec2() / file.size.as_vec2())),
+            ..Filter::default()
+        };
+        let source = self.plan.texture(backdrop.size, Storage::Backdrop);
+        let brought = self.filter("bring_in", values, &[source], area.size);
+        self.draw(stage, Surface::over(area, brought, stage.is_opaque), &frame.world)
+    }
+
+    pub fn picture(&mut self, picture: &Arc<Picture>) -> Texture {
+        *self.known.entry(picture.key).or_insert_with(|| self.plan.texture(picture.size, Storage::Picture(picture.clone())))
+    }
+
+    /// Runs a function of `shaders/post/filter.wgsl` into a new texture.
+    pub fn filter(&mut self, name: &'static str, values: Filter, inputs: &[Texture], size: UVec2) -> Texture {
+        let textures = inputs.iter().enumerate().map(|(index, texture)| (Unit::Input(index), *texture)).collect();
+        let (bindings, target) = (Bindings { values: self.plan.uniform(&[values]), textures, ..Bindings::default() }, self.plan.texture(size, Storage::Color));
+        self.shade(name, Body::Filter(name), bindings, target);
+        target
+    }
+
+    /// Runs a body over every pixel of `target`, in the way that the executor prefers.
+    pub fn shade(&mut self, label: impl Into<Cow<'static, str>>, body: Body, mut bindings: Bindings, target: Texture) {
+        let (request, size) = (self.request, self.plan.size(target));
+        let is_last = matches!(self.plan.textures[target.0].storage, Storage::Target);
+        let format = if is_last { request.format } else { COLOR_FORMAT };
+        let compute = request.executor == Executor::Compute && (!is_last || (request.is_storage && storage_format(format).is_some()));
+        let kernel = Kernel::Shade { body, format, compute };
+        let work = if compute {
+            bindings.textures.push((Unit::Output, target));
+            Work::Compute { kernel, bindings, groups: UVec2::new(size.x.div_ceil(16), size.y.div_ceil(8)) }
+        } else {
+            Work::Render { target, area: [UVec2::ZERO, size], clear: None, calls: vec![DrawCall { kernel, bindings, quads: None }] }
+        };
+        self.plan.push(label, size, work);
+    }
+}

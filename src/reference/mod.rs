@@ -1,0 +1,1 @@
+#[derive(Clone, Copy, clap::ValueEnum)] pub enum Page { Scene } pub fn page(_: Page) -> String { String::new() } pub fn config_schema() -> serde_json::Value { 0.into() } pub fn scene_schema() -> serde_json::Value { 0.into() }

@@ -1,0 +1,200 @@
+//! Records a plan into a command encoder.
+
+use std::{num::NonZeroU64, sync::Arc};
+
+use glam::UVec2;
+use wgpu::util::StagingBelt;
+
+use super::{
+    Target,
+    measure::Measurement,
+    pipelines::{Pipeline, Pipelines, Slot, Stage},
+    resources::{Resources, View},
+};
+use crate::{
+    Error,
+    plan::{Bindings, Buffer, Plan, Storage, Texture, Work},
+    value::Quad,
+};
+
+/// Room after the last uniform, since a binding is as large as its shader says.
+const UNIFORM_SLACK: u64 = 1 << 16;
+
+pub struct Recorder<'a> {
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub resources: &'a mut Resources,
+    pub belt: &'a mut StagingBelt,
+    pub plan: &'a Plan,
+    pub target: &'a Target<'a>,
+    pub canvas: UVec2,
+    pub views: Vec<Option<View>>,
+}
+
+impl Recorder<'_> {
+    pub fn record(mut self, pipelines: &Pipelines, measurement: Option<&Measurement>) -> Result<(), Error> {
+        let plan = self.plan;
+        // Compiled first, so that a failure leaves the encoder untouched.
+        let compiled: Vec<_> = plan.passes.iter().flat_map(|pass| pass.work.calls()).map(|(kernel, _)| pipelines.get(kernel)).collect::<Result<_, _>>()?;
+        self.upload(&compiled);
+        let mut last_use = vec![0; plan.textures.len()];
+        plan.passes.iter().enumerate().for_each(|(index, pass)| pass.work.textures().for_each(|texture| last_use[texture.0] = index));
+        let (mut compiled, mut timed) = (compiled.into_iter(), 0..);
+        for (index, pass) in plan.passes.iter().enumerate() {
+            let calls: Vec<_> = pass.work.calls().zip(&mut compiled).map(|((_, bindings), pipeline)| self.bind(pipeline, bindings)).collect();
+            let queries = measurement.filter(|_| pass.work.is_pass()).and_then(|measurement| measurement.queries_for(timed.next()?));
+            self.run(&pass.label, &pass.work, &calls, queries);
+            if let Some((exposure, measurement)) = plan.exposure.zip(measurement).filter(|(exposure, _)| last_use[exposure.0] == index) {
+                let view = self.view(exposure);
+                measurement.read_exposure(self.encoder, view.handle.texture());
+            }
+            for texture in pass.work.textures().filter(|texture| last_use[texture.0] == index) {
+                let info = &plan.textures[texture.0];
+                if let Some(view) = self.views[texture.0].take().filter(|_| info.kept.is_none() && matches!(info.storage, Storage::Color | Storage::Mask)) {
+                    self.resources.release(view);
+                }
+            }
+        }
+        self.belt.finish_and_recall_on_submit(self.encoder);
+        Ok(())
+    }
+
+    fn upload(&mut self, pipelines: &[Arc<Pipeline>]) {
+        let (plan, tables) = (self.plan, &self.plan.tables);
+        for (&which, &bytes) in &plan.buffers {
+            self.resources.reserve(self.encoder, which, bytes);
+        }
+        // A shader may name a buffer that this frame has no use for.
+        for slot in pipelines.iter().flat_map(|pipeline| &pipeline.slots) {
+            if let Slot::Buffer(which) = slot {
+                self.resources.reserve(self.encoder, *which, 0);
+            }
+        }
+        self.resources.reserve(self.encoder, Buffer::Uniforms, plan.uniforms.len() as u64 + UNIFORM_SLACK);
+        let contents: [(Buffer, &[u8]); 5] = [
+            (Buffer::Uniforms, &plan.uniforms),
+            (Buffer::Jobs, bytemuck::cast_slice(&tables.jobs)),
+            (Buffer::Spans, bytemuck::cast_slice(&tables.spans)),
+            (Buffer::Births, bytemuck::cast_slice(&tables.births)),
+            (Buffer::Lanes, bytemuck::cast_slice(&tables.lanes)),
+        ];
+        for (which, bytes) in contents.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+            self.resources.reserve(self.encoder, which, bytes.len() as u64);
+            self.write(which, 0, bytes);
+        }
+    }
+
+    fn write(&mut self, which: Buffer, offset: u64, bytes: &[u8]) {
+        if let Some(size) = NonZeroU64::new(bytes.len() as u64) {
+            self.belt.write_buffer(self.encoder, &self.resources.buffer(which).handle, offset, size).copy_from_slice(bytes);
+        }
+    }
+
+    fn view(&mut self, texture: Texture) -> View {
+        let (info, target) = (&self.plan.textures[texture.0], self.target);
+        let made = self.views[texture.0].get_or_insert_with(|| match info.storage {
+            Storage::Target => self.resources.adopt(target.view),
+            Storage::Backdrop => self.resources.adopt(target.backdrop.unwrap_or(target.view)),
+            Storage::Depth => self.resources.adopt(target.depth.map_or(target.view, |(view, _)| view)),
+            _ => self.resources.acquire(info, self.canvas),
+        });
+        made.clone()
+    }
+
+    fn bind(&mut self, pipeline: Arc<Pipeline>, bindings: &Bindings) -> (Arc<Pipeline>, wgpu::BindGroup, Vec<u32>) {
+        let buffer_for = |slot: &Slot| match *slot {
+            Slot::Buffer(Buffer::States(_)) => Buffer::States(bindings.page),
+            Slot::Buffer(Buffer::Quads) if bindings.is_unsorted => Buffer::Unsorted,
+            Slot::Buffer(which) => which,
+            _ => Buffer::Uniforms,
+        };
+        let (mut key, mut offsets, mut views) = (vec![pipeline.key], Vec::new(), Vec::new());
+        for slot in &pipeline.slots {
+            match slot {
+                Slot::Draw(_) => offsets.push(bindings.draw),
+                Slot::Dispatch(_) => offsets.push(bindings.dispatch),
+                Slot::Values(_) => offsets.push(bindings.values),
+                Slot::Buffer(_) => key.push(self.resources.buffer(buffer_for(slot)).serial),
+                Slot::Texture(unit) => {
+                    let view = match bindings.textures.iter().find(|(other, _)| other == unit) {
+                        Some((_, texture)) => self.view(*texture),
+                        None => self.resources.white(),
+                    };
+                    key.push(view.serial);
+                    views.push(view);
+                }
+                Slot::Sampler => {}
+            }
+        }
+        key.push(self.resources.buffer(Buffer::Uniforms).serial);
+        let group = self.resources.bind_group(key, |resources| {
+            let mut views = views.iter();
+            let entry = |(slot, binding): (&Slot, u32)| {
+                let buffer = &resources.buffer(buffer_for(slot)).handle;
+                let resource = match slot {
+                    Slot::Draw(size) | Slot::Dispatch(size) | Slot::Values(size) => wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(*size) }),
+                    Slot::Buffer(_) => buffer.as_entire_binding(),
+                    Slot::Texture(_) => wgpu::BindingResource::TextureView(&views.next()?.handle),
+                    Slot::Sampler => wgpu::BindingResource::Sampler(&resources.sampler),
+                };
+                Some(wgpu::BindGroupEntry { binding, resource })
+            };
+            let entries: Vec<_> = pipeline.slots.iter().zip(0..).filter_map(entry).collect();
+            resources.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("fxrun"), layout: &pipeline.layout, entries: &entries })
+        });
+        (pipeline, group, offsets)
+    }
+
+    fn run(&mut self, label: &str, work: &Work, bound: &[(Arc<Pipeline>, wgpu::BindGroup, Vec<u32>)], queries: Option<(&wgpu::QuerySet, u32)>) {
+        let (label, begin, end) = (Some(label), queries.map(|(_, first)| first), queries.map(|(_, first)| first + 1));
+        match work {
+            Work::Compute { groups, .. } => {
+                let timestamp_writes = queries.map(|(query_set, _)| wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: begin, end_of_pass_write_index: end });
+                let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
+                for (pipeline, group, offsets) in bound {
+                    let Stage::Compute(pipeline) = &pipeline.stage else { continue };
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, group, offsets);
+                    pass.dispatch_workgroups(groups.x, groups.y, 1);
+                }
+            }
+            Work::Render { target, area: [corner, size], clear, calls } => {
+                let (whole, view) = (self.plan.size(*target).as_vec2(), self.view(*target).handle);
+                let color = |[r, g, b, a]: [f64; 4]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+                let ops = wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, |clear| color(clear.as_dvec4().into())), store: wgpu::StoreOp::Store };
+                let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                    label,
+                    color_attachments: &[Some(wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops })],
+                    timestamp_writes: queries.map(|(query_set, _)| wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index: begin, end_of_pass_write_index: end }),
+                    ..Default::default()
+                });
+                pass.set_viewport(0.0, 0.0, whole.x, whole.y, 0.0, 1.0);
+                pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+                if calls.iter().any(|call| call.quads.is_some()) {
+                    pass.set_vertex_buffer(0, self.resources.buffer(Buffer::Quads).handle.slice(..));
+                }
+                for (call, (pipeline, group, offsets)) in calls.iter().zip(bound) {
+                    let Stage::Render(pipeline) = &pipeline.stage else { continue };
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, group, offsets);
+                    pass.draw(if call.quads.is_some() { 0..4 } else { 0..3 }, call.quads.clone().unwrap_or(0..1));
+                }
+            }
+            Work::WriteQuads { place, quads } => self.write(Buffer::Quads, u64::from(*place) * size_of::<Quad>() as u64, bytemuck::cast_slice(&self.plan.quads[quads.clone()])),
+            Work::Clear { buffer, bytes } => self.encoder.clear_buffer(&self.resources.buffer(*buffer).handle, 0, Some(*bytes)),
+            Work::WriteMask { target, coverage } => {
+                let (size, view) = (self.plan.size(*target), self.view(*target).handle);
+                let stride = size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+                let mut rows = vec![0; (stride * size.y) as usize];
+                rows.chunks_mut(stride as usize).zip(coverage.chunks(size.x as usize)).for_each(|(row, given)| row[..given.len()].copy_from_slice(given));
+                let (Some(bytes), Some(alignment)) = (NonZeroU64::new(rows.len() as u64), NonZeroU64::new(512)) else { return };
+                let staged = self.belt.allocate(bytes, alignment);
+                if let Ok(mut mapped) = staged.get_mapped_range_mut() {
+                    mapped.copy_from_slice(&rows);
+                }
+                let layout = wgpu::TexelCopyBufferLayout { offset: staged.offset(), bytes_per_row: Some(stride), rows_per_image: None };
+                let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+                self.encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer: staged.buffer(), layout }, view.texture().as_image_copy(), extent);
+            }
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Runs plans with wgpu.
+
+mod execute;
+mod measure;
+mod pipelines;
+mod renderer;
+mod resources;
+mod target;
+
+pub use renderer::{Compile, Renderer, Usage};
+pub use resources::descriptor;
+pub use target::Target;

@@ -1,0 +1,218 @@
+//! Compiles kernels. Shaders name their resources and leave the binding numbers to this file.
+
+use std::{
+    borrow::Cow,
+    num::NonZeroU64,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use rustc_hash::FxHashMap;
+use wgpu::naga;
+
+use crate::{
+    Error,
+    plan::{Body, Buffer, COLOR_FORMAT, Kernel, Unit},
+    value::{Blend, Quad, hash},
+};
+
+/// Scene changes that an unused pipeline survives, so that undoing an edit is free.
+const PATIENCE: u64 = 16;
+
+/// What a shader's resource is bound to.
+#[derive(Clone, Copy, Debug)]
+pub enum Slot {
+    Draw(NonZeroU64),
+    Dispatch(NonZeroU64),
+    Values(NonZeroU64),
+    Buffer(Buffer),
+    Texture(Unit),
+    Sampler,
+}
+
+pub enum Stage {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
+
+pub struct Pipeline {
+    pub key: u64,
+    pub stage: Stage,
+    pub layout: wgpu::BindGroupLayout,
+    /// In the order of their binding numbers.
+    pub slots: Vec<Slot>,
+    last_wanted: AtomicU64,
+}
+
+/// Shared with the thread that compiles ahead.
+#[derive(Clone)]
+pub struct Pipelines {
+    device: wgpu::Device,
+    compiled: Arc<Mutex<FxHashMap<u64, Arc<Pipeline>>>>,
+    age: u64,
+    pub compilations: Arc<AtomicU64>,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self { device: device.clone(), compiled: Arc::default(), age: 0, compilations: Arc::default() }
+    }
+
+    fn all(&self) -> std::sync::MutexGuard<'_, FxHashMap<u64, Arc<Pipeline>>> {
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn len(&self) -> usize {
+        self.all().len()
+    }
+
+    pub fn scene_changed(&mut self) {
+        self.age += 1;
+        self.all().retain(|_, pipeline| self.age - pipeline.last_wanted.load(Ordering::Relaxed) <= PATIENCE);
+    }
+
+    pub fn find(&self, kernel: &Kernel) -> Option<Arc<Pipeline>> {
+        self.all().get(&hash::key(kernel)).cloned().inspect(|pipeline| pipeline.last_wanted.store(self.age, Ordering::Relaxed))
+    }
+
+    pub fn get(&self, kernel: &Kernel) -> Result<Arc<Pipeline>, Error> {
+        if let Some(known) = self.find(kernel) {
+            return Ok(known);
+        }
+        let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|filter| self.device.push_error_scope(filter));
+        let compiled = self.compile(kernel);
+        let refusals: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if let Some(refusal) = refusals.first() {
+            return Err(Error::Gpu(format!("the GPU refused a shader: {refusal}")));
+        }
+        let pipeline = Arc::new(compiled?);
+        self.compilations.fetch_add(1, Ordering::Relaxed);
+        self.all().insert(pipeline.key, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    fn compile(&self, kernel: &Kernel) -> Result<Pipeline, Error> {
+        let (device, compute_entry) = (&self.device, kernel.compute_entry());
+        let (module, slots, entries) = bind_by_name(kernel)?;
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("fxrun"), entries: &entries });
+        let whole = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: Some("fxrun"), bind_group_layouts: &[Some(&layout)], immediate_size: 0 });
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some("fxrun"), source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
+        let mut checks = wgpu::ShaderRuntimeChecks::checked();
+        checks.force_loop_bounding = kernel.has_user_code();
+        // SAFETY: bounds checks stay on. Loops lose their counters only in fxrun's own shaders, where each one ends.
+        let module = &unsafe { device.create_shader_module_trusted(descriptor, checks) };
+        let compilation_options = wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
+        let stage = if compute_entry.is_some() {
+            let descriptor = wgpu::ComputePipelineDescriptor { label: compute_entry, layout: Some(&whole), module, entry_point: compute_entry, compilation_options, cache: None };
+            Stage::Compute(device.create_compute_pipeline(&descriptor))
+        } else {
+            let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32, 2 => Uint32, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4];
+            let quads = [Some(wgpu::VertexBufferLayout { array_stride: size_of::<Quad>() as u64, step_mode: wgpu::VertexStepMode::Instance, attributes: &attributes })];
+            let (format, blend, buffers) = match kernel {
+                Kernel::Shade { body, format, .. } => (*format, matches!(body, Body::Resolve { blended: true }).then_some(Blend::Normal), &[][..]),
+                Kernel::Raster { blend, .. } => (COLOR_FORMAT, Some(*blend), &quads[..]),
+                _ => (COLOR_FORMAT, None, &[][..]),
+            };
+            let targets = [Some(wgpu::ColorTargetState { format, blend: blend.map(blend_state), write_mask: wgpu::ColorWrites::ALL })];
+            Stage::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some("fxrun"),
+                layout: Some(&whole),
+                vertex: wgpu::VertexState { module, entry_point: Some("corner"), compilation_options: compilation_options.clone(), buffers },
+                fragment: Some(wgpu::FragmentState { module, entry_point: Some("paint"), compilation_options, targets: &targets }),
+                primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            }))
+        };
+        Ok(Pipeline { key: hash::key(kernel), stage, layout, slots, last_wanted: self.age.into() })
+    }
+}
+
+/// For premultiplied colour. Multiplying is exact only over what is opaque; tiles do the rest.
+fn blend_state(blend: Blend) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha};
+    let (src_factor, dst_factor) = match blend {
+        Blend::Multiply => (Dst, OneMinusSrcAlpha),
+        Blend::Screen => (One, OneMinusSrc),
+        _ => (One, OneMinusSrcAlpha),
+    };
+    wgpu::BlendState { color: wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add }, alpha: wgpu::BlendComponent::OVER }
+}
+
+/// Parses a kernel, drops what its entry points do not use, and numbers the resources that are left.
+pub(super) fn bind_by_name(kernel: &Kernel) -> Result<(naga::Module, Vec<Slot>, Vec<wgpu::BindGroupLayoutEntry>), Error> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let (source, compute_entry) = (kernel.wgsl(), kernel.compute_entry());
+    let broken = |report: String| Error::Gpu(format!("a generated shader is not valid: {report}"));
+    let mut module = naga::front::wgsl::parse_str(&source).map_err(|error| broken(error.emit_to_string(&source)))?;
+    module.entry_points.retain(|entry| compute_entry.map_or(entry.stage != naga::ShaderStage::Compute, |name| entry.name == name));
+    let validate = |module: &naga::Module| {
+        Validator::new(ValidationFlags::all() - ValidationFlags::BINDINGS, Capabilities::empty()).validate(module).map_err(|error| broken(error.emit_to_string(&source)))
+    };
+    validate(&module)?;
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    let info = validate(&module)?;
+    let is_sampled = |image| (0..module.entry_points.len()).any(|entry| info.get_entry_point(entry).sampling_set.iter().any(|pair| pair.image == image));
+
+    let (mut slots, mut entries, mut handles) = (Vec::new(), Vec::new(), Vec::new());
+    for (handle, global) in module.global_variables.iter() {
+        let (name, inner) = (global.name.as_deref().unwrap_or_default(), &module.types[global.ty].inner);
+        let size = NonZeroU64::new(inner.size(module.to_ctx()).into());
+        let Some(slot) = slot_named(name, size).filter(|_| !matches!(global.space, naga::AddressSpace::Private | naga::AddressSpace::WorkGroup)) else { continue };
+        let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: size };
+        let view_dimension = wgpu::TextureViewDimension::D2;
+        let ty = match (slot, global.space) {
+            (_, naga::AddressSpace::Uniform) => buffer(wgpu::BufferBindingType::Uniform, true),
+            (_, naga::AddressSpace::Storage { access }) => buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }, false),
+            (Slot::Sampler, _) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            (Slot::Texture(Unit::Output), _) => {
+                let format = if let Kernel::Shade { format, .. } = kernel { *format } else { COLOR_FORMAT };
+                wgpu::BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format, view_dimension }
+            }
+            _ => wgpu::BindingType::Texture { sample_type: wgpu::TextureSampleType::Float { filterable: is_sampled(handle) }, view_dimension, multisampled: false },
+        };
+        let visibility = match slot {
+            _ if compute_entry.is_some() => wgpu::ShaderStages::COMPUTE,
+            Slot::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
+            _ => wgpu::ShaderStages::FRAGMENT,
+        };
+        entries.push(wgpu::BindGroupLayoutEntry { binding: slots.len() as u32, visibility, ty, count: None });
+        slots.push(slot);
+        handles.push(handle);
+    }
+    for (handle, binding) in handles.into_iter().zip(0..) {
+        module.global_variables[handle].binding = Some(naga::ResourceBinding { group: 0, binding });
+    }
+    Ok((module, slots, entries))
+}
+
+fn slot_named(name: &str, size: Option<NonZeroU64>) -> Option<Slot> {
+    let numbered = |prefix: &str| name.strip_prefix(prefix).and_then(|number| number.parse().ok());
+    Some(match name {
+        "draw" => Slot::Draw(size?),
+        "dispatch" | "sort" => Slot::Dispatch(size?),
+        "fxrun_values" => Slot::Values(size?),
+        "fxrun_sampler" | "picture_sampler" => Slot::Sampler,
+        "jobs" => Slot::Buffer(Buffer::Jobs),
+        "spans" => Slot::Buffer(Buffer::Spans),
+        "births" => Slot::Buffer(Buffer::Births),
+        "lanes" => Slot::Buffer(Buffer::Lanes),
+        "states" => Slot::Buffer(Buffer::States(0)),
+        "events" => Slot::Buffer(Buffer::Events),
+        "quads" => Slot::Buffer(Buffer::Quads),
+        "unsorted" => Slot::Buffer(Buffer::Unsorted),
+        "keys" => Slot::Buffer(Buffer::Keys),
+        "masks" => Slot::Buffer(Buffer::Masks),
+        "light" => Slot::Buffer(Buffer::Light),
+        "large" => Slot::Buffer(Buffer::Large),
+        "counters" => Slot::Buffer(Buffer::Counters),
+        "previous" => Slot::Texture(Unit::Previous),
+        "output" | "fxrun_output" => Slot::Texture(Unit::Output),
+        "host_depth" => Slot::Texture(Unit::Depth),
+        _ => Slot::Texture(numbered("picture_").map(Unit::Picture).or(numbered("fxrun_texture_").map(Unit::Input))?),
+    })
+}

@@ -1,0 +1,200 @@
+//! Buffers, textures and bind groups, kept so that a steady frame creates none.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec4};
+use rustc_hash::FxHashMap;
+use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
+
+use crate::{
+    assets::Picture,
+    particles::PAGE_LANES,
+    plan::{Buffer, COLOR_FORMAT, Storage, TextureInfo},
+};
+
+/// Frames that something unused is kept.
+const PATIENCE: u64 = 120;
+/// Bytes of idle pooled textures beyond which they go at once, as when a window is being resized.
+const IDLE_BYTES: u64 = 64 << 20;
+
+/// A texture with a number that no other has had, by which bind groups are found.
+#[derive(Clone)]
+pub struct Held<T> {
+    pub handle: T,
+    pub serial: u64,
+    used: u64,
+}
+
+pub type View = Held<wgpu::TextureView>;
+
+pub struct Resources {
+    pub device: wgpu::Device,
+    queue: wgpu::Queue,
+    pub frame: u64,
+    /// GPU objects made so far.
+    pub created: u64,
+    pub sampler: wgpu::Sampler,
+    white: Arc<Picture>,
+    buffers: FxHashMap<Buffer, Held<wgpu::Buffer>>,
+    pool: FxHashMap<(UVec2, TextureFormat), Vec<View>>,
+    kept: FxHashMap<u64, View>,
+    /// Each lives as long as a scene holds its picture.
+    pictures: FxHashMap<u64, (std::sync::Weak<Picture>, View)>,
+    hosted: Vec<View>,
+    groups: FxHashMap<Vec<u64>, Held<wgpu::BindGroup>>,
+}
+
+impl Resources {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let filter = wgpu::FilterMode::Linear;
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            frame: 0,
+            created: 0,
+            sampler: device.create_sampler(&wgpu::SamplerDescriptor { label: Some("fxrun"), mag_filter: filter, min_filter: filter, ..Default::default() }),
+            white: Arc::new(Picture::flat(UVec2::ONE, &[Vec4::ONE], false)),
+            buffers: FxHashMap::default(),
+            pool: FxHashMap::default(),
+            kept: FxHashMap::default(),
+            pictures: FxHashMap::default(),
+            hosted: Vec::new(),
+            groups: FxHashMap::default(),
+        }
+    }
+
+    /// How many GPU objects it holds.
+    pub fn len(&self) -> usize {
+        self.buffers.len() + self.pool.values().map(Vec::len).sum::<usize>() + self.kept.len() + self.pictures.len() + self.groups.len()
+    }
+
+    fn hold<T>(&mut self, handle: T) -> Held<T> {
+        self.created += 1;
+        Held { handle, serial: self.created, used: self.frame }
+    }
+
+    /// Frees what has not been used for a while. `keeps` says which kept textures are still wanted.
+    pub fn begin_frame(&mut self, keeps: impl Fn(u64) -> bool) {
+        self.frame += 1;
+        let (frame, before) = (self.frame, self.len() + self.hosted.len());
+        for (_, view) in self.kept.extract_if(|key, _| !keeps(*key)).collect::<Vec<_>>() {
+            self.release(view);
+        }
+        let idle = self.pool.iter().map(|((size, _), views)| u64::from(size.element_product()) * 8 * views.iter().filter(|view| frame - view.used > 2).count() as u64);
+        let patience = if idle.sum::<u64>() > IDLE_BYTES { 2 } else { PATIENCE };
+        self.pool.retain(|_, views| {
+            views.retain(|view| frame - view.used <= patience);
+            !views.is_empty()
+        });
+        self.pictures.retain(|_, (picture, _)| picture.strong_count() > 0);
+        self.buffers.retain(|_, buffer| frame - buffer.used <= PATIENCE);
+        self.hosted.retain(|view| frame - view.used <= 4);
+        // A bind group holds on to what it binds.
+        let patience = if self.len() + self.hosted.len() < before { 2 } else { PATIENCE };
+        self.groups.retain(|_, group| frame - group.used <= patience);
+    }
+
+    /// Makes a buffer at least this large. The ones that outlive a frame keep their contents.
+    pub fn reserve(&mut self, encoder: &mut wgpu::CommandEncoder, which: Buffer, bytes: u64) {
+        let old = self.buffers.get_mut(&which);
+        if let Some(old) = old.filter(|old| old.handle.size() >= bytes) {
+            // One that has become far too large is left to expire.
+            let is_lasting = matches!(which, Buffer::States(_) | Buffer::Events);
+            if old.handle.size() <= (4 * bytes).max(1 << 20) || (is_lasting && bytes > 0) {
+                old.used = self.frame;
+            }
+            return;
+        }
+        let size = (bytes + bytes / 8).max(4096).next_multiple_of(256).min(u64::from(PAGE_LANES) * 16).max(bytes);
+        let usage = match which {
+            Buffer::Uniforms => wgpu::BufferUsages::UNIFORM,
+            Buffer::Quads => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX,
+            _ => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        };
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor { label: Some("fxrun"), size, usage: usage | wgpu::BufferUsages::COPY_DST, mapped_at_creation: false });
+        let held = self.hold(buffer.clone());
+        if let Some(old) = self.buffers.insert(which, held) {
+            self.groups.clear();
+            if matches!(which, Buffer::States(_) | Buffer::Events) {
+                encoder.copy_buffer_to_buffer(&old.handle, 0, &buffer, 0, old.handle.size());
+            }
+        }
+    }
+
+    /// A buffer that has been reserved this frame.
+    pub fn buffer(&self, which: Buffer) -> &Held<wgpu::Buffer> {
+        &self.buffers[&which]
+    }
+
+    /// A texture for the plan's. `canvas` is the one size that is not rounded up.
+    pub fn acquire(&mut self, info: &TextureInfo, canvas: UVec2) -> View {
+        if let Storage::Picture(picture) = &info.storage {
+            return self.picture(picture);
+        }
+        if let Some(kept) = info.kept.and_then(|key| self.kept.get(&key)) {
+            return kept.clone();
+        }
+        let round = |length: u32| length.next_multiple_of((length.next_power_of_two() / 8).max(32));
+        let size = if info.size == canvas { canvas } else { info.size.map(round) };
+        let (format, usage) = match info.storage {
+            Storage::Mask => (TextureFormat::R8Unorm, TextureUsages::COPY_DST),
+            _ => (COLOR_FORMAT, TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC),
+        };
+        let view = self.pool.get_mut(&(size, format)).and_then(Vec::pop).unwrap_or_else(|| {
+            let texture = self.device.create_texture(&descriptor(size, format, usage | TextureUsages::TEXTURE_BINDING, 1));
+            self.hold(texture.create_view(&Default::default()))
+        });
+        self.kept.extend(info.kept.map(|key| (key, view.clone())));
+        view
+    }
+
+    pub fn release(&mut self, view: View) {
+        let texture = view.handle.texture();
+        self.pool.entry((UVec2::new(texture.width(), texture.height()), texture.format())).or_default().push(View { used: self.frame, ..view });
+    }
+
+    pub fn white(&mut self) -> View {
+        self.picture(&self.white.clone())
+    }
+
+    pub fn picture(&mut self, picture: &Arc<Picture>) -> View {
+        if let Some((holder, view)) = self.pictures.get_mut(&picture.key) {
+            *holder = Arc::downgrade(picture);
+            return view.clone();
+        }
+        let format = if picture.exact { TextureFormat::Rgba32Float } else { COLOR_FORMAT };
+        let descriptor = descriptor(picture.size, format, TextureUsages::TEXTURE_BINDING, picture.levels.len() as u32);
+        let texture = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), &picture.levels.concat());
+        let view = self.hold(texture.create_view(&Default::default()));
+        self.pictures.insert(picture.key, (Arc::downgrade(picture), view.clone()));
+        view
+    }
+
+    /// Gives a host's view a serial number, the same one while it keeps coming.
+    pub fn adopt(&mut self, view: &wgpu::TextureView) -> View {
+        let known = self.hosted.iter().position(|known| known.handle == *view).unwrap_or_else(|| {
+            let held = self.hold(view.clone());
+            self.hosted.push(held);
+            self.hosted.len() - 1
+        });
+        self.hosted[known].used = self.frame;
+        self.hosted[known].clone()
+    }
+
+    /// `key` is the pipeline's key and the serial numbers of what `entries` binds.
+    pub fn bind_group(&mut self, key: Vec<u64>, make: impl FnOnce(&Self) -> wgpu::BindGroup) -> wgpu::BindGroup {
+        if let Some(known) = self.groups.get_mut(&key) {
+            known.used = self.frame;
+            return known.handle.clone();
+        }
+        let group = make(self);
+        let held = self.hold(group.clone());
+        self.groups.insert(key, held);
+        group
+    }
+}
+
+pub fn descriptor(size: UVec2, format: TextureFormat, usage: TextureUsages, mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
+    let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    wgpu::TextureDescriptor { label: Some("fxrun"), size, mip_level_count, sample_count: 1, dimension: wgpu::TextureDimension::D2, format, usage, view_formats: &[] }
+}

@@ -1,0 +1,1 @@
+pub struct Viewer; pub fn event_loop() -> anyhow::Result<((), fn())> { anyhow::bail!("") } impl Viewer { pub fn new(_: crate::control::Session, _: Option<glam::UVec2>, _: bool, _: bool) -> Self { Self } pub fn run(self, _: ()) -> anyhow::Result<()> { Ok(()) } }
