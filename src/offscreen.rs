@@ -137,6 +137,7 @@ impl Offscreen {
         backdrop: Option<&wgpu::TextureView>,
         adjust: impl for<'t> FnOnce(Target<'t>) -> Target<'t>,
     ) -> Result<(), Error> {
+        self.gpu.check()?;
         let fits = |view: &wgpu::TextureView| (view.texture().width(), view.texture().height(), view.texture().format()) == (size.x, size.y, format);
         let view = self.target.take().filter(fits).map_or_else(|| self.gpu.target(size, format), Ok)?;
         let row = size.x * format.block_copy_size(None).unwrap_or(4);

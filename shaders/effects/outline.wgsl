@@ -15,9 +15,9 @@
 fn effect(p: vec2f) -> vec4f {
     let c = source(p);
     let radius = fx.intensity * params.thickness;
-    // Probes about two pixels apart leave no scallops.
-    let probes = ceil(clamp(3.0 * radius * fx.density, 1.0, 256.0) * saturate(10.0 * params.quality) + 1e-3);
-    let count = max(probes, round(100.0 * params.quality));
+    // Probes about two pixels apart leave no scallops, and a multiple of four keeps straight edges crisp.
+    let probes = min(3.0 * radius * fx.density, 256.0) * saturate(10.0 * params.quality);
+    let count = 4.0 * ceil(max(max(probes, 100.0 * params.quality), 1.0) / 4.0);
     let step = heading(-360.0 / count);
     var offset = vec2f(radius, 0.0);
     var most = 0.0;

@@ -34,7 +34,7 @@ fn fly(start: Motion, pull: vec4f, seconds: f32) -> Motion {
 }
 
 // The largest slopes of `gradient_noise` in a plane, and of two of them crossed.
-const PEAK_CURL = vec2f(2.1, 2.6);
+const PEAK_CURL = vec2f(2.25, 2.8);
 
 // A flow with no divergence and a speed of at most 1.
 fn curl(job: u32, p: vec3f, scroll: f32) -> vec3f {

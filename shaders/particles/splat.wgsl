@@ -19,10 +19,10 @@ fn add_units(index: u32, units: u32) {
 }
 
 // Rounds by a hash of particle and pixel, so that light fainter than a unit is not lost.
-fn add_light(quad: Quad, pixel: vec2i) {
+fn add_light(quad: Quad, id: u32, pixel: vec2i) {
     let place = vec2f(pixel) + 0.5 + draw.origin + draw.window.xy;
     let index = light_index(pixel);
-    let rounding = to_unit(hash_with(bitcast<u32>(quad.center.x) + bitcast<u32>(quad.color.a) + quad.bits, index));
+    let rounding = to_unit(hash_with(id, index));
     let units = vec3u(vec3i(min(shade_quad(quad, place, texel_of(picture_0, quad, place)).rgb, vec3f(65000.0)) * LIGHT_UNITS + rounding));
     add_units(index, units.r);
     add_units(index + 1u, units.g);
@@ -35,7 +35,8 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let task = task_of(thread_of(id));
-    let quad = particle_quad(task.job, living(task));
+    let particle = living(task);
+    let quad = particle_quad(task.job, particle);
     let range = pixel_range(quad, draw.origin + draw.window.xy, draw.window.zw);
     let size = range.zw - range.xy + 1;
     var pixels = size.x * size.y;
@@ -48,7 +49,7 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
     }
     var pixel = range.xy;
     for (; pixels > 0; pixels--) {
-        add_light(quad, pixel);
+        add_light(quad, particle.born.id, pixel);
         pixel = select(pixel + vec2i(1, 0), vec2i(range.x, pixel.y + 1), pixel.x == range.z);
     }
 }
@@ -60,7 +61,7 @@ fn splat_large(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) gro
         let range = pixel_range(quad, draw.origin + draw.window.xy, draw.window.zw);
         let size = range.zw - range.xy + 1;
         for (var pixel = i32(thread); pixel < size.x * size.y; pixel += 256) {
-            add_light(quad, range.xy + vec2i(pixel % size.x, pixel / size.x));
+            add_light(quad, quad.bits + bitcast<u32>(quad.depth), range.xy + vec2i(pixel % size.x, pixel / size.x));
         }
     }
 }

@@ -96,7 +96,7 @@ impl Assets {
     }
 
     pub fn has_read(&self, path: &Path) -> bool {
-        self.files.contains_key(path)
+        self.files.contains_key(path) || self.lent.contains_key(path)
     }
 
     /// Every path that was read or found missing.

@@ -73,8 +73,7 @@ pub fn bench(mut player: Player, mut offscreen: Offscreen, options: &Bench, star
         player.advance(1.0 / 60.0);
         reports.push(offscreen.inspect(&mut player, size.into())?);
     }
-    // Counting is only for the report.
-    let mut passes: Vec<_> = reports[0].passes.iter().filter(|pass| pass.label != "count").cloned().collect();
+    let mut passes = reports[0].passes.clone();
     for (index, pass) in passes.iter_mut().enumerate() {
         let mut times: Vec<f64> = reports.iter().filter_map(|report| report.passes.get(index).filter(|other| other.label == pass.label)?.gpu_ms).collect();
         times.sort_by(f64::total_cmp);

@@ -21,6 +21,11 @@ use crate::{
 /// Runs the command line. Exit status: 0 done, 1 bad input or a failed comparison, 2 bad usage.
 pub fn main() -> ExitCode {
     let started = Instant::now();
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Mesa's layer for ordering adapters would look for Wayland, and print errors that are none.
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     let arguments = Arguments::parse();
     match arguments.verb.map_or_else(|| run::run(&arguments.run).map(|()| true), |verb| dispatch(verb, started)) {
         Ok(true) => ExitCode::SUCCESS,

@@ -10,7 +10,7 @@ use crate::{
     AssetSource, Diagnostic, Diagnostics, Error, Examples, FileSystem, Player,
     assets::File,
     atomic::Pending,
-    effect,
+    effect, reference,
     scene::check_part as check_file,
 };
 
@@ -40,8 +40,9 @@ pub fn list(json: bool) {
     let effects = effect::built_in_kinds().filter_map(|kind| Some((kind, effect::built_in(kind)?.header.doc.as_str()))).collect();
     let lists: [(&str, Vec<(&str, &str)>); 2] = [("examples", Examples::list()), ("effects", effects)];
     if json {
-        let entries = |list: &[(&str, &str)]| list.iter().map(|(name, doc)| json!({"name": name, "description": doc})).collect::<Vec<_>>();
-        return say(format_args!("{:#}", json!({"examples": entries(&lists[0].1), "effects": entries(&lists[1].1)})));
+        let examples: Vec<_> = lists[0].1.iter().map(|(name, doc)| json!({"name": name, "description": doc})).collect();
+        let effects: Vec<_> = lists[1].1.iter().map(|(name, doc)| json!({"name": name, "description": doc, "example": reference::example(name)})).collect();
+        return say(format_args!("{:#}", json!({"examples": examples, "effects": effects})));
     }
     for (title, list) in lists {
         say(format_args!("{title}:"));

@@ -34,6 +34,9 @@ pub struct Run {
     /// Start paused
     #[arg(long)]
     paused: bool,
+    /// Start again at the end of the scene's duration
+    #[arg(long = "loop", conflicts_with = "headless")]
+    loops: bool,
     /// Start with the inspector open
     #[arg(long, conflicts_with = "headless")]
     inspector: bool,
@@ -62,7 +65,7 @@ pub fn run(options: &Run) -> anyhow::Result<()> {
         if options.scene.is_some() && !session.connect(options.poll, options.restore, wake)? {
             eprintln!("warning: {taken}, so `fxrun ctl` reaches that one, not this");
         }
-        return Viewer::new(session, options.size, options.inspector, !options.loading.unfused).run(events);
+        return Viewer::new(session, viewer::Options { size: options.size, shows_inspector: options.inspector, loops: options.loops, fuses: !options.loading.unfused }).run(events);
     }
     let (sender, woken) = mpsc::channel();
     let wake = move || _ = sender.send(());

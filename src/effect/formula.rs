@@ -71,7 +71,7 @@ impl Formula {
         // Braces keep a name such as `min_size` from being read as an operator.
         let braced = wgsl::rename(text, |name| known.contains_key(name).then(|| format!("{{{name}}}")));
         let bad = |cause: &str| Diagnostic::error(format!("cannot read this formula: {cause}"));
-        let expression = FlatEx::<f32, Operators>::parse(&braced).map_err(|error| bad(error.msg()))?;
+        let expression = FlatEx::<f32, Operators>::parse(&infix(&braced)).map_err(|error| bad(error.msg()))?;
         let variables: Option<_> = expression.var_names().iter().map(|name| known.get(name).copied()).collect();
         self.parsed = Some((expression, variables.ok_or_else(|| bad("it has an unknown name"))?));
         Ok(())
@@ -91,6 +91,25 @@ impl Formula {
         let values: Vec<f32> = variables.iter().map(value).collect();
         expression.eval(&values).ok().filter(|value| value.is_finite()).unwrap_or(0.0)
     }
+}
+
+/// Writes `max(a, b)` as `((a) max (b))`. The parser's own rewriting gets nested calls wrong.
+fn infix(mut text: &str) -> String {
+    let (mut written, mut open) = (String::new(), Vec::new());
+    while let Some(first) = text.chars().next() {
+        let call = ["min", "max", "kawase"].into_iter().find_map(|name| Some((name, text.strip_prefix(name)?.trim_start().strip_prefix('(')?)));
+        text = call.map_or(&text[first.len_utf8()..], |(_, rest)| rest);
+        match (call, first, open.last()) {
+            (Some(_), ..) | (_, '(', _) => {
+                written += if call.is_some() { "((" } else { "(" };
+                open.push(call.map(|(name, _)| name));
+            }
+            (_, ')', _) => written += if open.pop().flatten().is_some() { "))" } else { ")" },
+            (_, ',', Some(Some(name))) => written += &format!(") {name} ("),
+            _ => written.push(first),
+        }
+    }
+    written
 }
 
 #[derive(Clone, Debug)]

@@ -147,8 +147,12 @@ pub struct Distance {
     #[serde(default)]
     pub metric: Metric,
     /// Pixels with more alpha than this are inside.
-    #[serde(default)]
+    #[serde(default = "half_a_code")]
     pub threshold: f32,
+}
+
+fn half_a_code() -> f32 {
+    0.002
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -153,10 +153,13 @@ impl Program {
 fn step_call(step: &Step, slot: usize, suffix: &str) -> String {
     let begin = format!("fxrun_carried = c; fxrun_begin{suffix}();");
     match step {
-        Step::Effect { masked, .. } => {
+        Step::Effect { masked, shader, .. } => {
             let at = |offset: usize| format!("fxrun_values[{}]", slot + offset);
-            let mask = if *masked { format!(" * fxrun_region_weight(p, {}.y, {}, {}, {}, {})", at(0), at(1), at(2), at(3), at(4)) } else { String::new() };
-            format!("if {0}.x > 0.0 {{ {begin} c = fxrun_settle(c, effect{suffix}(p), {0}.x{mask}); }}\n", at(0))
+            let mask = if *masked { format!("fxrun_region_weight(p, {}.y, {}, {}, {}, {})", at(0), at(1), at(2), at(3), at(4)) } else { "1.0".into() };
+            // A warp eases in by its intensity; cross-faded, it would show twice.
+            let eases = *masked && shader.header.fades_itself && !shader.header.prepares() && shader.header.runs_at_zero.is_none();
+            let (ease, share) = if eases { (format!("fx{suffix}.intensity *= mask;"), "1.0") } else { (String::new(), "mask") };
+            format!("{{ let mask = {mask}; if {0}.x * mask > 0.0 {{ {begin} {ease} c = fxrun_settle(c, effect{suffix}(p), {0}.x * {share}); }} }}\n", at(0))
         }
         Step::BlurInput { shader, blur, .. } => match &shader.header.blurs[*blur].of {
             Some(function) => format!("{begin} c = fxrun_settle(vec4f(), {function}{suffix}(c), 1.0);\n"),

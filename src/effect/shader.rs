@@ -56,7 +56,7 @@ impl Shader {
         let uses_time = code.iter().any(|line| ["time", "tick", "cycles", "drift", "seconds", "fraction", "loop_"].iter().any(|w| line.contains(w)));
         let mut shader = Self { key: 0, role, source: source.clone(), header, declared, pointwise: false, uses_time, is_built_in: false };
         let interface = glue::interface_for_check(&shader);
-        shader.key = hash::key((&code, &interface, shader.header.space, shader.header.blurs.values().map(|blur| &blur.of).collect::<Vec<_>>()));
+        shader.key = hash::key((&code, &interface, (shader.header.space, shader.header.fades_itself, shader.header.runs_at_zero.is_some()), shader.header.blurs.values().map(|blur| &blur.of).collect::<Vec<_>>()));
 
         let provided = wgsl::symbols(&interface);
         let is_provided = |name: &str| name.starts_with("fxrun_") || provided.iter().any(|symbol| symbol.declares && symbol.name == name);
@@ -78,6 +78,10 @@ impl Shader {
         let whole = format!("{}\n{rest}", self.source.text);
 
         let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
+            // What is left open at the file's end would otherwise be blamed on the text after it.
+            let alone = naga::front::wgsl::parse_str(&self.source.text).err();
+            let is_beyond = error.labels().all(|(span, _)| self.place(span).is_none());
+            let error = alone.filter(|alone| is_beyond && !alone.message().starts_with("no definition")).unwrap_or(error);
             let found = self.report(error.message().into(), error.labels().map(|(span, _)| span));
             let found = error.notes().fold(found, Diagnostic::hint);
             match found.span.clone().filter(|_| error.message().starts_with("no definition")) {

@@ -66,6 +66,8 @@ pub fn encode(frames: Frames, container: &str, rate: &str, is_opaque: bool, soun
         filter = format!("pad={}:{},format=gbrp,fillborders=right={}:bottom={}:mode=smear,", width + width % 2, height + height % 2, width % 2, height % 2);
     }
     filter += &format!("scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format={pixels}");
+    // ProRes takes its tags from the frames, and the other codecs from the options.
+    filter += ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
     let mut ffmpeg = Tool::start("ffmpeg", |command| {
         command.args(["-y", "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", &format!("{width}x{height}"), "-framerate", rate, "-i", "pipe:0"]);
         if let Some(sound) = sound {

@@ -36,6 +36,8 @@ pub enum Content<'a> {
 
 pub struct Layer<'a> {
     pub items: Vec<Item<'a>>,
+    /// The pixels that its items may touch.
+    pub content: Bounds,
     pub chain: Chain<'a>,
     pub opacity: f32,
 }
@@ -143,7 +145,7 @@ impl<'a> Builder<'a, '_> {
             true => self.view.bounds(),
             false => Bounds::around(content.center(), chain.largest * self.view.density / 2.0),
         };
-        items.push(Item { order, bounds, blend, content: Content::Layer(Box::new(Layer { items: inner, chain, opacity: own.opacity })) });
+        items.push(Item { order, bounds, blend, content: Content::Layer(Box::new(Layer { items: inner, content, chain, opacity: own.opacity })) });
     }
 
     /// What the node itself draws. A layer's only content leaves its blend to the layer.

@@ -51,18 +51,23 @@ pub(super) struct Stride {
 }
 
 impl Stride {
-    /// Records a move from `standing`, where the thing was if no move has placed it.
-    pub fn record(self, moves: &mut Moves, standing: Placement, to: Placement, jumps: bool) {
-        let arrival = self.now + if self.is_drawn { JUST_AFTER } else { 0.0 };
+    /// Records a move. `standing` is where the thing is if no move has placed it; with none, the first move is a jump.
+    pub fn record(self, moves: &mut Moves, standing: Option<Placement>, to: Placement, jumps: bool) {
         let departure = if self.is_drawn { self.now } else { self.previous };
-        let from = moves.at(departure).unwrap_or(standing);
-        moves.0.truncate(moves.0.partition_point(|(time, _)| *time < arrival));
+        let from = moves.at(departure).or(standing);
+        let jumps = jumps || from.is_none();
+        // A glide that is dated `JUST_AFTER` takes the next step of the clock; a jump does not wait for that.
+        let arrival = self.now + f64::from(self.is_drawn) * if jumps { JUST_AFTER / 2.0 } else { JUST_AFTER };
+        let earlier = moves.0.partition_point(|(time, _)| *time < arrival);
+        // A glide after a jump at the same instant must not bring back the streak.
+        let jumps = jumps || moves.0.get(earlier + 1).is_some_and(|(time, _)| *time == arrival);
+        moves.0.truncate(earlier);
         if moves.0.last().is_none_or(|(time, _)| *time < departure) {
-            moves.0.push((departure, from));
+            moves.0.extend(from.map(|from| (departure, from)));
         }
         // Two places at one time are a jump.
-        let left = moves.0.last().map_or(from, |(_, place)| *place);
-        moves.0.extend(jumps.then_some((arrival, left)).into_iter().chain([(arrival, to)]));
+        let left = moves.0.last().filter(|_| jumps).map(|(_, place)| (arrival, *place));
+        moves.0.extend(left.into_iter().chain([(arrival, to)]));
     }
 }
 
@@ -122,8 +127,7 @@ impl Player {
         let (to, stride) = (to.checked()?, self.stride());
         self.node(path)?;
         let moves = &mut self.timeline(path)?.moves;
-        // The first move says where it is; it has not come from anywhere.
-        stride.record(moves, to, to, jumps);
+        stride.record(moves, None, to, jumps);
         Ok(())
     }
 
@@ -166,7 +170,7 @@ impl Player {
         Ok(timeline)
     }
 
-    pub(super) fn node(&self, path: &str) -> Result<NodeId, Error> {
+    pub(crate) fn node(&self, path: &str) -> Result<NodeId, Error> {
         let scene = &self.scene;
         let by_place = || (0..scene.nodes.len()).find(|&id| path.contains('.') && scene.nodes[id].common.name.is_none() && scene.address(id) == path);
         let named = scene.nodes.iter().filter(|node| node.common.name.is_some()).map(|node| &*node.path);

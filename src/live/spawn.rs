@@ -9,7 +9,7 @@ use crate::{
     Error, limits,
     scene::{Scene, path::Edit},
     value::hash,
-    world::{Spawned, Timeline},
+    world::Spawned,
 };
 
 /// Scenes with other parameter values that are kept though no instance uses them.
@@ -70,10 +70,8 @@ impl Player {
         let scene = self.variant(values.iter().map(assignment).collect())?;
         let node = *scene.by_path.get(&*self.scene.nodes[id].path).ok_or_else(|| Error::Invalid(format!("with these values there is no `{node}`")))?;
         self.spawner.serial += 1;
-        let (serial, time, stop) = (self.spawner.serial, self.time(), f64::INFINITY);
-        let (seed, lingers) = (hash::mix(serial - self.spawner.restarted_at, 4), if scene.nodes[node].spans.has_fields { scene.longest_chain } else { 0.0 });
-        let mut spawn = Spawned { serial, seed, time, scene, node, placement, timeline: Timeline::default(), stop, end: 0.0, lingers };
-        spawn.end = end_of(&spawn);
+        let (serial, time) = (self.spawner.serial, self.time());
+        let spawn = Spawned { serial, seed: hash::mix(serial - self.spawner.restarted_at, 4), placement, ..Spawned::new(scene, node, time) };
         self.spawner.ended.extend((spawn.end <= time).then_some(InstanceHandle(serial)));
         self.events.spawns.push(spawn);
         Ok(InstanceHandle(serial))
@@ -117,7 +115,7 @@ impl Player {
         let (index, to, stride) = (self.index_of(instance)?, to.checked()?, self.stride());
         let horizon = self.horizon(&self.events.spawns[index].scene.nodes[self.events.spawns[index].node]);
         let Spawned { timeline, placement, .. } = &mut self.events.spawns[index];
-        stride.record(&mut timeline.moves, *placement, to, jumps);
+        stride.record(&mut timeline.moves, Some(*placement), to, jumps);
         timeline.forget_before(horizon);
         Ok(())
     }

@@ -128,3 +128,28 @@ pub fn storage_format(format: TextureFormat) -> Option<&'static str> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga;
+
+    use super::*;
+    use crate::{
+        particles::{Birth, Dispatch, Job, Span},
+        plan::pass::{Draw, Filter, Sort},
+        value::Quad,
+    };
+
+    #[test]
+    fn rust_and_wgsl_lay_shared_structs_out_alike() {
+        let particles = Kernel::Particles { entry: "emit", features: Features::default(), shading: Shading::default() };
+        let kernels = [particles, Kernel::Sort { entry: "gather" }, Kernel::Shade { body: Body::Filter("halve"), format: COLOR_FORMAT, compute: true }];
+        let modules = kernels.map(|kernel| naga::front::wgsl::parse_str(&kernel.wgsl()).unwrap());
+        for (name, size, fields) in [Job::LAYOUT, Span::LAYOUT, Birth::LAYOUT, Dispatch::LAYOUT, Quad::LAYOUT, Draw::LAYOUT, Filter::LAYOUT, Sort::LAYOUT] {
+            let (_, found) = modules.iter().flat_map(|module| module.types.iter()).find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+            let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is a struct") };
+            let offsets: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+            assert_eq!((&offsets[..], *span as usize), (fields, size), "{name}");
+        }
+    }
+}

@@ -58,7 +58,10 @@ impl Painter<'_> {
         let slack = if layer.chain.is_local() { Vec2::ZERO } else { stage.view.size.as_vec2() / 2.0 };
         let margin = (slack + layer.chain.reach() * stage.view.density).ceil().min(stage.view.size.as_vec2());
         let largest = Bounds::around(clip.center(), Vec2::splat(limits::PICTURE_SIDE as f32 / 2.0 - 1.0)).union(clip);
-        let area = bounds.intersection(clip.grown(margin)).intersection(largest).area()?;
+        // A very wide halo needs room only where there is something to spread.
+        let near = margin.min(slack.max(stage.view.size.as_vec2() / 8.0));
+        let needed = clip.union(layer.content).grown(near);
+        let area = bounds.intersection(needed).intersection(clip.grown(margin)).intersection(largest).area()?;
         let mut hasher = DefaultHasher::new();
         (area.size, stage.view.density.to_bits(), stage.view.size, stage.world.scene.is_linear()).hash(&mut hasher);
         let key = (self.request.depth.is_none() && fingerprint(stage, layer, area.origin.as_vec2(), &mut hasher)).then(|| hasher.finish());

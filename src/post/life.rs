@@ -99,9 +99,23 @@ impl<'a> Running<'a> {
 
     /// Whether it leaves the picture as it is.
     pub fn is_idle(&self) -> bool {
-        let header = &self.effect.material.shader.header;
-        let acts_at_zero = || header.runs_at_zero.as_ref().is_some_and(|formula| formula.value(Inputs { params: &self.params, ..Inputs::default() }) != 0.0);
-        !self.runs() || (self.intensity() == 0.0 && !acts_at_zero())
+        !self.runs() || (self.intensity() == 0.0 && !self.acts_at_zero())
+    }
+
+    fn acts_at_zero(&self) -> bool {
+        let formula = self.effect.material.shader.header.runs_at_zero.as_ref();
+        formula.is_some_and(|formula| formula.value(Inputs { params: &self.params, ..Inputs::default() }) != 0.0)
+    }
+
+    /// The intensity that its shader gets, and what its result is cross-faded by. A region's weight
+    /// goes into the intensity where it can, so that a warp eases in instead of showing twice.
+    pub fn strengths(&self) -> (f32, f32) {
+        match self.effect.material.shader.header.fades_itself {
+            _ if self.is_idle() => (0.0, 0.0),
+            true if self.acts_at_zero() => (self.intensity(), self.weight),
+            true => (self.intensity() * self.weight, 1.0),
+            false => (self.intensity(), self.intensity() * self.weight),
+        }
     }
 
     /// Blends in the values that a later effect of the same kind and key writes.

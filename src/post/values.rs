@@ -63,7 +63,7 @@ impl<'a> Running<'a> {
     /// `center` is the frame's middle in pixels, and `bounds` its logical size without reach.
     pub fn apply(&self, host: &Host, view: &View, center: Vec2, bounds: Vec2, linear: bool) -> Applied<'a> {
         let shader = &self.effect.material.shader;
-        let (header, intensity, is_idle) = (&shader.header, self.intensity(), self.is_idle());
+        let (header, (intensity, weight)) = (&shader.header, self.strengths());
         let mut values = Vec::with_capacity(FX_SLOTS + self.params.len());
         values.extend(fx(shader, self.clock, bounds, intensity, view.density, host.scale));
         values.extend(&self.params);
@@ -98,13 +98,13 @@ impl<'a> Running<'a> {
         Applied {
             name: &self.effect.name,
             shader,
-            weight: if is_idle { 0.0 } else { self.weight * if header.fades_itself { 1.0 } else { intensity } },
+            weight,
             mask: self.mask.map(|mask| Mask { rows: mask.rows.map(to_pixels), ..mask }),
             stops,
             blurs,
             distance: header.distance.as_ref().map(|field| (field.within.value(inputs) * view.density + 1.0, field.metric, field.threshold)),
             pictures: pictures(header, &self.sources),
-            reach: header.reach.as_ref().filter(|_| !is_idle).map_or(0.0, |reach| reach.value(inputs).clamp(0.0, 1e6)),
+            reach: header.reach.as_ref().filter(|_| weight > 0.0).map_or(0.0, |reach| reach.value(inputs).clamp(0.0, 1e6)),
             centers: [center; 2],
             is_transient: false,
             values,

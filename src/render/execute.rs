@@ -83,9 +83,16 @@ impl Recorder<'_> {
         }
     }
 
-    fn write(&mut self, which: Buffer, offset: u64, bytes: &[u8]) {
-        if let Some(size) = NonZeroU64::new(bytes.len() as u64) {
-            self.belt.write_buffer(self.encoder, &self.resources.buffer(which).handle, offset, size).copy_from_slice(bytes);
+    /// Puts bytes where a copy can take them from. On a lost device there is no such place.
+    fn stage(&mut self, bytes: &[u8]) -> Option<(wgpu::Buffer, u64)> {
+        let staged = self.belt.allocate(NonZeroU64::new(bytes.len() as u64)?, NonZeroU64::new(512)?);
+        staged.get_mapped_range_mut().ok()?.copy_from_slice(bytes);
+        Some((staged.buffer().clone(), staged.offset()))
+    }
+
+    fn write(&mut self, which: Buffer, place: u64, bytes: &[u8]) {
+        if let Some((staged, offset)) = self.stage(bytes) {
+            self.encoder.copy_buffer_to_buffer(&staged, offset, &self.resources.buffer(which).handle, place, bytes.len() as u64);
         }
     }
 
@@ -186,14 +193,10 @@ impl Recorder<'_> {
                 let stride = size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
                 let mut rows = vec![0; (stride * size.y) as usize];
                 rows.chunks_mut(stride as usize).zip(coverage.chunks(size.x as usize)).for_each(|(row, given)| row[..given.len()].copy_from_slice(given));
-                let (Some(bytes), Some(alignment)) = (NonZeroU64::new(rows.len() as u64), NonZeroU64::new(512)) else { return };
-                let staged = self.belt.allocate(bytes, alignment);
-                if let Ok(mut mapped) = staged.get_mapped_range_mut() {
-                    mapped.copy_from_slice(&rows);
-                }
-                let layout = wgpu::TexelCopyBufferLayout { offset: staged.offset(), bytes_per_row: Some(stride), rows_per_image: None };
+                let Some((staged, offset)) = self.stage(&rows) else { return };
+                let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(stride), rows_per_image: None };
                 let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-                self.encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer: staged.buffer(), layout }, view.texture().as_image_copy(), extent);
+                self.encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer: &staged, layout }, view.texture().as_image_copy(), extent);
             }
         }
     }

@@ -24,7 +24,8 @@ pub struct Measurement {
 impl Measurement {
     pub fn new(device: &wgpu::Device, plan: &mut Plan) -> Option<Self> {
         let mut inspection = plan.inspection.take()?;
-        let passes = plan.passes.iter().filter(|pass| pass.work.is_pass());
+        // Counting comes last, and is done only for this report.
+        let passes = plan.passes.iter().filter(|pass| pass.work.is_pass() && !pass.work.calls().any(|(kernel, _)| kernel.compute_entry() == Some("count")));
         inspection.passes = passes.map(|pass| PassState { label: pass.label.to_string(), size: pass.size.into(), gpu_ms: None }).collect();
         let count = (2 * inspection.passes.len() as u32).min(wgpu::QUERY_SET_MAX_QUERIES);
         let timed = device.features().contains(wgpu::Features::TIMESTAMP_QUERY);

@@ -20,6 +20,8 @@ use crate::{
 
 /// Scene changes that an unused pipeline survives, so that undoing an edit is free.
 const PATIENCE: u64 = 16;
+/// Up to this many, pipelines that hold no user's code stay for good.
+const ROOM: usize = 400;
 
 /// What a shader's resource is bound to.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +45,7 @@ pub struct Pipeline {
     pub layout: wgpu::BindGroupLayout,
     /// In the order of their binding numbers.
     pub slots: Vec<Slot>,
+    has_user_code: bool,
     last_wanted: AtomicU64,
 }
 
@@ -70,7 +73,8 @@ impl Pipelines {
 
     pub fn scene_changed(&mut self) {
         self.age += 1;
-        self.all().retain(|_, pipeline| self.age - pipeline.last_wanted.load(Ordering::Relaxed) <= PATIENCE);
+        let is_crowded = self.len() > ROOM;
+        self.all().retain(|_, pipeline| self.age - pipeline.last_wanted.load(Ordering::Relaxed) <= PATIENCE || !(is_crowded || pipeline.has_user_code));
     }
 
     pub fn find(&self, kernel: &Kernel) -> Option<Arc<Pipeline>> {
@@ -128,7 +132,7 @@ impl Pipelines {
                 cache: None,
             }))
         };
-        Ok(Pipeline { key: hash::key(kernel), stage, layout, slots, last_wanted: self.age.into() })
+        Ok(Pipeline { key: hash::key(kernel), stage, layout, slots, has_user_code: kernel.has_user_code(), last_wanted: self.age.into() })
     }
 }
 

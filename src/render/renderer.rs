@@ -20,7 +20,7 @@ use crate::{
     plan::{Executor, Kernel, Planner, Request, Snapshot, Storage},
     scene::Scene,
     value::{Time, hash},
-    world::Events,
+    world::{Events, Spawned},
 };
 
 /// When a scene's shaders are compiled.
@@ -162,8 +162,11 @@ impl Renderer {
     /// Plans frames that are never drawn, to upload the scene's pictures and list the pipelines that it lacks.
     fn rehearse(&mut self, snapshot: Snapshot, request: &Request) -> Vec<Kernel> {
         let (quiet, mut missing) = (Events { camera: snapshot.events.camera, ..Events::default() }, indexmap::IndexMap::new());
-        // Twice with everything on, since what grows from nothing draws nothing at its start.
-        let early = [0.0, 0.05].map(|seconds| (Snapshot { events: &quiet, time: Time::from_seconds(seconds), ..snapshot }, true));
+        let nodes = &snapshot.scene.nodes;
+        let waiting = (0..nodes.len()).filter(|&id| !nodes[id].plays_on_start() && !nodes[id].is_fired);
+        let busy = Events { spawns: waiting.map(|id| Spawned::new(snapshot.scene.clone(), id, 0.0)).collect(), ..quiet.clone() };
+        // Twice with everything on: what grows from nothing draws nothing at its start, and a spawned region comes later in the stack.
+        let early = [(&quiet, 0.0), (&busy, 0.05)].map(|(events, seconds)| (Snapshot { events, time: Time::from_seconds(seconds), ..snapshot }, true));
         for (snapshot, is_rehearsal) in early.into_iter().chain([(snapshot, false)]) {
             let Ok(plan) = Planner::default().plan(snapshot, &Request { is_rehearsal, ..*request }) else { continue };
             for (kernel, _) in plan.passes.iter().flat_map(|pass| pass.work.calls()) {

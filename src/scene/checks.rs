@@ -189,6 +189,13 @@ fn count(scene: &mut Scene) -> Result<(), Diagnostic> {
             return Err(over("nodes, with includes and copies", limits::NODES, &node.span));
         }
     }
+    let mut fields = 0;
+    for (id, node) in scene.nodes.iter().enumerate() {
+        fields += copies[id] * u64::from(matches!(&node.kind, Kind::ForceField(field) if field.targets.is_empty()));
+        if fields > limits::FIELDS as u64 {
+            return Err(over("force fields on one emitter", limits::FIELDS as u64, &node.span));
+        }
+    }
     let order = fired_first(scene)?;
     for &id in &order {
         let node = &scene.nodes[id];

@@ -50,8 +50,10 @@ pub struct Decoder<'a> {
     pub linear: bool,
     pub nodes: Vec<Node>,
     pub trees: HashMap<String, Arc<Value>>,
-    /// Every animated value, for the checks of a seamless scene.
-    pub animated: Vec<(Lanes, Span)>,
+    /// Every animated value with its node, for the checks of a seamless scene.
+    pub animated: Vec<(Lanes, Span, Option<usize>)>,
+    /// The node being read.
+    pub node: Option<usize>,
     pub found: Diagnostics,
     /// The node or effect being read, and the fields that lead from it to the value.
     pub owner: String,
@@ -74,6 +76,7 @@ impl<'a> Decoder<'a> {
             nodes: Vec::new(),
             trees: HashMap::new(),
             animated: Vec::new(),
+            node: None,
             found: Diagnostics::default(),
             owner: "Scene".into(),
             trail: Vec::new(),

@@ -98,6 +98,8 @@ pub struct Node {
     /// Seeds its randomness, and stays the same while other named nodes come and go.
     pub id: u64,
     pub span: Span,
+    /// As the file writes it, such as `Emitter`.
+    pub kind_name: &'static str,
     pub parent: Option<NodeId>,
     pub common: Common,
     pub look: Look,
@@ -173,6 +175,7 @@ fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &m
         path: path.into(),
         id,
         span: value.get("name").map_or_else(|| value.name_span(), |name| name.span.clone()),
+        kind_name: kind,
         parent: None,
         common: Common::default(),
         look: Look::default(),
@@ -186,6 +189,7 @@ fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &m
         is_fired: false,
         spans: Default::default(),
     });
+    let outer = decoder.node.replace(index);
     decoder.as_owner(kind, id, |decoder| {
         if let Some(kind) = read_kind(kind, index, value, decoder) {
             decoder.nodes[index].kind = kind;
@@ -195,6 +199,7 @@ fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &m
         }
         super::checks::node(index, value, decoder);
     });
+    decoder.node = outer;
     let Node { common, look, moves, .. } = &mut decoder.nodes[index];
     *moves = common.position.varies() || common.rotation.varies() || common.scale.varies() || look.anchor.varies();
     for child in common.children.0.clone() {

@@ -71,6 +71,12 @@ pub enum Type {
     Effect,
 }
 
+impl Type {
+    pub fn is_animatable(&self) -> bool {
+        matches!(self, Self::Number | Self::Vector | Self::Size | Self::Range | Self::Color)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct FieldInfo {
     pub name: String,

@@ -9,7 +9,7 @@ use crate::{
 /// The share by which a period or a rate may be changed without a word.
 const QUIET_SNAP: f64 = 0.15;
 
-pub fn warn(scene: &mut Scene, animated: &[(Lanes, Span)]) {
+pub fn warn(scene: &mut Scene, animated: &[(Lanes, Span, Option<usize>)]) {
     let Some(length) = scene.loop_seconds() else { return };
     let mut found = Vec::new();
     let mut snapped = |what: &str, written: f64, fitted: f64, span: &Span| {
@@ -18,7 +18,7 @@ pub fn warn(scene: &mut Scene, animated: &[(Lanes, Span)]) {
             found.push(warning.at(span).hint("choose a value or a `duration` that divides evenly"));
         }
     };
-    for (lanes, span) in animated {
+    for (lanes, span, _) in animated {
         lanes.0.iter().filter_map(period).for_each(|period| snapped("this period", period, snap_period(period, Some(length)), span));
     }
     for node in &scene.nodes {
@@ -34,7 +34,9 @@ pub fn warn(scene: &mut Scene, animated: &[(Lanes, Span)]) {
         let [first, last] = [0.0, length * (1.0 - 1e-9)].map(|time| anim.at(Clock { time, seed: 0, loop_seconds: Some(length) }));
         period(anim).is_none() && (first - last).abs() > 0.01 * (anim.bounds().y - anim.bounds().x) && (first - last).abs() % 360.0 > 1e-2
     };
-    for (_, span) in animated.iter().filter(|(lanes, _)| lanes.0.iter().any(jumps)) {
+    // What is gone by the end of the loop begins anew; that is no jump.
+    let lasts = |node: &Option<usize>| node.is_none_or(|id| scene.lineage(id).all(|node| node.spans.life() > length));
+    for (_, span, _) in animated.iter().filter(|(lanes, _, node)| lanes.0.iter().any(jumps) && lasts(node)) {
         found.push(Diagnostic::warning("these keys do not end the loop where they begin it, so the value jumps there").at(span));
     }
     found.into_iter().for_each(|found| scene.warnings.push(found));

@@ -1,1 +1,201 @@
-pub struct Viewer; pub fn event_loop() -> anyhow::Result<((), fn())> { anyhow::bail!("") } impl Viewer { pub fn new(_: crate::control::Session, _: Option<glam::UVec2>, _: bool, _: bool) -> Self { Self } pub fn run(self, _: ()) -> anyhow::Result<()> { Ok(()) } }
+//! The window: the live scene, its keys, and the inspector over it.
+
+mod inspector;
+mod navigation;
+mod screen;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use glam::{UVec2, Vec2};
+use inspector::Inspector;
+use navigation::Navigation;
+use screen::Screen;
+use winit::{
+    application::ApplicationHandler,
+    event::{ElementState, KeyEvent, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    keyboard::{Key, ModifiersState, NamedKey},
+    window::WindowId,
+};
+
+use crate::{
+    control::{Command, Request, Session},
+    export,
+};
+
+const STEP: f64 = 1.0 / 60.0;
+/// How often a paused window looks whether its shaders are ready.
+const COMPILE_POLL: Duration = Duration::from_millis(15);
+
+/// The event loop, and a way to wake it from any thread.
+pub fn event_loop() -> anyhow::Result<(EventLoop<()>, impl Fn() + Clone + Send + 'static)> {
+    let advice = "cannot open a window: there is no display. `fxrun render SCENE -o out.png` and `fxrun SCENE --headless` need none";
+    let events = EventLoop::new().ok().context(advice)?;
+    let proxy = events.create_proxy();
+    Ok((events, move || _ = proxy.send_event(())))
+}
+
+pub struct Options {
+    pub size: Option<UVec2>,
+    pub shows_inspector: bool,
+    pub loops: bool,
+    pub fuses: bool,
+}
+
+pub struct Viewer {
+    session: Session,
+    options: Options,
+    screen: Option<Screen>,
+    inspector: Inspector,
+    navigation: Navigation,
+    modifiers: ModifiersState,
+    /// Commands that are answered once the picture shows them.
+    waiting: Vec<(Request, serde_json::Value)>,
+    /// When the next frame is due, if one is.
+    next_frame: Option<Instant>,
+    last_frame: Instant,
+    failure: Option<anyhow::Error>,
+}
+
+impl Viewer {
+    pub fn new(session: Session, options: Options) -> Self {
+        let (inspector, now) = (Inspector::new(options.shows_inspector, options.loops), Instant::now());
+        let (navigation, modifiers) = (Navigation::default(), ModifiersState::empty());
+        Self { session, options, screen: None, inspector, navigation, modifiers, waiting: Vec::new(), next_frame: Some(now), last_frame: now, failure: None }
+    }
+
+    pub fn run(mut self, events: EventLoop<()>) -> anyhow::Result<()> {
+        events.run_app(&mut self)?;
+        let (edits, path) = (self.session.player.pending_edits(), self.session.player.loader.path.display());
+        if edits > 0 && !self.session.is_over {
+            eprintln!("note: {edits} edits are not frozen; `fxrun {path} --restore` brings them back");
+        }
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    fn want_frame(&mut self, after: Duration) {
+        let earliest = self.last_frame + self.screen.as_ref().map_or(Duration::ZERO, |screen| screen.frame_interval);
+        let due = (Instant::now() + after).max(earliest);
+        self.next_frame = Some(self.next_frame.map_or(due, |other| other.min(due)));
+    }
+
+    fn frame(&mut self) -> anyhow::Result<()> {
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        (self.next_frame, self.last_frame) = (None, Instant::now());
+        self.session.tick();
+        self.inspector.keep_in_loop(&mut self.session);
+        self.session.player.set_camera(self.navigation.camera());
+        let again = screen.draw(&mut self.session, &mut self.inspector)?;
+        let is_compiling = screen.renderer.is_compiling();
+        if !is_compiling && !self.waiting.is_empty() {
+            screen.gpu.wait(None)?;
+            self.waiting.drain(..).for_each(|(request, result)| request.reply(Ok(result)));
+        }
+        let wishes = [again, is_compiling.then_some(COMPILE_POLL), (!self.session.is_paused).then_some(Duration::ZERO)];
+        wishes.into_iter().flatten().for_each(|after| self.want_frame(after));
+        Ok(())
+    }
+
+    fn key(&mut self, key: &Key) {
+        let (session, is_command) = (&mut self.session, self.modifiers.control_key() || self.modifiers.super_key());
+        let letter = if let Key::Character(text) = key { text.to_lowercase() } else { String::new() };
+        let mut step = |seconds: f64| {
+            session.is_paused = true;
+            session.player.seek(((session.player.time() + seconds) / STEP).round() * STEP);
+        };
+        let stride = if self.modifiers.shift_key() { 1.0 } else { STEP };
+        match (key, letter.as_str()) {
+            _ if self.inspector.is_asking_to_close => self.inspector.answer(session, &letter, *key == NamedKey::Escape),
+            (_, "s") if is_command => self.inspector.freeze(session),
+            (_, "z") if is_command => self.inspector.undo(session, self.modifiers.shift_key()),
+            (_, "y") if is_command => self.inspector.undo(session, true),
+            (Key::Named(NamedKey::Space), _) => session.is_paused = !session.is_paused,
+            (Key::Named(NamedKey::ArrowRight), _) | (_, ".") => step(stride),
+            (Key::Named(NamedKey::ArrowLeft), _) | (_, ",") => step(-stride),
+            (Key::Named(NamedKey::Home), _) | (_, "r") => session.player.restart(),
+            (Key::Named(NamedKey::Tab | NamedKey::F1), _) | (_, "i") => self.inspector.is_open = !self.inspector.is_open,
+            (_, "l") => self.inspector.loops = !self.inspector.loops,
+            (_, "0" | "f") => self.navigation.reset(),
+            (Key::Named(NamedKey::Escape), _) | (_, "q") => self.inspector.close(session),
+            _ => {}
+        }
+    }
+}
+
+impl ApplicationHandler for Viewer {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            match Screen::open(events, &mut self.session, &self.options) {
+                Ok(screen) => self.screen = Some(screen),
+                Err(error) => self.failure = Some(error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        let (is_taken, wants_repaint) = screen.offer_to_inspector(&event, &self.inspector);
+        let (picture, scene) = (screen.picture(&self.inspector), &self.session.player.scene);
+        let density = (picture.size() / scene.size()).min_element();
+        let mut changes = wants_repaint;
+        match event {
+            WindowEvent::RedrawRequested => {
+                self.failure = self.frame().err();
+                return;
+            }
+            WindowEvent::CloseRequested => self.inspector.close(&mut self.session),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event: KeyEvent { state: ElementState::Pressed, logical_key, .. }, is_synthetic: false, .. } if !is_taken => {
+                self.session.tick();
+                self.key(&logical_key);
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let pointer = (Vec2::new(position.x as f32, position.y as f32) - picture.center()) * Vec2::new(1.0, -1.0) / density;
+                changes |= self.navigation.pointer_moved(pointer, scene.settings.camera.is_perspective());
+                if !changes {
+                    return;
+                }
+            }
+            WindowEvent::MouseInput { state, button, .. } => self.navigation.button(button, state.is_pressed() && !is_taken),
+            WindowEvent::MouseWheel { delta, .. } if !is_taken => self.navigation.wheel(delta),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Occluded(false) => {}
+            _ if changes => {}
+            _ => return,
+        }
+        self.want_frame(Duration::ZERO);
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let mut changes = self.session.tick();
+        while let Some(request) = self.session.next_request() {
+            let only_reads = matches!(request.command, Command::Inspect { .. } | Command::Get { .. } | Command::Screenshot { .. } | Command::Quit {});
+            match self.session.run(&request.command) {
+                Ok(result) if !only_reads => {
+                    self.waiting.push((request, result));
+                    changes = true;
+                }
+                result => request.reply(result),
+            }
+        }
+        if changes {
+            self.want_frame(Duration::ZERO);
+        }
+        // A hidden window may never be asked to redraw, so an answer does not wait for that.
+        if !self.waiting.is_empty() && self.next_frame.is_some_and(|due| due <= Instant::now()) && self.failure.is_none() {
+            self.failure = self.frame().err();
+        }
+        if self.session.is_over || self.failure.is_some() || export::is_interrupted() {
+            return events.exit();
+        }
+        let later = self.next_frame.filter(|due| *due > Instant::now());
+        if let Some(screen) = self.screen.as_ref().filter(|_| self.next_frame.is_some() && later.is_none()) {
+            screen.window.request_redraw();
+        }
+        events.set_control_flow(later.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.screen = None;
+    }
+}

@@ -103,6 +103,15 @@ pub struct Spawned {
     pub lingers: f64,
 }
 
+impl Spawned {
+    /// An instance at the origin.
+    pub fn new(scene: Arc<Scene>, node: NodeId, time: f64) -> Self {
+        let (own, placement, timeline) = (&scene.nodes[node], Placement::default(), Timeline::default());
+        let (end, lingers) = (time + own.lifespan(), if own.spans.has_fields { scene.longest_chain } else { 0.0 });
+        Self { serial: 0, seed: 0, time, scene, node, placement, timeline, stop: f64::INFINITY, end, lingers }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Events {
     /// By node id.

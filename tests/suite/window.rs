@@ -1,0 +1,151 @@
+//! The real window, under Xvfb, with real key and pointer events.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
+
+use crate::support::*;
+
+const RED: [f32; 4] = [255.0, 0.0, 0.0, 255.0];
+const GREEN: [f32; 4] = [0.0, 255.0, 0.0, 255.0];
+const GREY: [f32; 4] = [128.0, 128.0, 128.0, 255.0];
+
+/// With no window manager, the window lies at the screen's top left.
+struct Desk {
+    fxrun: Running,
+    folder: Folder,
+    display: String,
+    _server: Running,
+}
+
+impl Desk {
+    fn open(ron: &str, arguments: &str, scale: &str) -> Self {
+        let folder = Folder::with_scene(ron);
+        let mut server = folder.command("Xvfb", "-displayfd 1 -screen 0 1000x600x24 -nolisten tcp -noreset");
+        let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("the window tests need Xvfb"));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let mut command = folder.command(FXRUN, &format!("scene.ron {arguments}"));
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale);
+        let desk = Self { fxrun: folder.start(command), folder, display, _server: server };
+        desk.act("search --sync --onlyvisible --name fxrun windowfocus");
+        desk
+    }
+
+    fn act(&self, actions: &str) {
+        let ran = finished(self.folder.command("xdotool", actions).env("DISPLAY", &self.display));
+        assert_eq!(ran.status, 0, "{}", ran.err);
+    }
+
+    fn screen(&self) -> Picture {
+        self.folder.tool("ffmpeg", &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 -compression_level 0 screen.png", self.display));
+        self.folder.picture("screen.png")
+    }
+
+    #[track_caller]
+    fn shows(&self, x: u32, y: u32, color: [f32; 4]) {
+        eventually(&format!("{color:?} at ({x}, {y})"), || self.screen().pixel(x, y) == color);
+    }
+
+    #[track_caller]
+    fn reports(&self, key: &str, wanted: impl Into<serde_json::Value>) {
+        let wanted = wanted.into();
+        eventually(&format!("{key} to be {wanted}"), || self.folder.json("ctl scene.ron inspect --json")[key] == wanted);
+    }
+
+    /// Each event is followed by a command that is answered only after a frame, so that none is merged with the next.
+    fn drag(&self, from: (u32, u32), to: (u32, u32)) {
+        let middle = ((from.0 + to.0) / 2, (from.1 + to.1) / 2);
+        let moves = [from, middle, to].map(|(x, y)| format!("mousemove {x} {y}"));
+        for action in [&moves[0], "mousedown 1", &moves[1], &moves[2], "mouseup 1"] {
+            self.act(&format!("{action} sleep 0.05"));
+            (0..2).for_each(|_| drop(self.folder.run("ctl scene.ron pause")));
+        }
+    }
+}
+
+fn flat(color: &str) -> String {
+    format!("Scene(size: (400, 300), background: \"{color}\")")
+}
+
+#[test]
+fn saves_show_at_once_and_a_broken_one_keeps_the_last_good_scene() {
+    let desk = Desk::open("Scene(size: (400, 300), nodes: [Sprite(texture: \"gone.png\")])", "--size 400x300", "1");
+    let has_notice = || desk.screen().pixels.iter().filter(|pixel| pixel[0] > 200.0 && pixel[1] > 80.0 && pixel[1] < 130.0 && pixel[2] < 120.0).count() > 300;
+    eventually("the error at the start", has_notice);
+    desk.folder.write("scene.ron", flat("#808080"));
+    desk.shows(5, 5, GREY);
+    desk.folder.write("scene.ron", flat("lime"));
+    desk.shows(200, 290, GREEN);
+    desk.folder.write("scene.ron", flat("red").replace("),", ")"));
+    eventually("the error in the window", has_notice);
+    mentions(&desk.folder.text("log"), &["missing comma"]);
+    desk.shows(200, 290, GREEN);
+    desk.folder.write("scene.ron", flat("red"));
+    desk.shows(5, 5, RED);
+    assert!(!has_notice());
+}
+
+#[test]
+fn keys_pause_step_and_restart_and_any_size_is_survived() {
+    let mut desk = Desk::open(&flat("red"), "--paused --time 1", "1");
+    desk.act("key Right Right Right Left");
+    desk.reports("time", 1.033333333);
+    desk.act("key r");
+    desk.reports("time", 0.0);
+    desk.act("key space");
+    desk.reports("paused", false);
+    for size in ["1 1", "900 1", "600 500"] {
+        desk.act(&format!("search --name fxrun windowsize --sync {size}"));
+        desk.folder.run("ctl scene.ron play");
+    }
+    desk.act("search --name fxrun windowunmap --sync windowmap --sync windowfocus");
+    desk.shows(599, 499, RED);
+    desk.folder.run("ctl scene.ron set background=\"lime\"");
+    desk.shows(599, 499, GREEN);
+    desk.act("key q");
+    eventually("the question", || desk.screen().pixel(300, 250) != GREEN);
+    desk.act("key f");
+    assert!(desk.fxrun.0.wait().unwrap().success() && desk.folder.text("scene.ron") == flat("lime"));
+}
+
+#[test]
+fn framing_and_the_pointer_agree_at_every_scale_factor() {
+    let ron = "Scene(size: (400, 300), background: \"#808080\", nodes: [Rect(size: 8, position: (100, 50), color: \"red\")])";
+    for scale in [1.0, 1.5, 2.0] {
+        let desk = Desk::open(ron, "--paused", &scale.to_string());
+        let at = |x: f32, y: f32| ((x * scale) as u32, (y * scale) as u32);
+        let shows = |(x, y): (u32, u32), color| desk.shows(x, y, color);
+        shows(at(300.0, 100.0), RED);
+        shows(at(399.0, 299.0), GREY);
+        desk.drag(at(300.0, 100.0), at(100.0, 200.0));
+        shows(at(100.0, 200.0), RED);
+        // Zooming keeps what is under the pointer there.
+        desk.act("click --repeat 8 --delay 5 4");
+        [at(88.0, 188.0), at(112.0, 212.0)].into_iter().for_each(|point| shows(point, RED));
+        desk.act("key 0");
+        shows(at(300.0, 100.0), RED);
+    }
+}
+
+#[test]
+fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
+    let ron = "// keep me\nScene(size: (420, 564), nodes: [\n    Emitter(name: \"e\", rate: 20,  start_size: 4, position: (0, -100)), // me too\n])\n";
+    let desk = Desk::open(ron, "--size 1000x600 --paused --inspector", "1");
+    let value = |path: &str| desk.folder.run(&format!("ctl scene.ron get {path}")).out.trim().to_owned();
+    desk.drag((60, 39), (60, 39));
+    desk.drag((824, 50), (870, 50));
+    let rate = value("e.rate");
+    assert!(rate.parse::<f32>().unwrap() > 30.0, "{rate}");
+    desk.act("key ctrl+z");
+    desk.reports("edits", 0);
+    desk.act("key ctrl+y");
+    desk.reports("edits", 1);
+    desk.drag((940, 583), (940, 583));
+    eventually("the file to change", || desk.folder.text("scene.ron") != ron);
+    assert_eq!(desk.folder.text("scene.ron"), ron.replace("20,  ", &format!("{rate},  ")));
+
+    desk.drag((440, 381), (490, 281));
+    let position: Vec<f32> = value("e.position").trim_matches(['(', ')']).split(", ").map(|number| number.parse().unwrap()).collect();
+    near_all(position, [50.0, 0.0], 3.0);
+}
