@@ -30,7 +30,9 @@ impl Pending {
                 return Err(io::Error::other("it is read-only, or not a file"));
             }
             fs::create_dir_all(real.parent().unwrap_or(&folder))?;
-            let file = tempfile::Builder::new().prefix(".fxrun-").make_in(folder, |path| fs::File::options().read(true).write(true).create_new(true).open(path))?;
+            let file = tempfile::Builder::new()
+                .prefix(".fxrun-")
+                .make_in(folder, |path| fs::File::options().read(true).write(true).create_new(true).open(path))?;
             existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
             Ok(file)
         };

@@ -35,7 +35,8 @@ impl Gpu {
             Err(_) => {
                 let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
                 let options = wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-                pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::Gpu(format!("found no graphics adapter; {advice}")))?
+                pollster::block_on(instance.request_adapter(&options))
+                    .map_err(|_| Error::Gpu(format!("found no graphics adapter; {advice}")))?
             }
         };
         let offered = adapter.limits();
@@ -48,7 +49,9 @@ impl Gpu {
         }))
         .map_err(|error| Error::Gpu(format!("cannot use {}: {error}", adapter.get_info().name)))?;
         let failure = Arc::new(Mutex::new(None));
-        let note = |failure: Arc<Mutex<Option<String>>>| move |message: String| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message);
+        let note = |failure: Arc<Mutex<Option<String>>>| {
+            move |message: String| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
+        };
         let (on_error, on_loss) = (note(failure.clone()), note(failure.clone()));
         device.on_uncaptured_error(Arc::new(move |error| on_error(format!("the GPU reported an error: {error}"))));
         device.set_device_lost_callback(move |_, message| on_loss(format!("the GPU was lost: {message}")));
@@ -70,7 +73,10 @@ impl Gpu {
     pub(crate) fn target(&self, size: UVec2, format: TextureFormat) -> Result<wgpu::TextureView, Error> {
         let limit = self.device.limits().max_texture_dimension_2d;
         if size.min_element() == 0 || size.max_element() > limit {
-            return Err(Error::Invalid(format!("the picture would be {}×{} pixels; this adapter's limit is 1 to {limit} a side", size.x, size.y)));
+            return Err(Error::Invalid(format!(
+                "the picture would be {}×{} pixels; this adapter's limit is 1 to {limit} a side",
+                size.x, size.y
+            )));
         }
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
         let view = self.device.create_texture(&descriptor(size, format, usage, 1)).create_view(&Default::default());
@@ -138,22 +144,38 @@ impl Offscreen {
         adjust: impl for<'t> FnOnce(Target<'t>) -> Target<'t>,
     ) -> Result<(), Error> {
         self.gpu.check()?;
-        let fits = |view: &wgpu::TextureView| (view.texture().width(), view.texture().height(), view.texture().format()) == (size.x, size.y, format);
+        let fits = |view: &wgpu::TextureView| {
+            (view.texture().width(), view.texture().height(), view.texture().format()) == (size.x, size.y, format)
+        };
         let view = self.target.take().filter(fits).map_or_else(|| self.gpu.target(size, format), Ok)?;
         let row = size.x * format.block_copy_size(None).unwrap_or(4);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let (bytes, limit) = (u64::from(stride) * u64::from(size.y), self.gpu.device.limits().max_buffer_size);
         if bytes > limit {
-            return Err(Error::Invalid(format!("a picture of {}×{} is over this adapter's limit of {} MiB a buffer", size.x, size.y, limit >> 20)));
+            return Err(Error::Invalid(format!(
+                "a picture of {}×{} is over this adapter's limit of {} MiB a buffer",
+                size.x,
+                size.y,
+                limit >> 20
+            )));
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         player.draw(&mut self.renderer, &mut encoder, &adjust(Target { backdrop, ..Target::new(&view) }))?;
         let buffer = self.spare.pop().filter(|buffer| buffer.size() == bytes).unwrap_or_else(|| {
             let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-            self.gpu.device.create_buffer(&wgpu::BufferDescriptor { label: Some("readback"), size: bytes, usage, mapped_at_creation: false })
+            self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("readback"),
+                size: bytes,
+                usage,
+                mapped_at_creation: false,
+            })
         });
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-        encoder.copy_texture_to_buffer(view.texture().as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, view.texture().size());
+        encoder.copy_texture_to_buffer(
+            view.texture().as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            view.texture().size(),
+        );
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
         self.in_flight.push_back((buffer, self.gpu.queue.submit([encoder.finish()]), size, row));
         self.target = Some(view);
@@ -165,7 +187,8 @@ impl Offscreen {
         let (buffer, submission, size, row) = self.in_flight.pop_front().ok_or_else(|| Error::Invalid("no frame is in flight".into()))?;
         self.gpu.wait(Some(submission))?;
         // On a shared device another thread may be the one that finishes the mapping.
-        let mapped = std::iter::repeat_with(|| buffer.get_mapped_range(..).inspect_err(|_| std::thread::sleep(std::time::Duration::from_millis(1))));
+        let mapped =
+            std::iter::repeat_with(|| buffer.get_mapped_range(..).inspect_err(|_| std::thread::sleep(std::time::Duration::from_millis(1))));
         let mapped = mapped.take(5000).find_map(Result::ok).ok_or_else(|| Error::Gpu("a frame could not be read back".into()))?;
         let bytes = mapped.chunks(mapped.len() / size.y as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat();
         drop(mapped);

@@ -16,6 +16,15 @@ fn fxrun_neutral(light: vec3f) -> vec3f {
     return mix(vec3f(squeezed), lowered * (squeezed / peak), 1.0 / (1.0 + 0.15 * (peak - squeezed)));
 }
 
+// `srgb_encode` for light from 0 to 1, as a ratio of polynomials in its root: far cheaper than a
+// power, and within a tenth of a 16-bit code.
+fn fxrun_encode_unit(light: vec3f) -> vec3f {
+    let s = sqrt(light);
+    let above = -0.0502737749 + s * (0.877412245 + s * (28.2363571 + s * (63.1014627 + s * 13.2853434)));
+    let ratio = above / (1.0 + s * (22.0667437 + s * (62.1328646 + s * 20.2506376)));
+    return select(min(ratio, vec3f(1.0)), 12.92 * light, light <= vec3f(0.0031308));
+}
+
 // From light to encoded values. Curves are numbered as `Curve` is.
 fn fxrun_tone(light: vec3f, exposure: f32, curve: f32) -> vec3f {
     var c = clamp(light * exposure, vec3f(), vec3f(1e9));
@@ -26,7 +35,7 @@ fn fxrun_tone(light: vec3f, exposure: f32, curve: f32) -> vec3f {
     } else if curve == 3.0 {
         c = fxrun_neutral(c);
     }
-    return srgb_encode(saturate(c));
+    return fxrun_encode_unit(saturate(c));
 }
 
 // Coverage keeps its own colour, and added light looks as it would over black.

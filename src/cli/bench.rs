@@ -63,7 +63,10 @@ pub fn bench(mut player: Player, mut offscreen: Offscreen, options: &Bench, star
     let cpu_ms_per_frame = run(options.frames, 1.0 / 60.0)? * 1e3 / f64::from(options.frames);
     let ms_per_frame = begun.elapsed().as_secs_f64() * 1e3 / f64::from(options.frames);
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak_rss_mib = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok()).map(|kib| kib / 1024.0);
+    let peak_rss_mib = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok())
+        .map(|kib| kib / 1024.0);
 
     if let Some(path) = &options.png {
         export::screenshot(offscreen.render(&mut player, size.into())?, path, &player)?;
@@ -75,7 +78,8 @@ pub fn bench(mut player: Player, mut offscreen: Offscreen, options: &Bench, star
     }
     let mut passes = reports[0].passes.clone();
     for (index, pass) in passes.iter_mut().enumerate() {
-        let mut times: Vec<f64> = reports.iter().filter_map(|report| report.passes.get(index).filter(|other| other.label == pass.label)?.gpu_ms).collect();
+        let mut times: Vec<f64> =
+            reports.iter().filter_map(|report| report.passes.get(index).filter(|other| other.label == pass.label)?.gpu_ms).collect();
         times.sort_by(f64::total_cmp);
         pass.gpu_ms = times.get(times.len() / 2).copied();
     }
@@ -89,8 +93,12 @@ pub fn bench(mut player: Player, mut offscreen: Offscreen, options: &Bench, star
         say(format_args!("{figures:#}"));
     } else {
         say(format_args!("{adapter}, {}×{}, {alive} particles", size.x, size.y));
-        say(format_args!("{ms_per_frame:.3} ms a frame, of which {cpu_ms_per_frame:.3} ms on the CPU; first frame after {first_frame_ms:.0} ms"));
-        passes.iter().for_each(|pass| say(format_args!("{:9.3} ms  {} ({}×{})", pass.gpu_ms.unwrap_or(f64::NAN), pass.label, pass.size[0], pass.size[1])));
+        say(format_args!(
+            "{ms_per_frame:.3} ms a frame, of which {cpu_ms_per_frame:.3} ms on the CPU; first frame after {first_frame_ms:.0} ms"
+        ));
+        passes.iter().for_each(|pass| {
+            say(format_args!("{:9.3} ms  {} ({}×{})", pass.gpu_ms.unwrap_or(f64::NAN), pass.label, pass.size[0], pass.size[1]))
+        });
     }
     Ok(())
 }

@@ -16,7 +16,12 @@ pub fn print(report: &Value, json: bool) {
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let display = &report["display"];
     say(format_args!("time     {} s{}", text(&report["time"]), if report["paused"] == true { ", paused" } else { "" }));
-    say(format_args!("display  {} at exposure {}, owned by {}", text(&display["curve"]), text(&display["exposure"]), display["owner"].as_str().unwrap_or("the scene")));
+    say(format_args!(
+        "display  {} at exposure {}, owned by {}",
+        text(&display["curve"]),
+        text(&display["exposure"]),
+        display["owner"].as_str().unwrap_or("the scene")
+    ));
     let ledger: Vec<_> = list(&display["ledger"]).iter().map(text).collect();
     say(format_args!("ledger   {}", if ledger.is_empty() { "empty".into() } else { ledger.join(" → ") }));
     let tables: [(&str, &[&str]); 5] = [
@@ -29,10 +34,16 @@ pub fn print(report: &Value, json: bool) {
     for (title, columns) in tables.into_iter().filter(|(title, _)| !list(&report[title]).is_empty()) {
         let cell = |value: &Value| if value.is_array() { format!("{}×{}", value[0], value[1]) } else { text(value) };
         let mut rows = vec![[title].iter().chain(&columns[1..]).map(|name| name.replace('_', " ")).collect::<Vec<_>>()];
-        rows.extend(list(&report[title]).iter().map(|row| columns.iter().enumerate().map(|(index, key)| ["  ", ""][index.min(1)].to_owned() + &cell(&row[key])).collect()));
-        let widths: Vec<_> = (0..columns.len()).map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)).collect();
+        rows.extend(
+            list(&report[title])
+                .iter()
+                .map(|row| columns.iter().enumerate().map(|(index, key)| ["  ", ""][index.min(1)].to_owned() + &cell(&row[key])).collect()),
+        );
+        let widths: Vec<_> =
+            (0..columns.len()).map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)).collect();
         say("");
-        rows.iter().for_each(|row| say(row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>().trim_end()));
+        rows.iter()
+            .for_each(|row| say(row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>().trim_end()));
     }
     report["error"].as_str().into_iter().for_each(|error| say(format_args!("\nthe file on disk does not load:\n{error}")));
 }

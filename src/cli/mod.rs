@@ -57,7 +57,9 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             let mut player = loading.open(&scene)?;
             export::bake(&mut loading.offscreen()?, &mut player, &bake)?.iter().for_each(|path| say(path.display()));
         }
-        Verb::Render { scene, bake, poll, loading, .. } => render_on_every_save(loading.unloaded(FileSystem, &scene)?, &bake, poll, &loading)?,
+        Verb::Render { scene, bake, poll, loading, .. } => {
+            render_on_every_save(loading.unloaded(FileSystem, &scene)?, &bake, poll, &loading)?
+        }
         Verb::Apply { mut files, effects, apply, loading } => {
             export::watch_for_interrupt(|| {});
             let names_scene = files[0].extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));

@@ -7,20 +7,21 @@ use serde_json::json;
 
 use super::say;
 use crate::{
-    AssetSource, Diagnostic, Diagnostics, Error, Examples, FileSystem, Player,
-    assets::File,
-    atomic::Pending,
-    effect, reference,
+    AssetSource, Diagnostic, Diagnostics, Error, Examples, FileSystem, Player, assets::File, atomic::Pending, effect, reference,
     scene::check_part as check_file,
 };
 
 pub fn new(name: &Path, example: &str) -> anyhow::Result<()> {
     let (example, names) = (example.trim_end_matches(".ron"), Examples::list());
     if !names.iter().any(|(name, _)| *name == example) {
-        return Err(Error::from(Diagnostic::error(format!("no example is named `{example}`")).suggest(example, names.iter().map(|(name, _)| name))).into());
+        return Err(Error::from(
+            Diagnostic::error(format!("no example is named `{example}`")).suggest(example, names.iter().map(|(name, _)| name)),
+        )
+        .into());
     }
     let has_extension = name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    let (scene, top) = (if has_extension { name.into() } else { name.with_added_extension("ron") }, PathBuf::from(format!("{example}.ron")));
+    let (scene, top) =
+        (if has_extension { name.into() } else { name.with_added_extension("ron") }, PathBuf::from(format!("{example}.ron")));
     let (player, mut files) = (Player::from_source(Examples, &top)?, Vec::new());
     for (used, bytes) in player.loader.assets.paths().filter_map(|path| Some((path, Examples.read(path).ok()?))) {
         let path = if used == top { scene.clone() } else { scene.with_file_name(used) };
@@ -41,7 +42,8 @@ pub fn list(json: bool) {
     let lists: [(&str, Vec<(&str, &str)>); 2] = [("examples", Examples::list()), ("effects", effects)];
     if json {
         let examples: Vec<_> = lists[0].1.iter().map(|(name, doc)| json!({"name": name, "description": doc})).collect();
-        let effects: Vec<_> = lists[1].1.iter().map(|(name, doc)| json!({"name": name, "description": doc, "example": reference::example(name)})).collect();
+        let effects: Vec<_> =
+            lists[1].1.iter().map(|(name, doc)| json!({"name": name, "description": doc, "example": reference::example(name)})).collect();
         return say(format_args!("{:#}", json!({"examples": examples, "effects": effects})));
     }
     for (title, list) in lists {

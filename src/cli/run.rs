@@ -49,7 +49,9 @@ pub struct Run {
 
 pub fn run(options: &Run) -> anyhow::Result<()> {
     let mut player = match &options.scene {
-        Some(path) if !path.is_file() => bail!("cannot find the scene {0}; `fxrun new {0}` starts one, and `fxrun --help` lists the commands", path.display()),
+        Some(path) if !path.is_file() => {
+            bail!("cannot find the scene {0}; `fxrun new {0}` starts one, and `fxrun --help` lists the commands", path.display())
+        }
         Some(path) => options.loading.unloaded(FileSystem, path)?,
         None => options.loading.unloaded(Examples, DEMO.as_ref())?,
     };
@@ -65,7 +67,16 @@ pub fn run(options: &Run) -> anyhow::Result<()> {
         if options.scene.is_some() && !session.connect(options.poll, options.restore, wake)? {
             eprintln!("warning: {taken}, so `fxrun ctl` reaches that one, not this");
         }
-        return Viewer::new(session, viewer::Options { size: options.size, shows_inspector: options.inspector, loops: options.loops, fuses: !options.loading.unfused }).run(events);
+        return Viewer::new(
+            session,
+            viewer::Options {
+                size: options.size,
+                shows_inspector: options.inspector,
+                loops: options.loops,
+                fuses: !options.loading.unfused,
+            },
+        )
+        .run(events);
     }
     let (sender, woken) = mpsc::channel();
     let wake = move || _ = sender.send(());

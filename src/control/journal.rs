@@ -20,7 +20,11 @@ impl Journal {
 
     /// The edits of the last run that ended without freezing or dropping them.
     pub fn lost(&self) -> Vec<Command> {
-        fs::read_to_string(self.path.with_extension("lost")).unwrap_or_default().lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+        fs::read_to_string(self.path.with_extension("lost"))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .collect()
     }
 
     pub fn forget_lost(&self) {

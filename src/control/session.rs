@@ -52,7 +52,18 @@ impl Session {
     pub fn new(mut player: Player, executor: Option<Executor>) -> Self {
         player.keep_history(HISTORY_SECONDS);
         let problem = player.error().cloned();
-        Self { player, is_paused: false, is_over: false, problem, gpu: None, executor, offscreen: None, server: None, journal: None, ticked: Instant::now() }
+        Self {
+            player,
+            is_paused: false,
+            is_over: false,
+            problem,
+            gpu: None,
+            executor,
+            offscreen: None,
+            server: None,
+            journal: None,
+            ticked: Instant::now(),
+        }
     }
 
     /// Watches the scene's files and opens its socket. Returns false if another instance has that.
@@ -109,7 +120,9 @@ impl Session {
                 result["edits"] = self.player.pending_edits().into();
                 result["error"] = self.player.error().map(ToString::to_string).into();
             }
-            Command::Screenshot { path, size } => export::screenshot(self.draw(*size, |offscreen, player, size| offscreen.render(player, size))?, path, &self.player)?,
+            Command::Screenshot { path, size } => {
+                export::screenshot(self.draw(*size, |offscreen, player, size| offscreen.render(player, size))?, path, &self.player)?
+            }
             Command::Get { path } => result = player.get(path)?.into(),
             Command::Set { values } => player.set_all(values)?,
             Command::Add { target, ron } => player.add(target, ron)?,
@@ -127,7 +140,9 @@ impl Session {
             Command::Stop { path } => player.stop(path)?,
             Command::Reset { path } => player.reset(path)?,
             Command::Pause {} => self.is_paused = true,
-            Command::Seek { time } if !(0.0..=crate::limits::SECONDS).contains(time) => bail!("a time must be from 0 to {} seconds", crate::limits::SECONDS),
+            Command::Seek { time } if !(0.0..=crate::limits::SECONDS).contains(time) => {
+                bail!("a time must be from 0 to {} seconds", crate::limits::SECONDS)
+            }
             Command::Seek { time } => player.seek(*time),
             Command::Freeze {} => {
                 result = player.freeze()?.into();
@@ -141,7 +156,11 @@ impl Session {
     }
 
     /// Draws the frame apart from any window, through the scene's own camera.
-    fn draw<T>(&mut self, size: Option<[u32; 2]>, draw: impl FnOnce(&mut Offscreen, &mut Player, [u32; 2]) -> Result<T, Error>) -> anyhow::Result<T> {
+    fn draw<T>(
+        &mut self,
+        size: Option<[u32; 2]>,
+        draw: impl FnOnce(&mut Offscreen, &mut Player, [u32; 2]) -> Result<T, Error>,
+    ) -> anyhow::Result<T> {
         let offscreen = match &mut self.offscreen {
             Some(offscreen) => offscreen,
             None => self.offscreen.insert(Offscreen::new(self.gpu.clone().map_or_else(Gpu::headless, Ok)?)),

@@ -31,7 +31,8 @@ impl Request {
 }
 
 fn refusal(error: &anyhow::Error) -> Value {
-    let diagnostics = if let Some(Error::Scene(found)) = error.downcast_ref() { found.iter().map(|found| found.to_json()).collect() } else { Vec::new() };
+    let diagnostics =
+        if let Some(Error::Scene(found)) = error.downcast_ref() { found.iter().map(|found| found.to_json()).collect() } else { Vec::new() };
     json!({"ok": false, "error": super::describe(error, false), "diagnostics": diagnostics})
 }
 
@@ -41,12 +42,21 @@ fn private_folder() -> anyhow::Result<PathBuf> {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt};
     // A socket's path must fit about 100 bytes.
     let is_usable = |folder: &PathBuf| folder.as_os_str().len() < 60 && folder.is_absolute() && folder.is_dir();
-    let base = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from).into_iter().chain([std::env::temp_dir()]).find(is_usable).unwrap_or("/tmp".into());
+    let base = std::env::var_os("XDG_RUNTIME_DIR")
+        .map(PathBuf::from)
+        .into_iter()
+        .chain([std::env::temp_dir()])
+        .find(is_usable)
+        .unwrap_or("/tmp".into());
     let user = tempfile::tempfile_in(&base).with_context(|| format!("cannot write in {}", base.display()))?.metadata()?.uid();
     let folder = base.join(format!("fxrun-{user}"));
     fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
     let found = fs::symlink_metadata(&folder)?;
-    if found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0 { Ok(folder) } else { bail!("{} must be a folder that only you can open", folder.display()) }
+    if found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0 {
+        Ok(folder)
+    } else {
+        bail!("{} must be a folder that only you can open", folder.display())
+    }
 }
 
 #[cfg(not(unix))]
@@ -64,7 +74,11 @@ pub fn stem(scene: &Path) -> anyhow::Result<PathBuf> {
 }
 
 fn address(stem: &Path) -> PathBuf {
-    if cfg!(windows) { format!(r"\\.\pipe\fxrun-{:016x}", hash::mix_text(0, &stem.to_string_lossy())).into() } else { stem.with_extension("sock") }
+    if cfg!(windows) {
+        format!(r"\\.\pipe\fxrun-{:016x}", hash::mix_text(0, &stem.to_string_lossy())).into()
+    } else {
+        stem.with_extension("sock")
+    }
 }
 
 pub struct Server {
@@ -82,7 +96,10 @@ impl Server {
             return Ok(None);
         }
         let _ = fs::remove_file(&address);
-        let listener = ListenerOptions::new().name(address.clone().to_fs_name::<GenericFilePath>()?).create_sync().context("cannot open the control socket")?;
+        let listener = ListenerOptions::new()
+            .name(address.clone().to_fs_name::<GenericFilePath>()?)
+            .create_sync()
+            .context("cannot open the control socket")?;
         let (sender, requests) = mpsc::channel();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {

@@ -27,7 +27,10 @@ pub struct Inputs<'a> {
 
 #[derive(Clone, Copy, Debug)]
 enum Variable {
-    Param { slot: usize, lane: usize },
+    Param {
+        slot: usize,
+        lane: usize,
+    },
     Stop,
     Intensity,
     Bounds(usize),
@@ -47,8 +50,16 @@ pub struct Formula {
 impl Formula {
     pub(super) fn compile(&mut self, params: &IndexMap<String, Param>) -> Result<(), Diagnostic> {
         let mut known = IndexMap::from(
-            [("intensity", Variable::Intensity), ("frame_x", Variable::Bounds(0)), ("frame_y", Variable::Bounds(1)), ("view", Variable::View), ("scale", Variable::Scale(0.5)), ("scale_x", Variable::Scale(0.0)), ("scale_y", Variable::Scale(1.0))]
-                .map(|(name, variable)| (name.to_owned(), variable)),
+            [
+                ("intensity", Variable::Intensity),
+                ("frame_x", Variable::Bounds(0)),
+                ("frame_y", Variable::Bounds(1)),
+                ("view", Variable::View),
+                ("scale", Variable::Scale(0.5)),
+                ("scale_x", Variable::Scale(0.0)),
+                ("scale_y", Variable::Scale(1.0)),
+            ]
+            .map(|(name, variable)| (name.to_owned(), variable)),
         );
         for (name, param) in params {
             let lane = |lane| Variable::Param { slot: param.slot, lane };
@@ -97,7 +108,8 @@ impl Formula {
 fn infix(mut text: &str) -> String {
     let (mut written, mut open) = (String::new(), Vec::new());
     while let Some(first) = text.chars().next() {
-        let call = ["min", "max", "kawase"].into_iter().find_map(|name| Some((name, text.strip_prefix(name)?.trim_start().strip_prefix('(')?)));
+        let call =
+            ["min", "max", "kawase"].into_iter().find_map(|name| Some((name, text.strip_prefix(name)?.trim_start().strip_prefix('(')?)));
         text = call.map_or(&text[first.len_utf8()..], |(_, rest)| rest);
         match (call, first, open.last()) {
             (Some(_), ..) | (_, '(', _) => {

@@ -60,11 +60,13 @@ fn interface(shader: &Shader, place: &Place) -> String {
             ParamType::Color => member(name, "vec4f", slot.clone()),
             ParamType::Keyword => member(name, "i32", format!("i32({slot}.x)")),
             ParamType::Stops => {
-                let stop = |index| format!("Stop({}.x, {})", at(FX_SLOTS + param.slot + 1 + 2 * index), at(FX_SLOTS + param.slot + 2 + 2 * index));
+                let stop =
+                    |index| format!("Stop({}.x, {})", at(FX_SLOTS + param.slot + 1 + 2 * index), at(FX_SLOTS + param.slot + 2 + 2 * index));
                 let kind = format!("array<Stop, {}>", limits::EFFECT_STOPS);
                 member(name, &kind, format!("{kind}({})", (0..limits::EFFECT_STOPS).map(stop).collect::<Vec<_>>().join(", ")));
                 // A known count lets the driver unroll loops over the list's blurs.
-                let count = if header.blurs.values().any(|blur| blur.each.is_some()) { place.stops.to_string() } else { format!("i32({slot}.x)") };
+                let count =
+                    if header.blurs.values().any(|blur| blur.each.is_some()) { place.stops.to_string() } else { format!("i32({slot}.x)") };
                 member(&format!("{name}_count"), "i32", count);
             }
             ParamType::Texture => {
@@ -129,5 +131,7 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
     let resources = resources(4096, header.textures(limits::EFFECT_STOPS));
     let particle = if shader.role == Role::Material { wgsl::join(&["draw/particle"]) } else { String::new() };
     let frame = wgsl::join(&["post/frame"]);
-    format!("{resources}{frame}{particle}\n@compute @workgroup_size(1) fn fxrun_check() {{ fxrun_begin(); var c: vec4f = {call}; {filters}}}")
+    format!(
+        "{resources}{frame}{particle}\n@compute @workgroup_size(1) fn fxrun_check() {{ fxrun_begin(); var c: vec4f = {call}; {filters}}}"
+    )
 }

@@ -212,7 +212,8 @@ impl Header {
             Diagnostic::error(format!("in the header: `{name}` {cause}")).at(&place(start..start + name.len()))
         };
         for name in header.params.keys().chain(header.blurs.keys()).chain(header.params.values().flat_map(|param| &param.values)) {
-            let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            let is_word =
+                name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             if !is_word {
                 return Err(wrong(name, "must be letters, digits and `_`, starting with a letter"));
             }
@@ -239,7 +240,8 @@ impl Header {
                 return Err(wrong(name, "has an `each` that names no `stops` parameter"));
             }
         }
-        let in_blurs = blurs.values_mut().flat_map(|b| [Some(&mut b.sigma), b.sigma_y.as_mut(), b.repeat_edge.as_mut(), b.scatter.as_mut()]);
+        let in_blurs =
+            blurs.values_mut().flat_map(|b| [Some(&mut b.sigma), b.sigma_y.as_mut(), b.repeat_edge.as_mut(), b.scatter.as_mut()]);
         let singles = [runs_at_zero.as_mut(), lasts.as_mut(), reach.as_mut(), distance.as_mut().map(|distance| &mut distance.within)];
         for formula in in_blurs.chain(singles).flatten().chain(bounds.iter_mut().flatten()) {
             formula.compile(params).map_err(|error| error.at(&place(formula.text.span())))?;

@@ -103,7 +103,9 @@ impl Program {
                     let _ = writeln!(body, "c = {}(c);", conversion(std::mem::replace(&mut encoded, wanted), wanted));
                     let (sources, convert) = match shader.pointwise {
                         true => (["fxrun_carried"; 3], ""),
-                        false => (["fxrun_source(p)", "fxrun_source_clamped(p)", "fxrun_source_nearest(p)"], conversion(!self.linear, wanted)),
+                        false => {
+                            (["fxrun_source(p)", "fxrun_source_clamped(p)", "fxrun_source_nearest(p)"], conversion(!self.linear, wanted))
+                        }
                     };
                     let own = FX_SLOTS + shader.header.slots() + shader.header.blur_count(*stops);
                     let place = Place { slot: slot + step.slots() - own, texture, stops: *stops, sources, convert };
@@ -122,9 +124,13 @@ impl Program {
             (slot, texture) = (slot + step.slots(), texture + step.textures());
         }
         let _ = writeln!(text, "const FXRUN_LINEAR = {};\nconst FXRUN_OPAQUE = {};", self.linear, self.opaque);
-        let _ = writeln!(text, "fn fxrun_steps(pixel: vec2f, input: vec4f) -> vec4f {{\nvar c = input;\nlet p = fxrun_point(pixel);\n{body}return c;\n}}");
+        let _ = writeln!(
+            text,
+            "fn fxrun_steps(pixel: vec2f, input: vec4f) -> vec4f {{\nvar c = input;\nlet p = fxrun_point(pixel);\n{body}return c;\n}}"
+        );
         let _ = writeln!(text, "fn shade(pixel: vec2f) -> vec4f {{\n{}\nreturn {};\n}}", self.read(), self.store(encoded));
-        [text, glue::resources(slot, texture), wgsl::library(), wgsl::join(&["post/frame", "post/source", "post/display", "post/region"])].join("\n")
+        [text, glue::resources(slot, texture), wgsl::library(), wgsl::join(&["post/frame", "post/source", "post/display", "post/region"])]
+            .join("\n")
     }
 
     fn read(&self) -> String {
@@ -155,11 +161,18 @@ fn step_call(step: &Step, slot: usize, suffix: &str) -> String {
     match step {
         Step::Effect { masked, shader, .. } => {
             let at = |offset: usize| format!("fxrun_values[{}]", slot + offset);
-            let mask = if *masked { format!("fxrun_region_weight(p, {}.y, {}, {}, {}, {})", at(0), at(1), at(2), at(3), at(4)) } else { "1.0".into() };
+            let mask = if *masked {
+                format!("fxrun_region_weight(p, {}.y, {}, {}, {}, {})", at(0), at(1), at(2), at(3), at(4))
+            } else {
+                "1.0".into()
+            };
             // A warp eases in by its intensity; cross-faded, it would show twice.
             let eases = *masked && shader.header.fades_itself && !shader.header.prepares() && shader.header.runs_at_zero.is_none();
             let (ease, share) = if eases { (format!("fx{suffix}.intensity *= mask;"), "1.0") } else { (String::new(), "mask") };
-            format!("{{ let mask = {mask}; if {0}.x * mask > 0.0 {{ {begin} {ease} c = fxrun_settle(c, effect{suffix}(p), {0}.x * {share}); }} }}\n", at(0))
+            format!(
+                "{{ let mask = {mask}; if {0}.x * mask > 0.0 {{ {begin} {ease} c = fxrun_settle(c, effect{suffix}(p), {0}.x * {share}); }} }}\n",
+                at(0)
+            )
         }
         Step::BlurInput { shader, blur, .. } => match &shader.header.blurs[*blur].of {
             Some(function) => format!("{begin} c = fxrun_settle(vec4f(), {function}{suffix}(c), 1.0);\n"),

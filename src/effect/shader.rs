@@ -53,10 +53,16 @@ impl Shader {
         let symbols = wgsl::symbols(text);
         let declared = symbols.iter().filter(|symbol| symbol.declares).map(|symbol| symbol.name.to_owned()).collect();
         let code: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.starts_with("//") || line.contains("*/")).collect();
-        let uses_time = code.iter().any(|line| ["time", "tick", "cycles", "drift", "seconds", "fraction", "loop_"].iter().any(|w| line.contains(w)));
+        let uses_time =
+            code.iter().any(|line| ["time", "tick", "cycles", "drift", "seconds", "fraction", "loop_"].iter().any(|w| line.contains(w)));
         let mut shader = Self { key: 0, role, source: source.clone(), header, declared, pointwise: false, uses_time, is_built_in: false };
         let interface = glue::interface_for_check(&shader);
-        shader.key = hash::key((&code, &interface, (shader.header.space, shader.header.fades_itself, shader.header.runs_at_zero.is_some()), shader.header.blurs.values().map(|blur| &blur.of).collect::<Vec<_>>()));
+        shader.key = hash::key((
+            &code,
+            &interface,
+            (shader.header.space, shader.header.fades_itself, shader.header.runs_at_zero.is_some()),
+            shader.header.blurs.values().map(|blur| &blur.of).collect::<Vec<_>>(),
+        ));
 
         let provided = wgsl::symbols(&interface);
         let is_provided = |name: &str| name.starts_with("fxrun_") || provided.iter().any(|symbol| symbol.declares && symbol.name == name);
@@ -99,7 +105,9 @@ impl Shader {
         for (handle, global) in module.global_variables.iter() {
             let span = module.global_variables.get_span(handle);
             if global.space != naga::AddressSpace::Private && self.place(span).is_some() {
-                return Err(self.report("a shader cannot declare resources".into(), [span]).hint("declare parameters and textures in the header"));
+                return Err(self
+                    .report("a shader cannot declare resources".into(), [span])
+                    .hint("declare parameters and textures in the header"));
             }
         }
         if module.entry_points.len() > 1 || !module.overrides.is_empty() {
@@ -159,7 +167,9 @@ fn all_calls(block: &naga::Block, test: &CallTest) -> bool {
     block.iter().all(|statement| match statement {
         Statement::Call { function, arguments, .. } => test(*function, arguments),
         Statement::Block(inner) => all_calls(inner, test),
-        Statement::If { accept: a, reject: b, .. } | Statement::Loop { body: a, continuing: b, .. } => all_calls(a, test) && all_calls(b, test),
+        Statement::If { accept: a, reject: b, .. } | Statement::Loop { body: a, continuing: b, .. } => {
+            all_calls(a, test) && all_calls(b, test)
+        }
         Statement::Switch { cases, .. } => cases.iter().all(|case| all_calls(&case.body, test)),
         _ => true,
     })

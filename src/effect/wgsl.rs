@@ -8,7 +8,6 @@ pub(super) static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// The embedded files at `paths` under `shaders/`, joined.
 pub fn join(paths: &[&str]) -> String {
-    if let Ok(dir) = std::env::var("FXRUN_EXPERIMENT") { return paths.iter().map(|p| std::fs::read_to_string(format!("{dir}/{p}.wgsl")).unwrap()).collect::<Vec<_>>().join("\n"); } // EXPERIMENT
     let file = |path: &&str| SHADERS.get_file(format!("{path}.wgsl")).and_then(|file| file.contents_utf8());
     paths.iter().map(|path| file(path).unwrap_or_else(|| panic!("shaders/{path}.wgsl is embedded"))).collect::<Vec<_>>().join("\n")
 }

@@ -29,7 +29,8 @@ impl Palette {
         let stride = (samples.iter().map(|image| image.bytes.len() / 4).sum::<usize>() >> 19) | 1;
         let seen: Vec<_> = pixels.step_by(stride).map(|&[r, g, b, _]| Srgb::new(r, g, b)).chain([Srgb::new(0, 0, 0)]).collect();
         let pipeline = Pipeline::new().palette_size(PaletteSize::try_from(CLEAR)?).quantize_method(QuantizeMethod::kmeans());
-        let colors: Vec<[u8; 3]> = pipeline.input_slice(&seen)?.output_srgb8_palette().iter().map(|color| [color.red, color.green, color.blue]).collect();
+        let colors: Vec<[u8; 3]> =
+            pipeline.input_slice(&seen)?.output_srgb8_palette().iter().map(|color| [color.red, color.green, color.blue]).collect();
         let nearest = (0..1 << (3 * BITS)).into_par_iter().map(|cell: u32| {
             let wanted = [2, 1, 0].map(|channel| (((cell >> (channel * BITS)) % (1 << BITS)) * 255 / ((1 << BITS) - 1)) as u8);
             (0..colors.len()).min_by_key(|&index| distance(colors[index], wanted)).unwrap_or(0) as u8
@@ -51,7 +52,8 @@ impl Palette {
         let first = self.colors[usize::from(near)];
         let far = self.entry([0, 1, 2].map(|i| (3 * i32::from(color[i]) - 2 * i32::from(first[i])).clamp(0, 255) as u8));
         let second = self.colors[usize::from(far)];
-        let along = (distance(color, first) + distance(first, second) - distance(color, second)) as f32 / (2 * distance(first, second).max(1)) as f32;
+        let along = (distance(color, first) + distance(first, second) - distance(color, second)) as f32
+            / (2 * distance(first, second).max(1)) as f32;
         if along > threshold { far } else { near }
     }
 }
@@ -72,14 +74,29 @@ pub fn gif(frames: Frames, palette: &Palette, fps: f64, is_opaque: bool, path: &
     let mut shown = Vec::new();
     for (index, image) in frames {
         let rows = image.bytes.par_chunks(4 * image.width as usize).enumerate();
-        let indices: Vec<u8> = rows.flat_map_iter(|(y, row)| row.as_chunks::<4>().0.iter().enumerate().map(move |(x, &pixel)| palette.index(pixel, x, y))).collect();
+        let indices: Vec<u8> = rows
+            .flat_map_iter(|(y, row)| row.as_chunks::<4>().0.iter().enumerate().map(move |(x, &pixel)| palette.index(pixel, x, y)))
+            .collect();
         // An opaque frame leaves what has not changed to show through, which compresses far better.
         let mut buffer = indices.clone();
         buffer.iter_mut().zip(&shown).filter(|(new, old)| is_opaque && new == old).for_each(|(new, _)| *new = CLEAR);
         shown = indices;
         let hundredths = |frame: u64| (frame as f64 * 100.0 / fps).round();
-        let (delay, dispose) = ((hundredths(index + 1) - hundredths(index)) as u16, if is_opaque { gif::DisposalMethod::Keep } else { gif::DisposalMethod::Background });
-        encoder.write_frame(&gif::Frame { width, height, delay, dispose, transparent: Some(CLEAR), buffer: buffer.into(), ..Default::default() }).map_err(failed)?;
+        let (delay, dispose) = (
+            (hundredths(index + 1) - hundredths(index)) as u16,
+            if is_opaque { gif::DisposalMethod::Keep } else { gif::DisposalMethod::Background },
+        );
+        encoder
+            .write_frame(&gif::Frame {
+                width,
+                height,
+                delay,
+                dispose,
+                transparent: Some(CLEAR),
+                buffer: buffer.into(),
+                ..Default::default()
+            })
+            .map_err(failed)?;
     }
     encoder.into_inner().map_err(failed)?.into_inner().map_err(|error| cannot_write(path)(error.into_error()))?;
     Ok(pending)

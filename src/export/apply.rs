@@ -58,24 +58,39 @@ impl Developer<'_> {
     }
 
     /// `image` holds 8-bit or float texels; floats that are not encoded are premultiplied light.
-    fn submit(&mut self, offscreen: &mut Offscreen, image: &Image, is_encoded: bool, fitting: Fitting, encoding: Encoding) -> anyhow::Result<()> {
+    fn submit(
+        &mut self,
+        offscreen: &mut Offscreen,
+        image: &Image,
+        is_encoded: bool,
+        fitting: Fitting,
+        encoding: Encoding,
+    ) -> anyhow::Result<()> {
         let (size, depth) = (fitting.file.size, (image.bytes.len() / fitting.file.size.element_product() as usize) as u32);
         let Gpu { device, queue, .. } = &offscreen.gpu;
         ensure!(size.max_element() <= device.limits().max_texture_dimension_2d, "{}×{} is over this adapter's limit", size.x, size.y);
-        let wanted = descriptor(size, if depth == 4 { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba32Float }, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST, 1);
+        let wanted = descriptor(
+            size,
+            if depth == 4 { TextureFormat::Rgba8Unorm } else { TextureFormat::Rgba32Float },
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            1,
+        );
         let fits = |view: &wgpu::TextureView| (view.texture().size(), view.texture().format()) == (wanted.size, wanted.format);
         let view = self.input.take().filter(fits).unwrap_or_else(|| device.create_texture(&wanted).create_view(&Default::default()));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * depth), ..Default::default() };
         queue.write_texture(view.texture().as_image_copy(), &image.bytes, layout, wanted.size);
         let file = Some((fitting.file, is_encoded));
-        offscreen.submit(self.player, fitting.canvas, encoding.texture_format(), Some(&view), |target| encoding.aim(Target { file, ..target }))?;
+        offscreen.submit(self.player, fitting.canvas, encoding.texture_format(), Some(&view), |target| {
+            encoding.aim(Target { file, ..target })
+        })?;
         self.input = Some(view);
         Ok(())
     }
 }
 
 fn cropped(image: Image, area: Area) -> Image {
-    let (depth, [left, top]) = (image.bytes.len() / (image.width as usize * image.height as usize), area.origin.to_array().map(|edge| edge as usize));
+    let (depth, [left, top]) =
+        (image.bytes.len() / (image.width as usize * image.height as usize), area.origin.to_array().map(|edge| edge as usize));
     let rows = image.bytes.chunks(image.width as usize * depth).skip(top).take(area.size.y as usize);
     let bytes = rows.map(|row| &row[left * depth..][..area.size.x as usize * depth]).collect::<Vec<_>>().concat();
     Image { width: area.size.x, height: area.size.y, bytes }
@@ -87,11 +102,20 @@ pub fn read_picture(path: &Path) -> anyhow::Result<DynamicImage> {
 }
 
 /// Returns the files that it wrote.
-pub fn apply(open: impl Fn() -> anyhow::Result<Offscreen> + Sync, player: &mut Player, inputs: &[PathBuf], options: &Apply) -> anyhow::Result<Vec<PathBuf>> {
+pub fn apply(
+    open: impl Fn() -> anyhow::Result<Offscreen> + Sync,
+    player: &mut Player,
+    inputs: &[PathBuf],
+    options: &Apply,
+) -> anyhow::Result<Vec<PathBuf>> {
     let is_video = |path: &Path| VIDEOS.contains(&extension(path).as_str());
     let as_named = Output::new(&options.output).ok().filter(|_| !options.output.is_dir());
-    let is_folder = as_named.is_none() && (inputs.len() > 1 || options.output.is_dir() || options.output.to_string_lossy().ends_with(std::path::is_separator));
-    ensure!(inputs.len() == 1 || as_named.as_ref().is_none_or(Output::is_numbered), "several inputs need a folder or a numbered name such as out_%04d.png as OUT");
+    let is_folder = as_named.is_none()
+        && (inputs.len() > 1 || options.output.is_dir() || options.output.to_string_lossy().ends_with(std::path::is_separator));
+    ensure!(
+        inputs.len() == 1 || as_named.as_ref().is_none_or(Output::is_numbered),
+        "several inputs need a folder or a numbered name such as out_%04d.png as OUT"
+    );
     let mut jobs = Vec::new();
     for (input, index) in inputs.iter().zip(0..) {
         let kept = options.output.join(input.file_name().unwrap_or_default());
@@ -114,7 +138,8 @@ pub fn apply(open: impl Fn() -> anyhow::Result<Offscreen> + Sync, player: &mut P
     }
     // Pictures are decoded and encoded on all cores, and take turns on the GPU.
     let (shared, bar) = (Mutex::new((Developer { player, input: None }, None)), progress(jobs.len() as u64));
-    let (videos, pictures): (Vec<_>, Vec<_>) = jobs.iter().partition(|(input, output)| is_video(input) || matches!(output.format, Format::Video(_)));
+    let (videos, pictures): (Vec<_>, Vec<_>) =
+        jobs.iter().partition(|(input, output)| is_video(input) || matches!(output.format, Format::Video(_)));
     let failures: Vec<_> = (pictures.par_iter().filter(|_| !is_interrupted()))
         .filter_map(|(input, output)| picture(&shared, &open, input, output, options).inspect(|()| bar.inc(1)).err())
         .map(|error| format!("{error:#}"))
@@ -140,7 +165,8 @@ fn picture(
     let picture = read_picture(input)?;
     let (size, color) = (UVec2::new(picture.width(), picture.height()), picture.color());
     let (is_wide, is_light) = (color.bytes_per_pixel() > color.channel_count(), matches!(color, ColorType::Rgb32F | ColorType::Rgba32F));
-    let encoding = Encoding { format: output.format, alpha: options.alpha, is_deep: is_wide && output.format == Format::Png, is_hurried: true };
+    let encoding =
+        Encoding { format: output.format, alpha: options.alpha, is_deep: is_wide && output.format == Format::Png, is_hurried: true };
     let mut turn = shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
     let (developer, offscreen) = &mut *turn;
     developer.player.seek(options.time);
@@ -163,7 +189,10 @@ fn picture(
 }
 
 fn film(developer: &mut Developer, offscreen: &mut Offscreen, input: &Path, output: &Output, options: &Apply) -> anyhow::Result<()> {
-    ensure!(matches!(output.format, Format::Video(_)) || output.is_numbered(), "a video's output is .mp4, .webm, .mov or a numbered name such as frame_%04d.png");
+    ensure!(
+        matches!(output.format, Format::Video(_)) || output.is_numbered(),
+        "a video's output is .mp4, .webm, .mov or a numbered name such as frame_%04d.png"
+    );
     ensure!(output.format == Format::Png || options.alpha != AlphaChoice::Split, "--alpha split is for .png");
     let encoding = Encoding { format: output.format, alpha: options.alpha, is_deep: false, is_hurried: true };
     let mut decoder = video::Decoder::open(input)?;
@@ -173,7 +202,9 @@ fn film(developer: &mut Developer, offscreen: &mut Offscreen, input: &Path, outp
         // Every frame of a video has one size, so nothing grows.
         let file = Area { origin: glam::IVec2::ZERO, size: UVec2::new(image.width, image.height) };
         developer.player.seek(options.time + index as f64 / fps);
-        developer.submit(offscreen, &image, true, Fitting { canvas: file.size, file, result: file, is_untouched: false }, encoding).map(|()| true)
+        developer
+            .submit(offscreen, &image, true, Fitting { canvas: file.size, file, result: file, is_untouched: false }, encoding)
+            .map(|()| true)
     };
     let file = pump(offscreen, expected, submit, |frames| match output.format {
         Format::Video(container) => video::encode(frames, container, &rate, false, Some(input), &output.path).map(Some),

@@ -1,6 +1,10 @@
 //! `fxrun render`.
 
-use std::{ops::Range, path::PathBuf, sync::{Mutex, PoisonError}};
+use std::{
+    ops::Range,
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+};
 
 use anyhow::{Context, bail, ensure};
 use glam::UVec2;
@@ -67,7 +71,10 @@ pub struct Bake {
 }
 
 pub fn parse_seconds(text: &str) -> anyhow::Result<f64> {
-    text.parse().ok().filter(|seconds| (0.0..=limits::SECONDS).contains(seconds)).context(format!("expected seconds from 0 to {}", limits::SECONDS))
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=limits::SECONDS).contains(seconds))
+        .context(format!("expected seconds from 0 to {}", limits::SECONDS))
 }
 
 fn parse_range(text: &str) -> anyhow::Result<Range<u64>> {
@@ -106,7 +113,11 @@ impl Bake {
             return Ok(Timeline { origin: start, fps: cells as f64 / seconds, frames: 0..cells, whole: 0..cells });
         }
         let is_gif = output.format == Format::Gif;
-        let fps = self.fps.or(player.config().export.fps.map(|fps| if is_gif { fps.min(50.0) } else { fps })).unwrap_or(if is_gif { 25.0 } else { 60.0 });
+        let fps = self.fps.or(player.config().export.fps.map(|fps| if is_gif { fps.min(50.0) } else { fps })).unwrap_or(if is_gif {
+            25.0
+        } else {
+            60.0
+        });
         ensure!((0.001..=10_000.0).contains(&fps), "the frame rate must be from 0.001 to 10000, but is {fps}");
         ensure!(!is_gif || fps <= 50.0, "a GIF plays at most 50 frames a second; viewers slow a faster one down");
         let first = (start * fps).round() as u64;
@@ -129,15 +140,29 @@ pub fn bake(offscreen: &mut Offscreen, player: &mut Player, options: &Bake) -> a
     let (supersample, count) = (options.supersample.or(defaults.supersample).unwrap_or(1), timeline.count());
     let alpha = options.alpha.or(defaults.alpha.filter(|_| output.format == Format::Png)).unwrap_or_default();
     let encoding = Encoding { format: output.format, alpha, is_deep: options.depth == "16", is_hurried: output.is_numbered() };
-    ensure!(output.format == Format::Png || !(encoding.is_deep || alpha == AlphaChoice::Split), "--depth 16 and --alpha split are for .png");
+    ensure!(
+        output.format == Format::Png || !(encoding.is_deep || alpha == AlphaChoice::Split),
+        "--depth 16 and --alpha split are for .png"
+    );
     let mut written = vec![path.clone()];
     written.extend((alpha == AlphaChoice::Split).then(|| added_light_path(path)));
-    written.extend(options.sheet.map(|_| path.with_extension("json")).into_iter().chain(options.godot.then(|| path.with_extension("tres"))));
+    written
+        .extend(options.sheet.map(|_| path.with_extension("json")).into_iter().chain(options.godot.then(|| path.with_extension("tres"))));
     if !options.overwrite {
-        spare_inputs(timeline.frames.clone().filter(|_| output.is_numbered()).map(|frame| output.path_of(frame)).chain(written.clone()), player, &[])?;
+        spare_inputs(
+            timeline.frames.clone().filter(|_| output.is_numbered()).map(|frame| output.path_of(frame)).chain(written.clone()),
+            player,
+            &[],
+        )?;
     }
     let padding = options.padding.or(defaults.padding).unwrap_or(0);
-    let sheet = options.sheet.map(|grid| Sheet { grid, cell: size, padding, seconds: count as f64 / timeline.fps, loops: player.scene.settings.seamless });
+    let sheet = options.sheet.map(|grid| Sheet {
+        grid,
+        cell: size,
+        padding,
+        seconds: count as f64 / timeline.fps,
+        loops: player.scene.settings.seamless,
+    });
     sheet.as_ref().map(Sheet::size).transpose()?;
     if options.fit {
         let step = ((timeline.whole.end - timeline.whole.start) / 1000).max(1) as usize;
@@ -152,7 +177,9 @@ pub fn bake(offscreen: &mut Offscreen, player: &mut Player, options: &Bake) -> a
         Ok(index < count)
     };
     let palette = (output.format == Format::Gif).then(|| {
-        let sampled = (0..count).step_by(count.div_ceil(PALETTE_FRAMES) as usize).map(|index| submit(offscreen, index).and_then(|_| Ok(offscreen.receive()?)));
+        let sampled = (0..count)
+            .step_by(count.div_ceil(PALETTE_FRAMES) as usize)
+            .map(|index| submit(offscreen, index).and_then(|_| Ok(offscreen.receive()?)));
         Palette::new(&sampled.collect::<anyhow::Result<Vec<_>>>()?)
     });
     let files = pump(offscreen, count, submit, |frames| match (output.format, palette, sheet) {
@@ -172,7 +199,8 @@ pub fn sequence(frames: Frames, output: &Output, first: u64, encoding: Encoding)
     let frames = Mutex::new(Some(frames));
     let queue = || frames.lock().unwrap_or_else(PoisonError::into_inner);
     let work = || {
-        let written = std::iter::from_fn(|| queue().as_mut()?.next()).try_for_each(|(index, image)| encoding.write(image, &output.path_of(first + index)));
+        let written = std::iter::from_fn(|| queue().as_mut()?.next())
+            .try_for_each(|(index, image)| encoding.write(image, &output.path_of(first + index)));
         // A failure ends the job for the others too.
         written.inspect_err(|_| *queue() = None)
     };

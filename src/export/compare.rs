@@ -51,7 +51,12 @@ struct Figures {
 pub fn compare(options: &Compare) -> anyhow::Result<(String, bool)> {
     let [a, b] = [read_picture(&options.a)?.into_rgba32f(), read_picture(&options.b)?.into_rgba32f()];
     let ((width, height), (other_width, other_height)) = (a.dimensions(), b.dimensions());
-    ensure!(a.dimensions() == b.dimensions(), "the sizes differ: {} is {width}×{height}, and {} is {other_width}×{other_height}", options.a.display(), options.b.display());
+    ensure!(
+        a.dimensions() == b.dimensions(),
+        "the sizes differ: {} is {width}×{height}, and {} is {other_width}×{other_height}",
+        options.a.display(),
+        options.b.display()
+    );
     // The colour under a clear pixel is never seen, so it does not count.
     let seen = |pixel: &image::Rgba<f32>| premultiply(Vec4::from(pixel.0)) * 255.0;
     let gaps = || a.pixels().zip(b.pixels()).map(|(a, b)| (seen(a) - seen(b)).abs());
@@ -77,7 +82,9 @@ pub fn compare(options: &Compare) -> anyhow::Result<(String, bool)> {
     let (verdict, tolerance) = (if passed { "alike" } else { "different" }, options.tolerance);
     let report = match options.json {
         true => serde_json::to_string_pretty(&Figures { passed, max_difference, mean_difference, psnr, differing_pixels, pixels })?,
-        false => format!("{verdict}: max difference {max_difference}/255, mean {mean_difference:.4}, PSNR {psnr:.2} dB, {differing_pixels} of {pixels} pixels past {tolerance}"),
+        false => format!(
+            "{verdict}: max difference {max_difference}/255, mean {mean_difference:.4}, PSNR {psnr:.2} dB, {differing_pixels} of {pixels} pixels past {tolerance}"
+        ),
     };
     Ok((report, passed))
 }

@@ -60,8 +60,14 @@ pub struct Coverage {
 impl Coverage {
     pub fn note(&mut self, image: &Image, is_opaque: bool) {
         let eight_bit = |bytes: Vec<u8>| Image { bytes, ..*image };
-        let converted = (image.bytes.len() > 4 * (image.width * image.height) as usize)
-            .then(|| eight_bit(super::still::floats(image).iter().flat_map(|c| c.with_w(c.max_element()).to_array().map(|value| (value * 255.0) as u8)).collect()));
+        let converted = (image.bytes.len() > 4 * (image.width * image.height) as usize).then(|| {
+            eight_bit(
+                super::still::floats(image)
+                    .iter()
+                    .flat_map(|c| c.with_w(c.max_element()).to_array().map(|value| (value * 255.0) as u8))
+                    .collect(),
+            )
+        });
         let (image, size) = (converted.as_ref().unwrap_or(image), UVec2::new(image.width, image.height).as_vec2());
         let pixels = image.bytes.as_chunks::<4>().0;
         let differs = |pixel: &[u8; 4]| pixel.iter().zip(pixels[0]).any(|(a, b)| a.abs_diff(b) >= FAINT);

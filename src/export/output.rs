@@ -65,7 +65,9 @@ impl Output {
     }
 
     pub fn path_of(&self, frame: u64) -> PathBuf {
-        self.numbering.as_ref().map_or(self.path.clone(), |(before, width, after)| self.path.with_file_name(format!("{before}{frame:0width$}{after}")))
+        self.numbering
+            .as_ref()
+            .map_or(self.path.clone(), |(before, width, after)| self.path.with_file_name(format!("{before}{frame:0width$}{after}")))
     }
 }
 

@@ -28,7 +28,11 @@ pub type Frames = mpsc::IntoIter<(u64, Image)>;
 
 pub fn progress(expected: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left").unwrap_or(ProgressStyle::default_bar());
-    if expected > 1 { ProgressBar::new(expected).with_style(style).with_finish(indicatif::ProgressFinish::AndClear) } else { ProgressBar::hidden() }
+    if expected > 1 {
+        ProgressBar::new(expected).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+    } else {
+        ProgressBar::hidden()
+    }
 }
 
 /// Calls `submit` with each index until it returns false, and hands the frames to `consume`.

@@ -24,7 +24,11 @@ impl Sheet {
     pub fn size(&self) -> anyhow::Result<UVec2> {
         let size = self.grid.as_u64vec2().saturating_mul(self.cell.as_u64vec2() + u64::from(self.padding)) - u64::from(self.padding);
         if size.max_element() > MOST_SIDE || size.element_product() > MOST_PIXELS {
-            bail!("the sheet would be {}×{} pixels; the limit is {MOST_SIDE} a side and {MOST_PIXELS} in all. --size is one cell's", size.x, size.y);
+            bail!(
+                "the sheet would be {}×{} pixels; the limit is {MOST_SIDE} a side and {MOST_PIXELS} in all. --size is one cell's",
+                size.x,
+                size.y
+            );
         }
         Ok(size.as_uvec2())
     }
@@ -84,11 +88,17 @@ impl Sheet {
         let _ = writeln!(text, "[ext_resource type=\"Texture2D\" path={picture} id=\"1\"]\n");
         for index in 0..self.cells() {
             let ([x, y], [w, h]) = (self.corner(index).to_array(), self.cell.to_array());
-            let _ = writeln!(text, "[sub_resource type=\"AtlasTexture\" id=\"cell_{index}\"]\natlas = ExtResource(\"1\")\nregion = Rect2({x}, {y}, {w}, {h})\n");
+            let _ = writeln!(
+                text,
+                "[sub_resource type=\"AtlasTexture\" id=\"cell_{index}\"]\natlas = ExtResource(\"1\")\nregion = Rect2({x}, {y}, {w}, {h})\n"
+            );
         }
-        let frames: Vec<_> = (0..self.cells()).map(|index| format!("{{\n\"duration\": 1.0,\n\"texture\": SubResource(\"cell_{index}\")\n}}")).collect();
+        let frames: Vec<_> =
+            (0..self.cells()).map(|index| format!("{{\n\"duration\": 1.0,\n\"texture\": SubResource(\"cell_{index}\")\n}}")).collect();
         let (frames, loops, speed) = (frames.join(", "), self.loops, f64::from(self.cells()) / self.seconds);
-        text + &format!("[resource]\nanimations = [{{\n\"frames\": [{frames}],\n\"loop\": {loops},\n\"name\": &\"default\",\n\"speed\": {speed:?}\n}}]\n")
+        text + &format!(
+            "[resource]\nanimations = [{{\n\"frames\": [{frames}],\n\"loop\": {loops},\n\"name\": &\"default\",\n\"speed\": {speed:?}\n}}]\n"
+        )
     }
 }
 

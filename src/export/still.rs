@@ -42,14 +42,21 @@ pub fn added_light_path(path: &Path) -> PathBuf {
 impl Encoding {
     /// What to read back: floats wherever 8 bits would lose something.
     pub fn texture_format(self) -> TextureFormat {
-        if self.is_deep || self.format == Format::Exr || self.alpha == AlphaChoice::Split { TextureFormat::Rgba32Float } else { TextureFormat::Rgba8Unorm }
+        if self.is_deep || self.format == Format::Exr || self.alpha == AlphaChoice::Split {
+            TextureFormat::Rgba32Float
+        } else {
+            TextureFormat::Rgba8Unorm
+        }
     }
 
     pub fn aim<'a>(self, target: Target<'a>) -> Target<'a> {
         // A format without alpha shows the picture over black, which is its premultiplied colour.
         let has_alpha = !matches!(self.format, Format::Video("mp4") | Format::Other(image::ImageFormat::Jpeg));
         let alpha = if self.alpha == AlphaChoice::Straight && has_alpha { Alpha::Straight } else { Alpha::Premultiplied };
-        Target { output: Some(if self.format == Format::Exr { Output::Light } else { Output::Encoded { alpha, decoded: false } }), ..target }
+        Target {
+            output: Some(if self.format == Format::Exr { Output::Light } else { Output::Encoded { alpha, decoded: false } }),
+            ..target
+        }
     }
 
     /// A frame as it was read back, as the pictures to store: one, or the blended and the added.
@@ -68,14 +75,20 @@ impl Encoding {
         };
         let covered = |texel: Vec4| texel.truncate().min(Vec3::splat(texel.w));
         match self.alpha {
-            AlphaChoice::Split => vec![quantised(&|c| (covered(c) / c.w.max(1e-9)).extend(c.w)), quantised(&|c| (c.truncate() - covered(c)).extend(1.0))],
+            AlphaChoice::Split => {
+                vec![quantised(&|c| (covered(c) / c.w.max(1e-9)).extend(c.w)), quantised(&|c| (c.truncate() - covered(c)).extend(1.0))]
+            }
             _ => vec![quantised(&|c| c)],
         }
     }
 
     /// Encodes [`Self::layers`], ready to be committed.
     pub fn prepare(self, layers: &[Image], path: &Path) -> anyhow::Result<Vec<Pending>> {
-        layers.iter().zip([path.to_owned(), added_light_path(path)]).map(|(layer, path)| Ok(Pending::holding(&path, &self.encode(layer)?)?)).collect()
+        layers
+            .iter()
+            .zip([path.to_owned(), added_light_path(path)])
+            .map(|(layer, path)| Ok(Pending::holding(&path, &self.encode(layer)?)?))
+            .collect()
     }
 
     pub fn write(self, image: Image, path: &Path) -> anyhow::Result<()> {
@@ -92,7 +105,10 @@ impl Encoding {
                     let [r, g, b, a] = texels[y * size.0 + x].to_array().map(half::f16::from_f32);
                     (r, g, b, a)
                 });
-                exr::image::Image::from_encoded_channels(size, exr::image::Encoding::SMALL_LOSSLESS, halves).write().non_parallel().to_buffered(&mut bytes)?;
+                exr::image::Image::from_encoded_channels(size, exr::image::Encoding::SMALL_LOSSLESS, halves)
+                    .write()
+                    .non_parallel()
+                    .to_buffered(&mut bytes)?;
             }
             Format::Other(format) => {
                 let picture = DynamicImage::from(RgbaImage::from_raw(image.width, image.height, image.bytes.clone()).unwrap_or_default());
@@ -113,7 +129,9 @@ impl Encoding {
 pub fn encode_picture(picture: &DynamicImage, format: image::ImageFormat) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     match format {
-        image::ImageFormat::Jpeg => picture.to_rgb8().write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 95))?,
+        image::ImageFormat::Jpeg => {
+            picture.to_rgb8().write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 95))?
+        }
         _ => picture.write_to(&mut bytes, format)?,
     }
     Ok(bytes.into_inner())

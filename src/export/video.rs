@@ -31,7 +31,9 @@ impl Tool {
         command.args(["-hide_banner", "-loglevel", "error"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
         match arguments(&mut command).spawn() {
             Ok(child) => Ok(Self { name, child, complaints }),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("video needs `{name}`, which is not on the PATH; install ffmpeg, or write a .png sequence"),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                bail!("video needs `{name}`, which is not on the PATH; install ffmpeg, or write a .png sequence")
+            }
             Err(error) => bail!("cannot start {name}: {error}"),
         }
     }
@@ -56,26 +58,58 @@ pub fn encode(frames: Frames, container: &str, rate: &str, is_opaque: bool, soun
     let Image { width, height, .. } = frames.peek().context("there are no frames")?.1;
     let (codec, pixels) = match (container, is_opaque) {
         ("mp4", _) => ("-c:v libx264 -crf 15 -preset fast -movflags +faststart", "yuv420p"),
-        ("webm", _) => ("-c:v libvpx-vp9 -crf 20 -b:v 0 -row-mt 1 -deadline good -cpu-used 5 -auto-alt-ref 0", if is_opaque { "yuv420p" } else { "yuva420p" }),
+        ("webm", _) => (
+            "-c:v libvpx-vp9 -crf 20 -b:v 0 -row-mt 1 -deadline good -cpu-used 5 -auto-alt-ref 0",
+            if is_opaque { "yuv420p" } else { "yuva420p" },
+        ),
         (_, true) => ("-c:v prores_ks -profile:v 4444 -qscale:v 4 -movflags +write_colr", "yuv444p10le"),
         (_, false) => ("-c:v prores_ks -profile:v 4444 -qscale:v 4 -movflags +write_colr", "yuva444p10le"),
     };
     let mut filter = String::new();
     if container == "mp4" && (width % 2, height % 2) != (0, 0) {
         eprintln!("note: MP4 needs even sides, so the last row or column of {width}×{height} is repeated");
-        filter = format!("pad={}:{},format=gbrp,fillborders=right={}:bottom={}:mode=smear,", width + width % 2, height + height % 2, width % 2, height % 2);
+        filter = format!(
+            "pad={}:{},format=gbrp,fillborders=right={}:bottom={}:mode=smear,",
+            width + width % 2,
+            height + height % 2,
+            width % 2,
+            height % 2
+        );
     }
     filter += &format!("scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,format={pixels}");
     // ProRes takes its tags from the frames, and the other codecs from the options.
     filter += ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
     let mut ffmpeg = Tool::start("ffmpeg", |command| {
-        command.args(["-y", "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", &format!("{width}x{height}"), "-framerate", rate, "-i", "pipe:0"]);
+        command.args([
+            "-y",
+            "-f",
+            "rawvideo",
+            "-pixel_format",
+            "rgba",
+            "-video_size",
+            &format!("{width}x{height}"),
+            "-framerate",
+            rate,
+            "-i",
+            "pipe:0",
+        ]);
         if let Some(sound) = sound {
             command.arg("-i").arg(file_argument(sound)).args(["-map", "0:v", "-map", "1:a?"]);
             command.args(["-c:a", "copy"].iter().filter(|_| extension(sound) == container));
         }
         command.args(["-vf", &filter]).args(codec.split(' '));
-        command.args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv", "-f", container]);
+        command.args([
+            "-colorspace",
+            "bt709",
+            "-color_primaries",
+            "bt709",
+            "-color_trc",
+            "iec61966-2-1",
+            "-color_range",
+            "tv",
+            "-f",
+            container,
+        ]);
         command.arg(file_argument(pending.file.path())).stdin(Stdio::piped())
     })?;
     let mut input = ffmpeg.child.stdin.take().context("ffmpeg has no input")?;
@@ -98,9 +132,13 @@ pub struct Decoder {
 impl Decoder {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let mut ffprobe = Tool::start("ffprobe", |command| {
-            command.args(["-select_streams", "v:0", "-show_streams", "-show_format", "-of", "json"]).arg(file_argument(path)).stdout(Stdio::piped())
+            command
+                .args(["-select_streams", "v:0", "-show_streams", "-show_format", "-of", "json"])
+                .arg(file_argument(path))
+                .stdout(Stdio::piped())
         })?;
-        let found: serde_json::Result<serde_json::Value> = serde_json::from_reader(ffprobe.child.stdout.take().context("ffprobe has no output")?);
+        let found: serde_json::Result<serde_json::Value> =
+            serde_json::from_reader(ffprobe.child.stdout.take().context("ffprobe has no output")?);
         ffprobe.finish()?;
         let found = found?;
         let stream = &found["streams"][0];
@@ -116,7 +154,8 @@ impl Decoder {
         let seconds = found["format"]["duration"].as_str().and_then(|seconds| seconds.parse::<f64>().ok()).unwrap_or(0.0);
         let mut ffmpeg = Tool::start("ffmpeg", |command| {
             // Only libvpx's decoder gives a WebM's alpha.
-            let has_alpha = stream["codec_name"] == "vp9" && [&stream["tags"]["alpha_mode"], &stream["tags"]["ALPHA_MODE"]].contains(&&"1".into());
+            let has_alpha =
+                stream["codec_name"] == "vp9" && [&stream["tags"]["alpha_mode"], &stream["tags"]["ALPHA_MODE"]].contains(&&"1".into());
             command.args(["-c:v", "libvpx-vp9"].iter().filter(|_| has_alpha)).arg("-i").arg(file_argument(path));
             let filter = format!("fps={rate},scale=flags=bicubic+accurate_rnd+full_chroma_int,format=rgba");
             command.args(["-map", "0:v:0", "-vf", &filter, "-f", "image2pipe", "-c:v", "pam", "pipe:1"]).stdout(Stdio::piped())

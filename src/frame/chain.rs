@@ -27,7 +27,13 @@ pub enum Growth {
 
 impl<'a> Chain<'a> {
     /// `content` is in pixels.
-    pub fn new<'r>(world: &World, view: &View, content: Bounds, growth: Growth, effects: impl Iterator<Item = (&'r Running<'a>, Host)>) -> Self
+    pub fn new<'r>(
+        world: &World,
+        view: &View,
+        content: Bounds,
+        growth: Growth,
+        effects: impl Iterator<Item = (&'r Running<'a>, Host)>,
+    ) -> Self
     where
         'a: 'r,
     {
@@ -37,9 +43,13 @@ impl<'a> Chain<'a> {
             let mut effect = running.apply(&host, view, center, bare, world.scene.is_linear());
             match growth {
                 Growth::Fixed => effect.is_transient = world.instances[running.owner].is_transient,
-                Growth::Reach => (bare, grown) = (effect.resized(bare), effect.resized(grown) + 2.0 * (effect.reach * view.density).ceil() / view.density),
+                Growth::Reach => {
+                    (bare, grown) =
+                        (effect.resized(bare), effect.resized(grown) + 2.0 * (effect.reach * view.density).ceil() / view.density)
+                }
                 Growth::File if effect.shader.header.grows => {
-                    (bare, grown) = (effect.resized(bare), (effect.resized(grown) - 1e-3).ceil().max(Vec2::ONE) + 2.0 * effect.reach.ceil());
+                    (bare, grown) =
+                        (effect.resized(bare), (effect.resized(grown) - 1e-3).ceil().max(Vec2::ONE) + 2.0 * effect.reach.ceil());
                     center = (center - grown / 2.0).floor() + grown / 2.0;
                     effect.centers[1] = center;
                 }
@@ -102,7 +112,8 @@ impl Fitting {
             let view = View::new(world, canvas, 1.0);
             let (stacks, file) = (crate::post::Stacks::new(world, &view), Area { origin: ((canvas - size) / 2).as_ivec2(), size });
             let chain = Chain::of_regions(world, &view, Some(file), &stacks.effects);
-            let is_plain = stacks.curve == crate::scene::Curve::Linear && stacks.exposure == 1.0 && world.scene.settings.auto_exposure.is_none();
+            let is_plain =
+                stacks.curve == crate::scene::Curve::Linear && stacks.exposure == 1.0 && world.scene.settings.auto_exposure.is_none();
             let is_untouched = is_plain && chain.effects.iter().all(|effect| effect.weight == 0.0);
             (Self { canvas, file, result: chain.last.area().unwrap_or(file), is_untouched }, chain)
         };

@@ -111,9 +111,11 @@ impl Inspection {
             intensity: running.intensity(),
             weight: running.weight,
         };
-        let on_node = |index: usize| stacks.on_node(world, index).into_iter().filter(Running::runs).map(move |running| state(&running, Some(index)));
+        let on_node =
+            |index: usize| stacks.on_node(world, index).into_iter().filter(Running::runs).map(move |running| state(&running, Some(index)));
         let scene = world.scene;
-        let enabled = (0..scene.nodes.len()).filter(|&id| scene.nodes[id].emitter().is_some() && scene.lineage(id).all(|node| node.common.enabled));
+        let enabled =
+            (0..scene.nodes.len()).filter(|&id| scene.nodes[id].emitter().is_some() && scene.lineage(id).all(|node| node.common.enabled));
         Self {
             time: world.now.real,
             display: DisplayState {
@@ -126,7 +128,9 @@ impl Inspection {
             stack: stacks.effects.iter().filter(|running| running.runs()).map(|running| state(running, None)).collect(),
             node_effects: (0..world.instances.len()).flat_map(on_node).collect(),
             passes: Vec::new(),
-            emitters: enabled.map(|id| EmitterState { name: scene.nodes[id].path.to_string(), alive: 0, capacity: scene.nodes[id].capacity }).collect(),
+            emitters: enabled
+                .map(|id| EmitterState { name: scene.nodes[id].path.to_string(), alive: 0, capacity: scene.nodes[id].capacity })
+                .collect(),
             instances: world.events.spawns.iter().filter(|spawn| (spawn.time..spawn.end).contains(&world.now.real)).count(),
         }
     }

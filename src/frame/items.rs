@@ -27,8 +27,17 @@ pub struct Item<'a> {
 }
 
 pub enum Content<'a> {
-    Quads { range: Range<usize>, kind: QuadKind, picture: Option<&'a Arc<Picture>> },
-    Text { outlines: &'a Outlines, place: Affine2, color: Vec4, depth: f32 },
+    Quads {
+        range: Range<usize>,
+        kind: QuadKind,
+        picture: Option<&'a Arc<Picture>>,
+    },
+    Text {
+        outlines: &'a Outlines,
+        place: Affine2,
+        color: Vec4,
+        depth: f32,
+    },
     /// One emitter's streams.
     Particles(Range<usize>),
     Layer(Box<Layer<'a>>),
@@ -126,7 +135,11 @@ impl<'a> Builder<'a, '_> {
         }
         let inside = Inherited { opacity: if is_layer { 1.0 } else { own.opacity }, ..own };
         let mut inner = Vec::from_iter(self.item(index, placed, inside, is_leaf));
-        let blend = if is_leaf { inner.first_mut().map_or(Blend::Normal, |item| std::mem::replace(&mut item.blend, Blend::Normal)) } else { Blend::Normal };
+        let blend = if is_leaf {
+            inner.first_mut().map_or(Blend::Normal, |item| std::mem::replace(&mut item.blend, Blend::Normal))
+        } else {
+            Blend::Normal
+        };
         self.siblings(children, inside, &mut inner);
         sort(&mut inner);
         let Some((place, _)) = placed.filter(|_| is_layer) else {
@@ -145,7 +158,12 @@ impl<'a> Builder<'a, '_> {
             true => self.view.bounds(),
             false => Bounds::around(content.center(), chain.largest * self.view.density / 2.0),
         };
-        items.push(Item { order, bounds, blend, content: Content::Layer(Box::new(Layer { items: inner, content, chain, opacity: own.opacity })) });
+        items.push(Item {
+            order,
+            bounds,
+            blend,
+            content: Content::Layer(Box::new(Layer { items: inner, content, chain, opacity: own.opacity })),
+        });
     }
 
     /// What the node itself draws. A layer's only content leaves its blend to the layer.
@@ -164,8 +182,14 @@ impl<'a> Builder<'a, '_> {
                 let (place, depth) = placed.filter(|_| !outlines.is_empty())?;
                 let place = place * Affine2::from_scale(Vec2::splat(text.size.at(instance.clock)));
                 let (half, color) = ((outlines.max - outlines.min) / 2.0, text.color.at(instance.clock));
-                let bounds = Bounds::around(place.transform_point2(outlines.min + half), place.x_axis.abs() * half.x + place.y_axis.abs() * half.y);
-                return Some(Item { order, bounds, blend: text.blend, content: Content::Text { outlines, place, color: color.with_w(color.w * opacity), depth } });
+                let bounds =
+                    Bounds::around(place.transform_point2(outlines.min + half), place.x_axis.abs() * half.x + place.y_axis.abs() * half.y);
+                return Some(Item {
+                    order,
+                    bounds,
+                    blend: text.blend,
+                    content: Content::Text { outlines, place, color: color.with_w(color.w * opacity), depth },
+                });
             }
             Kind::Line(line) => {
                 ribbons::line(world, index, line, lens, &mut self.frame.quads);
@@ -187,6 +211,11 @@ impl<'a> Builder<'a, '_> {
             quad.bits |= quad_bits(QuadKind::Any, if is_alone { Blend::Normal } else { blend }, false);
             bounds = bounds.union(Bounds::around(quad.center, quad.extent()));
         }
-        (!bounds.is_empty()).then(|| Item { order, bounds, blend, content: Content::Quads { range: first..self.frame.quads.len(), kind, picture } })
+        (!bounds.is_empty()).then(|| Item {
+            order,
+            bounds,
+            blend,
+            content: Content::Quads { range: first..self.frame.quads.len(), kind, picture },
+        })
     }
 }

@@ -46,7 +46,8 @@ pub fn line(world: &World, index: usize, line: &Line, lens: &Lens, quads: &mut V
             let pieces = (span / chord.max(length / MOST_PIECES)).ceil().max(1.0);
             waved.extend((0..=pieces as u32).map(|piece| {
                 let share = piece as f32 / pieces;
-                pair[0].lerp(pair[1], share) + left * amplitude * (TAU * (f64::from((reached + span * share) / wavelength) + phase)).sin() as f32
+                pair[0].lerp(pair[1], share)
+                    + left * amplitude * (TAU * (f64::from((reached + span * share) / wavelength) + phase)).sin() as f32
             }));
             reached += span;
         }
@@ -86,11 +87,14 @@ fn pieces(knots: impl Iterator<Item = Option<Knot>>, color: Vec4, quads: &mut Ve
     knots.dedup_by(|b, a| a.zip(*b).is_some_and(|(a, b)| a.pixel.distance(b.pixel) < 0.05));
     let last = knots.len().saturating_sub(1);
     let is_closed = last > 2 && knots[0].zip(knots[last]).is_some_and(|(a, b)| a.pixel.distance(b.pixel) < 0.05);
-    let direction = |piece: Option<usize>| piece.and_then(|piece| Some((knots.get(piece + 1)?.as_ref()?.pixel - knots[piece]?.pixel).normalize()));
+    let direction =
+        |piece: Option<usize>| piece.and_then(|piece| Some((knots.get(piece + 1)?.as_ref()?.pixel - knots[piece]?.pixel).normalize()));
     for piece in 0..last {
         let (Some(a), Some(b), Some(along)) = (knots[piece], knots[piece + 1], direction(Some(piece))) else { continue };
-        let neighbours = [piece.checked_sub(1).or(is_closed.then(|| last - 1)), Some(if is_closed { (piece + 1) % last } else { piece + 1 })];
-        let mitres = neighbours.map(|other| direction(other).map(|other| other + along).filter(|sum| sum.length() > 0.1).map_or(Vec2::ZERO, Vec2::normalize));
+        let neighbours =
+            [piece.checked_sub(1).or(is_closed.then(|| last - 1)), Some(if is_closed { (piece + 1) % last } else { piece + 1 })];
+        let mitres = neighbours
+            .map(|other| direction(other).map(|other| other + along).filter(|sum| sum.length() > 0.1).map_or(Vec2::ZERO, Vec2::normalize));
         let widest = a.half_width.max(b.half_width).max(0.5);
         quads.push(Quad {
             center: a.pixel.midpoint(b.pixel),

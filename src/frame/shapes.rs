@@ -21,7 +21,9 @@ pub struct Shape<'a> {
 /// `place` takes the node's own plane to pixels.
 pub fn shape<'a>(instance: &Instance<'a>, place: Affine2, depth: f32) -> Option<Shape<'a>> {
     let clock = instance.clock;
-    let outlined = |half: Vec2, corner: f32, stroke: f32| (half + stroke / 2.0, Vec4::new(half.x, half.y, corner.min(half.min_element()), stroke / 2.0));
+    let outlined = |half: Vec2, corner: f32, stroke: f32| {
+        (half + stroke / 2.0, Vec4::new(half.x, half.y, corner.min(half.min_element()), stroke / 2.0))
+    };
     let (mut kind, (half, a), color, blend, picture) = match &instance.node.kind {
         Kind::Sprite(sprite, picture) => {
             let cell = picture.cell_size().as_vec2();
@@ -34,12 +36,20 @@ pub fn shape<'a>(instance: &Instance<'a>, place: Affine2, depth: f32) -> Option<
             let kind = if corner == 0.0 && stroke == 0.0 { QuadKind::Square } else { QuadKind::Box };
             (kind, outlined(rect.size.xy(clock) / 2.0, corner, stroke), &rect.color, rect.blend, None)
         }
-        Kind::Ellipse(oval) => (QuadKind::Ellipse, outlined(oval.size.xy(clock) / 2.0, 0.0, oval.stroke.at(clock)), &oval.color, oval.blend, None),
+        Kind::Ellipse(oval) => {
+            (QuadKind::Ellipse, outlined(oval.size.xy(clock) / 2.0, 0.0, oval.stroke.at(clock)), &oval.color, oval.blend, None)
+        }
         Kind::Blob(blob, ramp) => {
             let (radius, shift) = (blob.radius.at(clock), blob.hue_shift.xy(clock));
             let along = |axis: glam::Vec3A| shift.dot(axis.truncate());
             let (axes, middle) = (instance.pose.matrix3, along(instance.pose.translation) % 360.0);
-            (QuadKind::Blob, (Vec2::splat(radius), Vec4::new(along(axes.x_axis) * radius, along(axes.y_axis) * radius, middle, 0.0)), &blob.color, blob.blend, Some(ramp))
+            (
+                QuadKind::Blob,
+                (Vec2::splat(radius), Vec4::new(along(axes.x_axis) * radius, along(axes.y_axis) * radius, middle, 0.0)),
+                &blob.color,
+                blob.blend,
+                Some(ramp),
+            )
         }
         _ => return None,
     };
@@ -58,7 +68,15 @@ pub fn shape<'a>(instance: &Instance<'a>, place: Affine2, depth: f32) -> Option<
             kind = QuadKind::Mipped;
         }
     }
-    let quad = Quad { center: place.translation, depth, bits: quad_bits(kind, Blend::Normal, is_nearest), axes: Vec4::from((right, up)), color: color.at(clock), a, b: Vec4::W };
+    let quad = Quad {
+        center: place.translation,
+        depth,
+        bits: quad_bits(kind, Blend::Normal, is_nearest),
+        axes: Vec4::from((right, up)),
+        color: color.at(clock),
+        a,
+        b: Vec4::W,
+    };
     Some(Shape { quad, kind, blend, picture })
 }
 

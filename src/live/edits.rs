@@ -47,7 +47,8 @@ impl Player {
     /// The value at a path, as RON: what the file or an edit gives, or else the default.
     pub fn get(&self, path: &str) -> Result<String, Error> {
         let asked = Edit::remove(path, "path");
-        let (value, _) = path::get(&self.edited_tree(asked.prefix()).map_err(|error| error.at(&asked.span))?, &path[asked.prefix().len()..])?;
+        let (value, _) =
+            path::get(&self.edited_tree(asked.prefix()).map_err(|error| error.at(&asked.span))?, &path[asked.prefix().len()..])?;
         Ok(value.to_string())
     }
 
@@ -101,7 +102,8 @@ impl Player {
 
     /// The path that the effect has now, for [`Self::fade`] and [`Self::trigger`].
     pub fn effect_path(&self, handle: &EffectHandle) -> Result<String, Error> {
-        let place = |id: NodeId| Some((id, self.scene.nodes[id].effects().iter().position(|effect| Arc::ptr_eq(&effect.span.source, &handle.0))?));
+        let place =
+            |id: NodeId| Some((id, self.scene.nodes[id].effects().iter().position(|effect| Arc::ptr_eq(&effect.span.source, &handle.0))?));
         let (id, index) = (0..self.scene.nodes.len()).find_map(place).ok_or(Error::StaleHandle)?;
         Ok(format!("{}.effects.{index}", self.scene.address(id)))
     }
@@ -163,7 +165,8 @@ impl Player {
                 let Some(code) = field.value.text() else { continue };
                 let (folder, assets) = (self.loader.folder(), &mut self.loader.assets);
                 let names = (1..).map(|number| if number == 1 { format!("{stem}.wgsl") } else { format!("{stem}-{number}.wgsl") });
-                let is_free = |name: &String| !assets.lent.contains_key(&folder.join(name)) && assets.source().read(&folder.join(name)).is_err();
+                let is_free =
+                    |name: &String| !assets.lent.contains_key(&folder.join(name)) && assets.source().read(&folder.join(name)).is_err();
                 let name = names.into_iter().find(is_free).unwrap_or_default();
                 assets.lent.insert(folder.join(&name), Arc::new(File::new(&folder.join(&name), code.into())));
                 (field.key, field.value) = ("file".into(), syntax::parse(&Source::new("add", format!("\"{name}\"")))?);
@@ -179,7 +182,8 @@ impl Player {
         let before: Vec<_> = claimants(&self.scene).into_iter().map(|(id, _)| self.scene.nodes[id].id).collect();
         let mut scene = self.loader.load(&self.all_edits(&edits))?;
         // A region that has just come to claim the display must register last, also after a freeze.
-        let (staying, arriving): (Vec<_>, Vec<_>) = claimants(&scene).into_iter().partition(|&(id, _)| before.contains(&scene.nodes[id].id));
+        let (staying, arriving): (Vec<_>, Vec<_>) =
+            claimants(&scene).into_iter().partition(|&(id, _)| before.contains(&scene.nodes[id].id));
         let last = staying.iter().map(|&(id, order)| (order, id)).reduce(|a, b| if b > a { b } else { a });
         if let Some((order, _)) = last.filter(|&last| arriving.iter().any(|&(id, order)| (order, id) < last)) {
             for (id, _) in arriving {
@@ -196,9 +200,14 @@ impl Player {
         let written = written(&self.scene, &edit);
         if let Change::Set(value) = &edit.change {
             let since = edits.iter().rposition(|live| !matches!(live.edit.change, Change::Set(_))).map_or(0, |index| index + 1);
-            let is_within = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+            let is_within =
+                |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
             edits.extract_if(since.., |live| is_within(&live.edit.path, &edit.path)).for_each(drop);
-            let is_alone = edits.iter().map(|live| &live.edit).chain(&self.overrides).all(|other| other.target() != edit.target() && other.target() != "nodes");
+            let is_alone = edits
+                .iter()
+                .map(|live| &live.edit)
+                .chain(&self.overrides)
+                .all(|other| other.target() != edit.target() && other.target() != "nodes");
             if is_alone && written.as_ref().is_some_and(|written| written.same_as(value)) {
                 return;
             }
@@ -224,7 +233,10 @@ impl Player {
     }
 
     pub(super) fn drop_unused_shaders(&mut self) {
-        let added: Vec<_> = self.live_edits().filter_map(|edit| if let Change::Add(value) = &edit.change { value.get("file")?.text().map(str::to_owned) } else { None }).collect();
+        let added: Vec<_> = self
+            .live_edits()
+            .filter_map(|edit| if let Change::Add(value) = &edit.change { value.get("file")?.text().map(str::to_owned) } else { None })
+            .collect();
         self.loader.assets.lent.retain(|path, _| added.iter().any(|name| path.ends_with(name)));
     }
 

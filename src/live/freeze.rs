@@ -17,8 +17,11 @@ impl Player {
         let mut source = file.text()?;
         for edit in self.live_edits() {
             if let Some(included) = self.scene.trees.get(edit.prefix()).filter(|_| !edit.prefix().is_empty()) {
-                let message = format!("`{}` belongs to the included file {}, so it cannot be frozen", edit.path, included.span.source.path.display());
-                return Err(Diagnostic::error(message).hint("change it there, or give that file a parameter and set the `Include`'s `values`").into());
+                let message =
+                    format!("`{}` belongs to the included file {}, so it cannot be frozen", edit.path, included.span.source.path.display());
+                return Err(Diagnostic::error(message)
+                    .hint("change it there, or give that file a parameter and set the `Include`'s `values`")
+                    .into());
             }
             let old = syntax::parse(&source)?;
             let mut new = old.clone();
@@ -52,7 +55,10 @@ impl Player {
             files.insert(0, Pending::holding(path, &shader.bytes)?);
         }
         if fs::read(&loaded.path).ok().as_ref() != Some(&loaded.bytes) {
-            return Err(Error::Invalid(format!("{} on disk is not the file that is running, so nothing was written", loaded.path.display())));
+            return Err(Error::Invalid(format!(
+                "{} on disk is not the file that is running, so nothing was written",
+                loaded.path.display()
+            )));
         }
         files.into_iter().try_for_each(Pending::commit)?;
         // What is frozen now outranks a value from the command line.

@@ -172,9 +172,15 @@ impl Player {
 
     pub(crate) fn node(&self, path: &str) -> Result<NodeId, Error> {
         let scene = &self.scene;
-        let by_place = || (0..scene.nodes.len()).find(|&id| path.contains('.') && scene.nodes[id].common.name.is_none() && scene.address(id) == path);
+        let by_place =
+            || (0..scene.nodes.len()).find(|&id| path.contains('.') && scene.nodes[id].common.name.is_none() && scene.address(id) == path);
         let named = scene.nodes.iter().filter(|node| node.common.name.is_some()).map(|node| &*node.path);
-        Ok(scene.by_path.get(path).copied().or_else(by_place).ok_or_else(|| Diagnostic::error(format!("no node is named `{path}`")).suggest(path, named))?)
+        Ok(scene
+            .by_path
+            .get(path)
+            .copied()
+            .or_else(by_place)
+            .ok_or_else(|| Diagnostic::error(format!("no node is named `{path}`")).suggest(path, named))?)
     }
 
     /// The node, and the index of its effect if the path names one.
@@ -183,7 +189,8 @@ impl Player {
         let id = self.node(node)?;
         let effects = self.scene.nodes[id].effects();
         let found = effects.iter().position(|effect| *effect.name == *name).or(name.parse().ok().filter(|&index| index < effects.len()));
-        let missing = || Diagnostic::error(format!("`{node}` has no effect `{name}`")).suggest(name, effects.iter().map(|effect| &*effect.name));
+        let missing =
+            || Diagnostic::error(format!("`{node}` has no effect `{name}`")).suggest(name, effects.iter().map(|effect| &*effect.name));
         Ok((id, Some(found.ok_or_else(missing)?)))
     }
 }

@@ -66,12 +66,18 @@ impl Player {
         let own = &self.scene.nodes[id].path;
         let prefixes = [format!("{own}/"), own[..own.rfind('/').map_or(0, |slash| slash + 1)].to_owned()];
         let declares = |prefix: &str, name: &str| self.scene.trees.get(prefix).and_then(|tree| tree.get("params")?.get(name)).is_some();
-        let assignment = |(name, ron): &(&str, &str)| format!("{}{name}={ron}", prefixes.iter().find(|prefix| declares(prefix, name)).map_or("", |prefix| prefix));
+        let assignment = |(name, ron): &(&str, &str)| {
+            format!("{}{name}={ron}", prefixes.iter().find(|prefix| declares(prefix, name)).map_or("", |prefix| prefix))
+        };
         let scene = self.variant(values.iter().map(assignment).collect())?;
-        let node = *scene.by_path.get(&*self.scene.nodes[id].path).ok_or_else(|| Error::Invalid(format!("with these values there is no `{node}`")))?;
+        let node = *scene
+            .by_path
+            .get(&*self.scene.nodes[id].path)
+            .ok_or_else(|| Error::Invalid(format!("with these values there is no `{node}`")))?;
         self.spawner.serial += 1;
         let (serial, time) = (self.spawner.serial, self.time());
-        let spawn = Spawned { serial, seed: hash::mix(serial - self.spawner.restarted_at, 4), placement, ..Spawned::new(scene, node, time) };
+        let spawn =
+            Spawned { serial, seed: hash::mix(serial - self.spawner.restarted_at, 4), placement, ..Spawned::new(scene, node, time) };
         self.spawner.ended.extend((spawn.end <= time).then_some(InstanceHandle(serial)));
         self.events.spawns.push(spawn);
         Ok(InstanceHandle(serial))
@@ -148,7 +154,10 @@ impl Player {
         let old: FxHashMap<_, _> = self.spawner.variants.drain().map(|(values, scene)| (scene.generation, values)).collect();
         for mut spawn in std::mem::take(&mut self.events.spawns) {
             let scene = self.variant(old.get(&spawn.scene.generation).cloned().unwrap_or_default()).ok();
-            let Some((node, scene)) = scene.and_then(|scene| Some((*scene.by_path.get(&*spawn.scene.nodes[spawn.node].path)?, scene))) else { continue };
+            let Some((node, scene)) = scene.and_then(|scene| Some((*scene.by_path.get(&*spawn.scene.nodes[spawn.node].path)?, scene)))
+            else {
+                continue;
+            };
             (spawn.node, spawn.scene) = (node, scene);
             spawn.end = end_of(&spawn);
             self.events.spawns.push(spawn);

@@ -69,7 +69,8 @@ fn debounce(events: &mpsc::Receiver<()>, how: Watch, announce: impl Fn(u8)) {
 
 /// The file's name within its real folder, then each link that it leads through.
 fn names_of(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let in_real_folder = |path: PathBuf| path.parent().and_then(|folder| Some(fs::canonicalize(folder).ok()?.join(path.file_name()?))).unwrap_or(path);
+    let in_real_folder =
+        |path: PathBuf| path.parent().and_then(|folder| Some(fs::canonicalize(folder).ok()?.join(path.file_name()?))).unwrap_or(path);
     let first = path::absolute(path).ok().map(in_real_folder);
     std::iter::successors(first, move |link| Some(in_real_folder(link.parent()?.join(fs::read_link(link).ok()?)))).take(40)
 }
@@ -89,7 +90,11 @@ impl Player {
         };
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
         let backend = (how == Watch::Events).then(|| notify::RecommendedWatcher::new(handler, config)).transpose();
-        let backend = backend.map_err(|error| Error::File { action: "watch", path: self.loader.path.clone(), cause: std::io::Error::other(error) })?;
+        let backend = backend.map_err(|error| Error::File {
+            action: "watch",
+            path: self.loader.path.clone(),
+            cause: std::io::Error::other(error),
+        })?;
         std::thread::spawn(move || {
             debounce(&events, how, |what| {
                 told.fetch_or(what, Ordering::Relaxed);
@@ -131,7 +136,8 @@ impl Player {
         *wanted = named;
         drop(wanted);
         // Where a folder is missing, the nearest one above it shows when it comes.
-        let needed: HashSet<_> = files.iter().filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir())).map(Path::to_owned).collect();
+        let needed: HashSet<_> =
+            files.iter().filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir())).map(Path::to_owned).collect();
         folders.difference(&needed).for_each(|folder| drop(backend.unwatch(folder)));
         // A folder far above the scene may be closed to this user; it holds nothing that was read.
         needed.difference(folders).for_each(|folder| drop(backend.watch(folder, RecursiveMode::NonRecursive)));

@@ -17,7 +17,8 @@ pub fn swatches(document: &Document) -> Vec<Value> {
     let meaning = Meaning::new(document);
     let outline = &meaning.outline;
     let linear = !outline.groups.get(1).is_some_and(|scene| scene.fields.contains(&("blending", "Srgb")));
-    let words = outline.tokens.iter().filter(|token| ["\"", "0x"].iter().any(|start| document.text[token.range.clone()].starts_with(start)));
+    let words =
+        outline.tokens.iter().filter(|token| ["\"", "0x"].iter().any(|start| document.text[token.range.clone()].starts_with(start)));
     let tuples = outline.groups.iter().filter(|group| group.bracket == b'(' && group.name.is_none() && group.range.len() < 200);
     let candidates = words.map(|token| (&token.range, token.slot)).chain(tuples.map(|group| (&group.range, group.within)));
     let swatch = |(range, slot): (&std::ops::Range<usize>, _)| {
@@ -27,8 +28,10 @@ pub fn swatches(document: &Document) -> Vec<Value> {
             return None;
         }
         let light = color_of(&syntax::parse(&Source::new("", text)).ok()?, linear)?;
-        let encoded = color::encode(light.truncate() / light.truncate().max_element().max(1.0)).extend(light.w).clamp(Vec4::ZERO, Vec4::ONE);
-        let channels: serde_json::Map<_, _> = CHANNELS.iter().zip(encoded.to_array()).map(|(name, value)| (name.to_string(), json!(value))).collect();
+        let encoded =
+            color::encode(light.truncate() / light.truncate().max_element().max(1.0)).extend(light.w).clamp(Vec4::ZERO, Vec4::ONE);
+        let channels: serde_json::Map<_, _> =
+            CHANNELS.iter().zip(encoded.to_array()).map(|(name, value)| (name.to_string(), json!(value))).collect();
         Some(json!({"range": document.range(range.clone()), "color": channels}))
     };
     candidates.filter_map(swatch).collect()

@@ -37,7 +37,9 @@ fn offers(document: &Document, meaning: &Meaning, slot: Slot, typed: &str) -> Ve
         let fields = meaning.fields(slot.group).filter(|field| slot.key.is_none() && is_new(&field.name));
         return match meaning.holds[slot.group] {
             Holds::ParamName => params.map(|(name, _)| quoted(name, VARIABLE)).collect(),
-            _ => fields.map(|field| Offer { is_quoted: group.bracket == b'{', ..word(&field.name, FIELD, &reference::describe(field)) }).collect(),
+            _ => fields
+                .map(|field| Offer { is_quoted: group.bracket == b'{', ..word(&field.name, FIELD, &reference::describe(field)) })
+                .collect(),
         };
     };
     let about = meaning.fields(slot.group).find(|field| Some(field.name.as_str()) == slot.key).map(reference::describe).unwrap_or_default();
@@ -53,16 +55,28 @@ fn offers(document: &Document, meaning: &Meaning, slot: Slot, typed: &str) -> Ve
         Type::NodeName => {
             let wants_emitter = slot.key == Some("emitter") || outline.groups[group.within.group].name == Some("ForceField");
             let is_node = |index: &usize| matches!(meaning.type_at(outline.groups[*index].within), Some(Type::Node));
-            let nodes = (1..outline.groups.len()).filter(is_node).filter(|&index| !wants_emitter || outline.groups[index].name == Some("Emitter"));
+            let nodes =
+                (1..outline.groups.len()).filter(is_node).filter(|&index| !wants_emitter || outline.groups[index].name == Some("Emitter"));
             nodes.filter_map(|index| outline.string_field(index, "name")).map(|name| quoted(name, VARIABLE)).collect()
         }
         Type::Record(record) if slot.group == 0 => return vec![word(&record.name, STRUCT, &record.doc)],
         Type::OneOf(records) => records.iter().map(|record| word(&record.name, STRUCT, &record.doc)).collect(),
         Type::Node => return node_records().iter().map(|records| word(&records[0].name, STRUCT, &records[0].doc)).collect(),
-        Type::Effect => return effect::built_in_kinds().chain(["Shader"]).filter_map(Effect::info).map(|own| word(&own.name, STRUCT, &own.doc)).collect(),
+        Type::Effect => {
+            return effect::built_in_kinds()
+                .chain(["Shader"])
+                .filter_map(Effect::info)
+                .map(|own| word(&own.name, STRUCT, &own.doc))
+                .collect();
+        }
         _ => Vec::new(),
     };
-    found.extend(animation_records(&kind).iter().filter(|record| kind.is_animatable() || record.name == "Param").map(|record| word(&record.name, STRUCT, &record.doc)));
+    found.extend(
+        animation_records(&kind)
+            .iter()
+            .filter(|record| kind.is_animatable() || record.name == "Param")
+            .map(|record| word(&record.name, STRUCT, &record.doc)),
+    );
     found
 }
 
@@ -84,7 +98,11 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Value> {
         let edit = json!({"range": document.range(range.clone()), "newText": text + colon});
         json!({"label": offer.label, "kind": offer.kind, "documentation": {"kind": "markdown", "value": offer.doc}, "textEdit": edit})
     };
-    offers(document, &meaning, slot, &document.text[range.clone()]).into_iter().filter(|offer| offer.is_quoted || !is_in_string).map(item).collect()
+    offers(document, &meaning, slot, &document.text[range.clone()])
+        .into_iter()
+        .filter(|offer| offer.is_quoted || !is_in_string)
+        .map(item)
+        .collect()
 }
 
 pub fn hover(document: &Document, offset: usize) -> Option<Value> {
@@ -93,7 +111,12 @@ pub fn hover(document: &Document, offset: usize) -> Option<Value> {
     let token = meaning.outline.tokens.iter().find(|token| token.range.contains(&offset))?;
     let word = document.text[token.range.clone()].trim_matches('"');
     let own = offers(document, &meaning, token.slot, word).into_iter().find(|offer| offer.label == word && !offer.doc.is_empty());
-    let of_field = || meaning.fields(token.slot.group).find(|field| Some(field.name.as_str()) == token.slot.key).map(|field| (field.name.clone(), reference::describe(field)));
+    let of_field = || {
+        meaning
+            .fields(token.slot.group)
+            .find(|field| Some(field.name.as_str()) == token.slot.key)
+            .map(|field| (field.name.clone(), reference::describe(field)))
+    };
     let (title, doc) = own.map(|offer| (offer.label, offer.doc)).or_else(of_field)?;
     Some(json!({"contents": {"kind": "markdown", "value": format!("**{title}**\n\n{doc}")}, "range": document.range(token.range.clone())}))
 }

@@ -26,7 +26,11 @@ impl Document {
     }
 
     pub fn is_scene(&self) -> bool {
-        !self.loader.path.extension().is_some_and(|extension| ["wgsl", "cube", "toml"].iter().any(|other| extension.eq_ignore_ascii_case(other)))
+        !self
+            .loader
+            .path
+            .extension()
+            .is_some_and(|extension| ["wgsl", "cube", "toml"].iter().any(|other| extension.eq_ignore_ascii_case(other)))
     }
 
     pub fn set_text(&mut self, text: &str) {

@@ -40,7 +40,8 @@ pub struct Meaning<'a> {
 
 impl<'a> Meaning<'a> {
     pub fn new(document: &'a Document) -> Self {
-        let mut meaning = Self { outline: Outline::new(&document.text), holds: vec![Holds::Items(Type::Record(Settings::info()))], document };
+        let mut meaning =
+            Self { outline: Outline::new(&document.text), holds: vec![Holds::Items(Type::Record(Settings::info()))], document };
         // Looking a kind's fields up is the costly part, and a file has few kinds.
         let mut known = HashMap::new();
         for index in 1..meaning.outline.groups.len() {
@@ -51,16 +52,18 @@ impl<'a> Meaning<'a> {
                 (Holds::Entries(kind), ..) => Holds::Entry(kind.clone()),
                 (_, Some(Type::List(item)), _, b'[') => Holds::Items(*item),
                 (_, Some(Type::Stops(item)), _, b'[') => Holds::Entries(*item),
-                (_, Some(Type::Map), ..) => meaning.declared_by_file(group.within).map_or(Holds::Unknown, |record| Holds::Fields(vec![Cow::Owned(record)].into())),
+                (_, Some(Type::Map), ..) => {
+                    meaning.declared_by_file(group.within).map_or(Holds::Unknown, |record| Holds::Fields(vec![Cow::Owned(record)].into()))
+                }
                 (_, Some(kind), Some("Keys" | "Loop"), _) if kind.is_animatable() => Holds::Keys(kind),
                 (_, Some(kind), Some("Random"), _) if kind.is_animatable() => Holds::Items(kind),
                 (_, Some(kind), None, b'(') if kind.is_animatable() => Holds::Items(Type::Number),
-                (_, Some(kind), Some(name), _) if kind.is_animatable() => {
-                    Holds::Fields(Rc::new(animation_records(&kind).into_iter().filter(|record| record.name == name).map(Cow::Owned).collect()))
-                }
-                (_, Some(kind @ (Type::Node | Type::Effect)), name, b'(') => {
-                    Holds::Fields(known.entry((matches!(kind, Type::Node), name)).or_insert_with(|| Rc::new(path::records_of(&kind, name))).clone())
-                }
+                (_, Some(kind), Some(name), _) if kind.is_animatable() => Holds::Fields(Rc::new(
+                    animation_records(&kind).into_iter().filter(|record| record.name == name).map(Cow::Owned).collect(),
+                )),
+                (_, Some(kind @ (Type::Node | Type::Effect)), name, b'(') => Holds::Fields(
+                    known.entry((matches!(kind, Type::Node), name)).or_insert_with(|| Rc::new(path::records_of(&kind, name))).clone(),
+                ),
                 (_, Some(kind), name, b'(') => Holds::Fields(path::records_of(&kind, name).into()),
                 _ => Holds::Unknown,
             };
@@ -77,7 +80,9 @@ impl<'a> Meaning<'a> {
     /// The type of the value that is due.
     pub fn type_at(&self, slot: Slot) -> Option<Type> {
         match (&self.holds[slot.group], slot.index) {
-            (Holds::Fields(_), _) => self.fields(slot.group).find(|field| Some(field.name.as_str()) == slot.key).map(|field| field.kind.clone()),
+            (Holds::Fields(_), _) => {
+                self.fields(slot.group).find(|field| Some(field.name.as_str()) == slot.key).map(|field| field.kind.clone())
+            }
             (Holds::Items(kind), _) | (Holds::Entry(kind), 1) => Some(kind.clone()),
             (Holds::Entry(_), 2) => Some(easings()),
             _ => None,
@@ -89,13 +94,29 @@ impl<'a> Meaning<'a> {
         let (name, loader) = (self.outline.string_field(slot.group, "file")?, &self.document.loader);
         let config = || Config::nearest(&mut Assets::new(std::sync::Arc::new(FileSystem)), &loader.folder()).ok();
         let folders = [loader.folder()].into_iter().chain(std::iter::once_with(config).flatten().flat_map(|config| config.asset_dirs));
-        let read = |path: std::path::PathBuf| loader.assets.lent.get(&path).map(|open| open.bytes.clone()).or(FileSystem.read(&path).ok()).map(|bytes| File::new(&path, bytes));
+        let read = |path: std::path::PathBuf| {
+            loader
+                .assets
+                .lent
+                .get(&path)
+                .map(|open| open.bytes.clone())
+                .or(FileSystem.read(&path).ok())
+                .map(|bytes| File::new(&path, bytes))
+        };
         let source = folders.map(|folder| folder.join(name)).find_map(read)?.text().ok()?;
         if self.outline.groups[slot.group].name == Some("Include") {
-            let field = |field: &crate::syntax::Field| {
-                FieldInfo { name: field.key.clone(), doc: format!("A parameter of {name}."), default: field.value.to_string(), rule: crate::scene::record::Rule::ANY, kind: Type::Number }
+            let field = |field: &crate::syntax::Field| FieldInfo {
+                name: field.key.clone(),
+                doc: format!("A parameter of {name}."),
+                default: field.value.to_string(),
+                rule: crate::scene::record::Rule::ANY,
+                kind: Type::Number,
             };
-            return Some(RecordInfo { name: name.into(), doc: String::new(), fields: crate::syntax::parse(&source).ok()?.get("params")?.fields().iter().map(field).collect() });
+            return Some(RecordInfo {
+                name: name.into(),
+                doc: String::new(),
+                fields: crate::syntax::parse(&source).ok()?.get("params")?.fields().iter().map(field).collect(),
+            });
         }
         let shader = Shader::new(source.clone(), Role::Effect).or_else(|_| Shader::new(source, Role::Material)).ok()?;
         let mut record = shader_info(name, &shader);

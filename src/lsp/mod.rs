@@ -30,19 +30,26 @@ pub fn serve() -> anyhow::Result<()> {
         "hoverProvider": true,
         "colorProvider": true,
     });
-    connection.initialize_finish(id, json!({"capabilities": capabilities, "serverInfo": {"name": "fxrun", "version": env!("CARGO_PKG_VERSION")}}))?;
+    connection.initialize_finish(
+        id,
+        json!({"capabilities": capabilities, "serverInfo": {"name": "fxrun", "version": env!("CARGO_PKG_VERSION")}}),
+    )?;
     let mut server = Server::default();
     loop {
         // A check waits for a pause in the typing, so that completion never queues behind one.
         let pause = std::time::Duration::from_millis(if server.is_stale { 30 } else { 3_600_000 });
         match connection.receiver.recv_timeout(pause) {
             Ok(Message::Request(request)) if connection.handle_shutdown(&request)? => break,
-            Ok(Message::Request(request)) => connection.sender.send(Message::Response(match server.answer(&request.method, &request.params) {
-                Some(result) => Response::new_ok(request.id, result),
-                None => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("{} is not supported", request.method)),
-            }))?,
+            Ok(Message::Request(request)) => {
+                connection.sender.send(Message::Response(match server.answer(&request.method, &request.params) {
+                    Some(result) => Response::new_ok(request.id, result),
+                    None => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("{} is not supported", request.method)),
+                }))?
+            }
             Ok(Message::Notification(news)) if news.method == "exit" => break,
-            Ok(Message::Notification(news)) => server.take_in(&news.method, &news.params).into_iter().try_for_each(|message| connection.sender.send(message))?,
+            Ok(Message::Notification(news)) => {
+                server.take_in(&news.method, &news.params).into_iter().try_for_each(|message| connection.sender.send(message))?
+            }
             Ok(Message::Response(_)) => {}
             Err(error) if error.is_timeout() => server.check().into_iter().try_for_each(|message| connection.sender.send(message))?,
             Err(_) => break,
@@ -73,14 +80,16 @@ impl Server {
     /// Checks every open document against the others as they stand in the editor, saved or not.
     fn check(&mut self) -> Vec<Message> {
         self.is_stale = false;
-        let file = |document: &Document| (document.loader.path.clone(), Arc::new(File::new(&document.loader.path, document.text.clone().into())));
+        let file =
+            |document: &Document| (document.loader.path.clone(), Arc::new(File::new(&document.loader.path, document.text.clone().into())));
         let open: HashMap<_, _> = self.documents.values().map(file).collect();
         let check = |(uri, document): (&String, &mut Document)| {
             let loader = &mut document.loader;
             loader.assets.forget_files();
             loader.assets.age();
             loader.assets.lent = open.clone();
-            let found: Diagnostics = check_part(&open[&loader.path]).unwrap_or_else(|| loader.load(&[]).map_or_else(|errors| errors, |scene| scene.warnings));
+            let found: Diagnostics =
+                check_part(&open[&loader.path]).unwrap_or_else(|| loader.load(&[]).map_or_else(|errors| errors, |scene| scene.warnings));
             let entry = |found: &crate::Diagnostic| {
                 let own = found.span.as_ref().filter(|span| span.source.path == document.loader.path);
                 let elsewhere = found.span.as_ref().filter(|_| own.is_none());
@@ -89,7 +98,8 @@ impl Server {
                     let name = span.source.path.file_name()?.to_str()?;
                     document.text.find(name).map(|start| start..start + name.len())
                 });
-                let place = elsewhere.map(|span| format!("{}:{}: ", span.source.path.display(), span.line_and_column().0)).unwrap_or_default();
+                let place =
+                    elsewhere.map(|span| format!("{}:{}: ", span.source.path.display(), span.line_and_column().0)).unwrap_or_default();
                 json!({
                     "range": document.range(own.map(|span| span.range.clone()).or(named).unwrap_or(0..0)),
                     "severity": if found.severity == Severity::Error { 1 } else { 2 },
@@ -103,7 +113,8 @@ impl Server {
     }
 
     fn answer(&mut self, method: &str, params: &Value) -> Option<Value> {
-        let document = params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri)).filter(|document| document.is_scene());
+        let document =
+            params["textDocument"]["uri"].as_str().and_then(|uri| self.documents.get(uri)).filter(|document| document.is_scene());
         let offset = |document: &Document| document.offset(&params["position"]);
         Some(match method {
             "textDocument/completion" => document.map_or(json!([]), |document| complete::complete(document, offset(document)).into()),

@@ -59,7 +59,9 @@ fn token_length(rest: &str, first: char) -> usize {
             }
             rest.len()
         }
-        _ if is_word(first) || first == '-' || first == '.' => rest.find(|letter| !is_word(letter) && letter != '.' && letter != '-').unwrap_or(rest.len()),
+        _ if is_word(first) || first == '-' || first == '.' => {
+            rest.find(|letter| !is_word(letter) && letter != '.' && letter != '-').unwrap_or(rest.len())
+        }
         _ => first.len_utf8(),
     }
 }
@@ -79,7 +81,13 @@ impl<'a> Outline<'a> {
                 '(' | '[' | '{' if depth < 4 * crate::limits::NESTING => {
                     let named = before.filter(|(word, ..)| first == '(' && word.starts_with(char::is_alphabetic));
                     let within = named.map_or(slot, |(.., slot)| slot);
-                    groups.push(Group { bracket: first as u8, name: named.map(|(word, ..)| word), within, range: start..text.len(), fields: Vec::new() });
+                    groups.push(Group {
+                        bracket: first as u8,
+                        name: named.map(|(word, ..)| word),
+                        within,
+                        range: start..text.len(),
+                        fields: Vec::new(),
+                    });
                     (slot, previous, depth) = (Slot { group: groups.len() - 1, key: None, index: 0 }, None, depth + 1);
                 }
                 ')' | ']' | '}' if depth > 0 => {
@@ -108,10 +116,13 @@ impl<'a> Outline<'a> {
 
     /// The word, string or comment that the cursor is in or at the end of, and the slot there.
     pub fn at(&self, offset: usize) -> (Range<usize>, Slot<'a>) {
-        let Some(token) = self.tokens[..self.tokens.partition_point(|token| token.range.start < offset)].last() else { return (offset..offset, Slot::default()) };
+        let Some(token) = self.tokens[..self.tokens.partition_point(|token| token.range.start < offset)].last() else {
+            return (offset..offset, Slot::default());
+        };
         let text = &self.text[token.range.clone()];
         let is_closed = text.len() > 1 && (text.starts_with('"') && text.ends_with('"') || text.ends_with("*/"));
-        let is_inside = offset < token.range.end || (offset == token.range.end && !is_closed && text.starts_with(|c| is_word(c) || c == '"' || c == '/'));
+        let is_inside = offset < token.range.end
+            || (offset == token.range.end && !is_closed && text.starts_with(|c| is_word(c) || c == '"' || c == '/'));
         if is_inside { (token.range.clone(), token.slot) } else { (offset..offset, token.after) }
     }
 

@@ -152,7 +152,9 @@ impl Source<'_> {
         let cycle_seconds = if self.repeats() { snap_period(emitter.duration, length) } else { length.unwrap_or(emitter.duration) };
         let cycle = cycle_seconds / grid.step_seconds;
         let cycles_in_loop = length.map(|length| (length / cycle_seconds).round() as i64);
-        let interval = emitter.interval().map_or(cycle, |seconds| snap_period(seconds, length.filter(|_| self.repeats()).map(|_| cycle_seconds)) / grid.step_seconds);
+        let interval = emitter
+            .interval()
+            .map_or(cycle, |seconds| snap_period(seconds, length.filter(|_| self.repeats()).map(|_| cycle_seconds)) / grid.step_seconds);
         let active = if self.repeats() { cycle } else { cycle.min(emitter.duration / grid.step_seconds) };
         let in_cycle = (active / interval - 1e-9).ceil().max(1.0);
         let last_cycle = if self.repeats() || length.is_some() { ((until + SLACK) / cycle).floor() as i64 } else { 0 };
@@ -183,7 +185,9 @@ impl Source<'_> {
         // The same births in every epoch, unless something varies. A loop holds a whole number of them.
         let steady = (!travels && !emitter.rate().varies()).then(|| {
             let each_step = as_written(emitter.rate().at(self.instance().clock)) * grid.step_seconds;
-            grid.steps_in_loop.filter(|_| each_step > 0.0).map_or(each_step, |steps| (each_step * steps as f64).round().max(1.0) / steps as f64)
+            grid.steps_in_loop
+                .filter(|_| each_step > 0.0)
+                .map_or(each_step, |steps| (each_step * steps as f64).round().max(1.0) / steps as f64)
         });
         let epoch_of = |steps: f64| (steps / EPOCH as f64).floor() as i64;
         let first = epoch_of(after).max(if prewarms { i64::MIN } else { 0 });
@@ -194,7 +198,8 @@ impl Source<'_> {
         for epoch in first..=epoch_of(until + SLACK) {
             let start = epoch * EPOCH;
             let number = grid.wrap(start) / EPOCH;
-            let cycle_end = if self.repeats() { f64::MAX } else { emitter.duration / grid.step_seconds + (start - grid.wrap(start)) as f64 };
+            let cycle_end =
+                if self.repeats() { f64::MAX } else { emitter.duration / grid.step_seconds + (start - grid.wrap(start)) as f64 };
             let until = until.min(cycle_end);
             // With a steady rate this phase makes the epochs join exactly.
             let mut born = (number as f64 * before + 0.5 + 1e-9).rem_euclid(1.0);
@@ -205,7 +210,16 @@ impl Source<'_> {
                 let offset = begin + (born.floor() + 1.0 - born) * spacing;
                 born += births;
                 if !numbers.is_empty() {
-                    let all = Births { group, seed: seed as u32, anchor: numbers.start, numbers, step, offset, spacing, piece: piece.map(Box::new) };
+                    let all = Births {
+                        group,
+                        seed: seed as u32,
+                        anchor: numbers.start,
+                        numbers,
+                        step,
+                        offset,
+                        spacing,
+                        piece: piece.map(Box::new),
+                    };
                     found.extend(all.trimmed(after, until));
                 }
             };
@@ -216,7 +230,9 @@ impl Source<'_> {
                         // Only a birth within the window needs to know where the emitter was.
                         match steady.filter(|_| ((step + 1) as f64) < after || step as f64 > until + SLACK) {
                             Some(each_step) => add(step, [0.0, 1.0], each_step, None),
-                            None => self.pieces(step, steady).for_each(|(piece, births)| add(step, piece.fractions, births, Some(piece).filter(|_| self.is_moving))),
+                            None => self
+                                .pieces(step, steady)
+                                .for_each(|(piece, births)| add(step, piece.fractions, births, Some(piece).filter(|_| self.is_moving))),
                         }
                     }
                 }

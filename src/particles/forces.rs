@@ -20,7 +20,9 @@ pub struct Field<'a> {
 
 pub fn all_fields<'a>(world: &World<'a>) -> Vec<Field<'a>> {
     let instances = world.instances.iter().enumerate().filter(|(_, instance)| instance.run.is_some());
-    instances.filter_map(|(index, instance)| if let Kind::ForceField(field) = &instance.node.kind { Some(Field { index, field }) } else { None }).collect()
+    instances
+        .filter_map(|(index, instance)| if let Kind::ForceField(field) = &instance.node.kind { Some(Field { index, field }) } else { None })
+        .collect()
 }
 
 /// The fields that act on an emitter; of too many, the newest.
@@ -45,7 +47,10 @@ impl Field<'_> {
     fn varies(&self, world: &World) -> bool {
         let (instance, field) = (&world.instances[self.index], self.field);
         let is_cued = instance.is_transient || instance.timeline.is_some() || instance.run.is_some_and(|run| run.until.is_finite());
-        is_cued || instance.moves || field.direction.varies() || [&field.strength, &field.radius, &field.kill_radius].iter().any(|anim| anim.varies())
+        is_cued
+            || instance.moves
+            || field.direction.varies()
+            || [&field.strength, &field.radius, &field.kill_radius].iter().any(|anim| anim.varies())
     }
 
     fn lanes(&self, world: &World, moment: Moment) -> [Vec4; 3] {

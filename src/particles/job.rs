@@ -20,7 +20,15 @@ use crate::{
 
 /// Whether what describes a birth changes with time.
 pub fn births_vary(emitter: &Emitter) -> bool {
-    let ranges = [&emitter.lifetime, &emitter.speed, &emitter.turn, &emitter.start_size, &emitter.start_rotation, &emitter.angular_velocity, &emitter.aspect];
+    let ranges = [
+        &emitter.lifetime,
+        &emitter.speed,
+        &emitter.turn,
+        &emitter.start_size,
+        &emitter.start_rotation,
+        &emitter.angular_velocity,
+        &emitter.aspect,
+    ];
     let ranges = ranges.into_iter().chain(&emitter.angle).chain(&emitter.end_size).map(|range| &range.0);
     let colors = [&emitter.start_color].into_iter().chain(&emitter.end_color).map(|color| &color.0);
     ranges.chain(colors).any(Lanes::varies) || emitter.shape.parts().1.iter().any(|size| size.varies())
@@ -89,7 +97,8 @@ pub fn describe(instance: &Instance, emitter: &Emitter, lens: &Lens, pose: &Affi
         gradient: list(&mut emitter.color_gradient.0.iter().flat_map(|(place, color)| [Vec4::splat(*place), color.at(clock)]), 2),
         curve: list(&mut emitter.size_curve.0.iter().flat_map(|(place, factor)| [*place, factor.at(clock)].map(Vec4::splat)), 2),
         tints: list(&mut emitter.tints.iter().map(|tint| tint.at(clock)), 1),
-        sheet: sheet.map_or(Vec4::new(1.0, 0.0, 1.0, 0.0), |s| Vec4::new(s.columns as f32, s.played().0 as f32, s.played().1 as f32, s.fps as f32)),
+        sheet: sheet
+            .map_or(Vec4::new(1.0, 0.0, 1.0, 0.0), |s| Vec4::new(s.columns as f32, s.played().0 as f32, s.played().1 as f32, s.fps as f32)),
         start_frames: sheet.map_or(Vec2::ZERO, |sheet| UVec2::from(sheet.starts()).as_vec2()),
         cell_size: picture.map_or(Vec2::ONE, |picture| picture.cell_size().as_vec2()),
         floor: floor.map_or_else(Default::default, |floor| [floor.bounce, floor.friction, floor.lifetime_loss].into()),
@@ -115,10 +124,22 @@ pub fn write_spans(instance: &Instance, emitter: &Emitter, grid: &Grid, births: 
     for births in births {
         let (number, anchor) = (births.numbers.start, births.anchor);
         let (ago, offset, spacing) = ((grid.now - births.step) as i32, births.offset as f32, births.spacing.min(1e9) as f32);
-        let mut span = Span { first: job.count, seed: births.seed, number, anchor, ago, offset, spacing, pose: still.0, birth: still.1, ..Span::default() };
+        let mut span = Span {
+            first: job.count,
+            seed: births.seed,
+            number,
+            anchor,
+            ago,
+            offset,
+            spacing,
+            pose: still.0,
+            birth: still.1,
+            ..Span::default()
+        };
         if let Some(piece) = &births.piece {
             let [begin, end] = piece.fractions;
-            [span.share, span.share_spacing] = [births.offset - begin, births.spacing].map(|steps| (steps / (end - begin).max(1e-9)).min(1e9) as f32);
+            [span.share, span.share_spacing] =
+                [births.offset - begin, births.spacing].map(|steps| (steps / (end - begin).max(1e-9)).min(1e9) as f32);
             if !is_local && instance.moves {
                 span.pose = tables.push_pose(&piece.poses[0]);
                 tables.push_pose(&piece.poses[1]);

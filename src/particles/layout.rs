@@ -72,7 +72,8 @@ impl Tables {
 
     /// Whether any table is too large for one binding under wgpu's default limits.
     pub fn is_over_limit(&self) -> bool {
-        let sizes = [size_of_val(&self.jobs[..]), size_of_val(&self.spans[..]), size_of_val(&self.births[..]), size_of_val(&self.lanes[..])];
+        let sizes =
+            [size_of_val(&self.jobs[..]), size_of_val(&self.spans[..]), size_of_val(&self.births[..]), size_of_val(&self.lanes[..])];
         sizes.into_iter().any(|bytes| bytes > super::PAGE_LANES as usize * size_of::<Vec4>())
     }
 }

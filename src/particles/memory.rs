@@ -59,7 +59,15 @@ impl Default for Memory {
 impl Memory {
     /// Finds or makes a family's rings, and turns them to this frame's births. Returns how many
     /// steps ago its states stand, or `None` in their place if they are worth nothing.
-    pub fn claim(&mut self, key: u64, signature: u64, needs: &[Need], size: u32, births: &[Births], step: i64) -> Option<(&Family, Option<i64>)> {
+    pub fn claim(
+        &mut self,
+        key: u64,
+        signature: u64,
+        needs: &[Need],
+        size: u32,
+        births: &[Births],
+        step: i64,
+    ) -> Option<(&Family, Option<i64>)> {
         let mut family = self.families.remove(&key).unwrap_or_default();
         let count = super::births::count(births) as u32;
         if family.signature != signature || family.size < count {
@@ -98,7 +106,8 @@ impl Memory {
         let mut left = if need.stride > 0 { particles } else { 0 };
         while left > 0 {
             let slots = left.min(PAGE_LANES / need.stride);
-            let mut fitting = self.pages.iter_mut().enumerate().filter_map(|(page, free)| Some((page, free.allocate_range(slots * need.stride).ok()?)));
+            let mut fitting =
+                self.pages.iter_mut().enumerate().filter_map(|(page, free)| Some((page, free.allocate_range(slots * need.stride).ok()?)));
             match fitting.next() {
                 Some(block) => {
                     share.blocks.push(block);

@@ -35,7 +35,9 @@ impl Reach {
     pub fn travelled(self, emitter: &Emitter, pull: f32) -> Self {
         let (_, sizes) = emitter.shape.parts();
         let shape = match emitter.shape {
-            EmitterShape::Rect(_) | EmitterShape::Box(_) => sizes.iter().map(|size| size.largest_magnitude().powi(2)).sum::<f32>().sqrt() / 2.0,
+            EmitterShape::Rect(_) | EmitterShape::Box(_) => {
+                sizes.iter().map(|size| size.largest_magnitude().powi(2)).sum::<f32>().sqrt() / 2.0
+            }
             _ => sizes.first().map_or(0.0, |radius| radius.largest_magnitude()),
         };
         let (life, damping) = (emitter.lifetime.largest_magnitude(), emitter.damping.bounds().x);

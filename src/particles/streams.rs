@@ -89,7 +89,13 @@ struct Builder<'a, 'w> {
 
 /// Every stream, in the order of the instances that draw them. `lane` is 0, or 1 for a second
 /// timeline whose states must be kept apart.
-pub fn streams<'a>(world: &World<'a>, view: &View, lane: u64, memory: &mut Memory, tables: &mut Tables) -> Result<Vec<Stream<'a>>, Diagnostic> {
+pub fn streams<'a>(
+    world: &World<'a>,
+    view: &View,
+    lane: u64,
+    memory: &mut Memory,
+    tables: &mut Tables,
+) -> Result<Vec<Stream<'a>>, Diagnostic> {
     let mut builder = Builder { world, view, tables, fields: forces::all_fields(world), fired: FxHashMap::default(), streams: Vec::new() };
     for (index, instance) in world.instances.iter().enumerate().filter(|(_, instance)| instance.node.is_fired) {
         builder.fired.entry(instance.node.id).or_default().push(index);
@@ -97,13 +103,17 @@ pub fn streams<'a>(world: &World<'a>, view: &View, lane: u64, memory: &mut Memor
     let mut total = 0;
     for (index, instance) in world.instances.iter().enumerate() {
         let Some(source) = source(world, index) else { continue };
-        let over = |what: &str| Diagnostic::error(format!("`{}` brings the scene past the limit of {what}", instance.node.path)).at(&instance.node.span);
+        let over = |what: &str| {
+            Diagnostic::error(format!("`{}` brings the scene past the limit of {what}", instance.node.path)).at(&instance.node.span)
+        };
         let (births, cap) = living(&source);
         total += births::count(&births);
         if total > limits::PARTICLES {
             return Err(over(&format!("{} living particles", limits::PARTICLES)));
         }
-        builder.family(&source, &births, cap, lane, memory).ok_or_else(|| over(&format!("{} particles that fire sub-emitters", limits::SUB_EMITTER_EVENTS)))?;
+        builder
+            .family(&source, &births, cap, lane, memory)
+            .ok_or_else(|| over(&format!("{} particles that fire sub-emitters", limits::SUB_EMITTER_EVENTS)))?;
         if builder.tables.is_over_limit() {
             return Err(over("128 MiB of sampled motion: its particles live too long for something that keeps changing"));
         }
@@ -141,7 +151,9 @@ impl<'a> Builder<'a, '_> {
     /// Of the instances of a sub-emitter, the one that shares the most ancestors with `parent`.
     fn nearest(&self, parent: usize, node: u64) -> Option<usize> {
         let all = self.fired.get(&node)?;
-        let within = |ancestor: usize| all.get(all.partition_point(|&index| index < ancestor)).filter(|&&index| index < self.world.instances[ancestor].end);
+        let within = |ancestor: usize| {
+            all.get(all.partition_point(|&index| index < ancestor)).filter(|&&index| index < self.world.instances[ancestor].end)
+        };
         self.world.lineage(parent).find_map(within).or(all.first()).copied()
     }
 
@@ -150,7 +162,11 @@ impl<'a> Builder<'a, '_> {
         let member = |index: usize, parent, particles: u32, generation| {
             let (node, emitter) = (world.instances[index].node, world.instances[index].node.emitter()?);
             let fields = forces::fields_on(world, index, emitter, &self.fields);
-            let stride = if forces::needs_steps(emitter) || !fields.is_empty() { 2 + emitter.trail.as_ref().map_or(0, |trail| trail.points) } else { 0 };
+            let stride = if forces::needs_steps(emitter) || !fields.is_empty() {
+                2 + emitter.trail.as_ref().map_or(0, |trail| trail.points)
+            } else {
+                0
+            };
             Some(Member { index, emitter, parent, fields, need: Need { particles, stride, subs: node.fires.len() as u32 }, generation })
         };
         members.extend(member(root, None, 1, 0));
@@ -159,7 +175,11 @@ impl<'a> Builder<'a, '_> {
             let instance = &world.instances[index];
             for (sub, child) in instance.node.fires.iter().map(|&child| &instance.scene.nodes[child]).enumerate() {
                 let (burst, found) = (child.emitter().map_or(0, Emitter::burst), self.nearest(index, child.id));
-                members.extend(found.filter(|_| burst > 0).and_then(|found| member(found, Some((parent, sub)), need.particles.saturating_mul(burst), generation + 1)));
+                members.extend(
+                    found
+                        .filter(|_| burst > 0)
+                        .and_then(|found| member(found, Some((parent, sub)), need.particles.saturating_mul(burst), generation + 1)),
+                );
             }
         }
         members
@@ -177,10 +197,12 @@ impl<'a> Builder<'a, '_> {
         if members.iter().any(|member| member.need.stride > 0 || member.need.subs > 0) {
             let needs: Vec<_> = members.iter().map(|member| member.need).collect();
             let seeds = members.iter().fold(0, |all, member| hash::mix(all, world.instances[member.index].clock.seed));
-            let signature = hash::key((&needs, seeds, world.scene.generation, root.scene.generation, world.events.revision, source.run.from.to_bits()));
+            let signature =
+                hash::key((&needs, seeds, world.scene.generation, root.scene.generation, world.events.revision, source.run.from.to_bits()));
             // Births by distance have no bound, so their ring grows by doubling.
             let size = if count > estimate + 2 { count.next_power_of_two() } else { (estimate + 2).min(limits::PARTICLES) };
-            let (family, ago) = memory.claim(root.clock.seed << 1 | lane, signature, &needs, size as u32, births, grid.now + grid.turned)?;
+            let (family, ago) =
+                memory.claim(root.clock.seed << 1 | lane, signature, &needs, size as u32, births, grid.now + grid.turned)?;
             (ring, shares, stored_ago) = (UVec2::new(family.head, family.size), &family.shares[..], ago.filter(|&ago| ago < age));
         }
         let (first_job, no_share) = (self.tables.jobs.len(), Share::default());
@@ -204,14 +226,21 @@ impl<'a> Builder<'a, '_> {
                 None => (job.cap, reach) = (cap, job::write_spans(instance, emitter, grid, births, &mut job, self.tables)),
                 Some((parent, sub)) => {
                     let (above, link) = (self.tables.jobs[first_job + parent], &members[parent].emitter.sub_emitters[sub]);
-                    (job.burst, job.inherit_velocity, job.cap) = (emitter.burst(), link.inherit_velocity, emitter.max_particles.unwrap_or(0));
-                    (job.count, job.parent_ring, job.parent_events) = (above.count * job.burst, above.ring, self.tables.lanes[above.subs.x as usize + sub].x);
+                    (job.burst, job.inherit_velocity, job.cap) =
+                        (emitter.burst(), link.inherit_velocity, emitter.max_particles.unwrap_or(0));
+                    (job.count, job.parent_ring, job.parent_events) =
+                        (above.count * job.burst, above.ring, self.tables.lanes[above.subs.x as usize + sub].x);
                     reach = reaches[parent].inherited(link.inherit_velocity, reach.scale);
                 }
             }
             job.subs = UVec2::new(self.tables.next_lane(), member.need.subs);
             self.tables.lanes.extend(emitter.sub_emitters.iter().zip(0..).map(|(sub, number)| {
-                UVec4::new(share.events.start + number * job.ring.y, sub.trigger as u32, sub.chance.to_bits(), hash::mix(instance.scene.nodes[instance.node.fires[number as usize]].id, number.into()) as u32)
+                UVec4::new(
+                    share.events.start + number * job.ring.y,
+                    sub.trigger as u32,
+                    sub.chance.to_bits(),
+                    hash::mix(instance.scene.nodes[instance.node.fires[number as usize]].id, number.into()) as u32,
+                )
             }));
 
             let reach = reach.travelled(emitter, forces::strongest_pull(&member.fields));
@@ -221,7 +250,8 @@ impl<'a> Builder<'a, '_> {
             let is_adrift = member.parent.is_some() && source.emitter.space == ParticleSpace::Local;
             let bounds = reach.on_canvas(lens, &pose, (size + longer) * job.size_scale / lens.scale).filter(|_| !is_adrift);
             let (stepped, linked) = (member.need.stride > 0, members.len() > 1 || member.need.subs > 0);
-            let styled = job.gradient.y + job.curve.y + job.tints.y > 0 || emitter.stretch.largest_magnitude() > 0.0 || emitter.sheet.is_some();
+            let styled =
+                job.gradient.y + job.curve.y + job.tints.y > 0 || emitter.stretch.largest_magnitude() > 0.0 || emitter.sheet.is_some();
             let moving = source.is_moving || (samples_vary && linked);
             self.streams.push(Stream {
                 instance: member.index,

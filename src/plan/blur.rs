@@ -60,7 +60,10 @@ impl Painter<'_> {
         let (sum, _) = weighed.fold(coarsest, |(coarse, amount), (fine, other)| {
             let second = Vec4::from((self.plan.size(coarse.texture).as_vec2(), fine.factor / coarse.factor));
             let values = Filter { amount, other, second, ..Filter::default() };
-            (Level { texture: self.filter("add_octave", values, &[fine.texture, coarse.texture], self.plan.size(fine.texture)), ..fine }, 1.0)
+            (
+                Level { texture: self.filter("add_octave", values, &[fine.texture, coarse.texture], self.plan.size(fine.texture)), ..fine },
+                1.0,
+            )
         });
         (sum.texture, 1.0 / sum.factor)
     }
@@ -75,7 +78,11 @@ impl Painter<'_> {
                 break;
             }
             let texture = self.filter("halve", values(size, along), &[level.texture], (size.as_vec2() / (1.0 + along)).ceil().as_uvec2());
-            level = Level { texture, factor: level.factor * (1.0 + along), variance: level.variance + 0.75 * along * level.factor * level.factor };
+            level = Level {
+                texture,
+                factor: level.factor * (1.0 + along),
+                variance: level.variance + 0.75 * along * level.factor * level.factor,
+            };
         }
         let enlargement = (level.factor * level.factor - 1.0) / 6.0;
         let missing = (sigma * sigma - level.variance - enlargement).max(Vec2::ZERO);
@@ -91,7 +98,8 @@ impl Painter<'_> {
     pub fn distances(&mut self, input: Texture, (reach, metric, threshold): (f32, Metric, f32)) -> Texture {
         let size = self.plan.size(input);
         let reach = reach.ceil().min(size.max_element() as f32);
-        let values = Filter { size: size.as_vec2(), amount: threshold, reach, other: f32::from(metric == Metric::Steps), ..Filter::default() };
+        let values =
+            Filter { size: size.as_vec2(), amount: threshold, reach, other: f32::from(metric == Metric::Steps), ..Filter::default() };
         let rows = self.filter("distance_in_row", values, &[input], size);
         self.filter("distance_in_column", values, &[rows], size)
     }

@@ -101,7 +101,13 @@ impl Painter<'_> {
             Vec4::from((centers[1], 1.0 / density, density)),
             Vec4::from((self.plan.size(input).as_vec2(), self.plan.size(output).as_vec2())),
             background.extend(f32::from(repeats)),
-            if scene.is_linear() { color::encode(background) } else { background }.extend(if !is_coarse { 0.0 } else if scene.settings.pixel_art { 1e-9 } else { DITHER }),
+            if scene.is_linear() { color::encode(background) } else { background }.extend(if !is_coarse {
+                0.0
+            } else if scene.settings.pixel_art {
+                1e-9
+            } else {
+                DITHER
+            }),
             Vec4::from((centers[0], Vec2::ZERO)),
         ];
         slots.into()

@@ -96,11 +96,20 @@ impl Painter<'_> {
         let Some(seen) = seen.or(self.request.is_rehearsal.then_some(area)) else { return };
         let pasted = |kind: QuadKind, area: Area, color: Vec4, depth: f32| {
             let (center, half) = (area.bounds().center(), area.size.as_vec2() / 2.0);
-            Quad { center, depth, bits: quad_bits(kind, blend, false), axes: Vec4::new(half.x, 0.0, 0.0, -half.y), color, ..Quad::default() }
+            Quad {
+                center,
+                depth,
+                bits: quad_bits(kind, blend, false),
+                axes: Vec4::new(half.x, 0.0, 0.0, -half.y),
+                color,
+                ..Quad::default()
+            }
         };
         let (made, kind, picture) = match &item.content {
             Content::Quads { kind, picture, .. } => (None, *kind, picture.map(|picture| self.picture(picture))),
-            Content::Text { outlines, place, color, depth } => (Some(pasted(QuadKind::Mask, seen, *color, *depth)), QuadKind::Mask, Some(self.text(outlines, *place, seen))),
+            Content::Text { outlines, place, color, depth } => {
+                (Some(pasted(QuadKind::Mask, seen, *color, *depth)), QuadKind::Mask, Some(self.text(outlines, *place, seen)))
+            }
             Content::Layer(layer) => {
                 let clip = if self.request.is_rehearsal { clip.union(item.bounds) } else { clip };
                 let Some((texture, area)) = self.layer(stage, layer, item.bounds, clip) else { return };
@@ -121,7 +130,14 @@ impl Painter<'_> {
             {
                 (range.end, *quads) = (end, *quads + (end - first) as u32);
             }
-            _ => pieces.push(Piece { source: Source::Quads(first..end), quads: (end - first) as u32, shading, blend, picture, material: None }),
+            _ => pieces.push(Piece {
+                source: Source::Quads(first..end),
+                quads: (end - first) as u32,
+                shading,
+                blend,
+                picture,
+                material: None,
+            }),
         }
     }
 
@@ -138,7 +154,8 @@ impl Painter<'_> {
             let (stream, trailed) = (&stage.streams[index], emitter.trail.is_some());
             let largest_dot = if matches!(stream.kind, QuadKind::Soft | QuadKind::Star) { 3.0 } else { 1.0 };
             let is_dot = stream.diameter <= largest_dot && picture.is_none() && material.is_none() && !trailed && !is_perspective;
-            let (kind, shader) = (if is_dot { QuadKind::Dot } else { stream.kind }, emitter.material.as_ref().map(|material| material.shader.clone()));
+            let (kind, shader) =
+                (if is_dot { QuadKind::Dot } else { stream.kind }, emitter.material.as_ref().map(|material| material.shader.clone()));
             let shading = Shading { kind, trailed, material: shader, occluded: self.request.depth.is_some() };
             Piece { source, quads, shading, blend: emitter.blend, picture, material: material.clone() }
         };
@@ -156,12 +173,19 @@ impl Painter<'_> {
         let needs_tiles = !surface.is_opaque && pieces.iter().any(|piece| piece.blend == Blend::Multiply);
         let pictures: rustc_hash::FxHashSet<_> = pieces.iter().filter_map(|piece| Some(piece.picture?.0)).collect();
         let uses_tiles = needs_tiles || (self.request.executor == Executor::Compute && pictures.len() <= 4 * SLOTS);
-        let room = if !uses_tiles { RASTER_BATCH } else if self.request.is_software { SOFTWARE_TILE_BATCH } else { TILE_BATCH };
+        let room = if !uses_tiles {
+            RASTER_BATCH
+        } else if self.request.is_software {
+            SOFTWARE_TILE_BATCH
+        } else {
+            TILE_BATCH
+        };
         let mut batch = Batch::default();
         for piece in pieces {
             let each = if let Source::Stream(index) = piece.source { stage.streams[index].quads_each() } else { 1 };
             let has_slot = batch.pictures.len() < SLOTS || piece.picture.is_none_or(|picture| batch.pictures.contains(&picture));
-            let same_material = |(last, _): &(Piece, _)| last.material.as_ref().map(Arc::as_ptr) == piece.material.as_ref().map(Arc::as_ptr);
+            let same_material =
+                |(last, _): &(Piece, _)| last.material.as_ref().map(Arc::as_ptr) == piece.material.as_ref().map(Arc::as_ptr);
             // A piece that spans batches starts one, so that its picture has the same slot in all.
             if (uses_tiles && !(has_slot && batch.pieces.last().is_none_or(same_material))) || piece.quads > room - batch.quads {
                 self.flush(stage, surface, std::mem::take(&mut batch), uses_tiles);
@@ -238,7 +262,9 @@ impl Painter<'_> {
         let (mut calls, mut place) = (Vec::new(), 0);
         // Added light is only colour without alpha, so it needs no blend state of its own.
         let blender = |piece: &Piece| if matches!(piece.blend, Blend::Multiply | Blend::Screen) { piece.blend } else { Blend::Normal };
-        let look = |piece: &Piece| (piece.shading.kind, piece.shading.trailed, blender(piece), piece.picture, piece.material.as_ref().map(Arc::as_ptr));
+        let look = |piece: &Piece| {
+            (piece.shading.kind, piece.shading.trailed, blender(piece), piece.picture, piece.material.as_ref().map(Arc::as_ptr))
+        };
         for alike in batch.pieces.chunk_by(|a, b| look(&a.0) == look(&b.0)) {
             let (piece, quads) = (&alike[0].0, alike.iter().map(|(_, taken)| taken.len() as u32).sum::<u32>());
             let kernel = Kernel::Raster { shading: piece.shading.clone(), blend: blender(piece) };
@@ -267,7 +293,9 @@ impl Painter<'_> {
         let first = Piece { picture: None, ..batch.pieces[0].0.clone() };
         let (mut bindings, target) = (self.piece_bindings(&first, draw), self.plan.texture(size, Storage::Color));
         bindings.textures.extend(batch.pictures.iter().enumerate().map(|(slot, picture)| (Unit::Picture(slot), *picture)));
-        bindings.textures.extend(surface.texture.replace(target).map(|previous| (Unit::Previous, previous)).into_iter().chain([(Unit::Output, target)]));
+        bindings
+            .textures
+            .extend(surface.texture.replace(target).map(|previous| (Unit::Previous, previous)).into_iter().chain([(Unit::Output, target)]));
         let kernel = Kernel::Tiles { entry: "fill", shading: Shading { kind: QuadKind::Any, trailed: false, ..first.shading } };
         self.plan.push("tiles", size, Work::Compute { kernel, bindings, groups: tiles });
     }

@@ -41,7 +41,10 @@ impl Painter<'_> {
         for tick in window {
             let counted = if length.is_some() { tick + turned } else { tick.max(0) };
             let time = if is_file { self.snapshot.time } else { Time::from_seconds(counted as f64 * spacing) };
-            let (key, size) = (hash::key((scene.generation, events.revision, time.seconds().to_bits(), canvas)), (canvas.as_vec2() * shrink).ceil().as_uvec2());
+            let (key, size) = (
+                hash::key((scene.generation, events.revision, time.seconds().to_bits(), canvas)),
+                (canvas.as_vec2() * shrink).ceil().as_uvec2(),
+            );
             let metering = match self.recall(key, UVec2::ONE, super::Storage::Color) {
                 Some(known) => known,
                 None => {
@@ -63,7 +66,8 @@ impl Painter<'_> {
         self.staged(time, size, density, 1, |painter, stage, stacks, frame| {
             let chain = Chain::of_regions(stage.world, &stage.view, None, &stacks.effects[..stacks.of_layer(Layer::Scene).count()]);
             let (links, world) = (Vec::from_iter(chain.effects.iter().map(Link::Effect)), painter.world(stage, frame));
-            let light = painter.chain(stage, world, stage.view.area(), &links, Destination { output: Output::Light, ..Destination::WORKING });
+            let light =
+                painter.chain(stage, world, stage.view.area(), &links, Destination { output: Output::Light, ..Destination::WORKING });
             painter.filter("meter", Filter { size: size.as_vec2(), ..Filter::default() }, &[light], UVec2::ONE)
         })
     }

@@ -25,8 +25,11 @@ pub enum Body {
     Program(Program),
     /// A function of `shaders/post/filter.wgsl`.
     Filter(&'static str),
-    /// Adds the summed light; by the blender if `blended`.
-    Resolve { blended: bool },
+    /// Adds the summed light; by the blender, to the previous picture, or with neither to the clear colour.
+    Resolve {
+        blended: bool,
+        reads_previous: bool,
+    },
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -45,7 +48,12 @@ impl Shading {
         let Self { kind, trailed, material, occluded } = self;
         let constants = format!("const KIND = {}u; const TRAILED = {trailed}; const OCCLUDED = {occluded};", *kind as u32);
         let files = wgsl::join(&["draw/quad", "draw/particle", "draw/shade"]);
-        format!("{constants} const MATERIAL = {};\n{}\n{files}\n{}", material.is_some(), material_source(material.as_deref()), wgsl::library())
+        format!(
+            "{constants} const MATERIAL = {};\n{}\n{files}\n{}",
+            material.is_some(),
+            material_source(material.as_deref()),
+            wgsl::library()
+        )
     }
 }
 
@@ -55,8 +63,15 @@ impl Kernel {
             Self::Shade { body, format, .. } => {
                 let body = match body {
                     Body::Program(program) => program.wgsl(),
-                    Body::Filter(name) => format!("{}\nfn shade(pixel: vec2f) -> vec4f {{ return {name}(pixel); }}", wgsl::join(&["lib/color", "post/filter"])),
-                    Body::Resolve { .. } => Shading::default().wgsl() + &wgsl::join(&["draw/light", "draw/resolve"]),
+                    Body::Filter(name) => format!(
+                        "{}\nfn shade(pixel: vec2f) -> vec4f {{ return {name}(pixel); }}",
+                        wgsl::join(&["lib/color", "post/filter"])
+                    ),
+                    Body::Resolve { reads_previous, .. } => format!(
+                        "const READS_PREVIOUS = {reads_previous};\n{}{}",
+                        Shading::default().wgsl(),
+                        wgsl::join(&["draw/light", "draw/resolve"])
+                    ),
                 };
                 let format = storage_format(*format).unwrap_or("rgba16float");
                 format!("{body}\nvar fxrun_output: texture_storage_2d<{format}, write>;\n{}", wgsl::join(&["post/entry"]))
@@ -70,7 +85,8 @@ impl Kernel {
                     "emit" | "count" => &["particles/look", "particles/emit"],
                     _ => &["particles/look", "draw/light", "particles/splat"],
                 };
-                let flags = [("STEPPED", stepped), ("LINKED", linked), ("MOVING", moving), ("SOLID", solid), ("NOISY", noisy), ("STYLED", styled)];
+                let flags =
+                    [("STEPPED", stepped), ("LINKED", linked), ("MOVING", moving), ("SOLID", solid), ("NOISY", noisy), ("STYLED", styled)];
                 let constants: String = flags.iter().map(|(name, value)| format!("const {name} = {value};\n")).collect();
                 [constants, shading.wgsl(), wgsl::join(&["particles/job", "particles/birth", "particles/motion"]), wgsl::join(own)].concat()
             }
@@ -89,7 +105,9 @@ impl Kernel {
     /// Whether any of its code is a user's, which may loop for ever or read out of bounds.
     pub fn has_user_code(&self) -> bool {
         match self {
-            Self::Shade { body: Body::Program(program), .. } => program.steps.iter().any(|step| step.shader().is_some_and(|shader| !shader.is_built_in)),
+            Self::Shade { body: Body::Program(program), .. } => {
+                program.steps.iter().any(|step| step.shader().is_some_and(|shader| !shader.is_built_in))
+            }
             Self::Raster { shading, .. } | Self::Tiles { shading, .. } => shading.material.is_some(),
             _ => false,
         }
@@ -102,6 +120,10 @@ impl Kernel {
                 let shade = |body| Self::Shade { body, format: *format, compute: *compute };
                 let first = [1, 2, 4].map(|side| Body::Program(Program { input: Input::Mean(side), ..program.clone() }));
                 first.into_iter().chain(["halve", "gaussian", "add_octave"].map(Body::Filter)).map(shade).collect()
+            }
+            Self::Shade { body: Body::Resolve { .. }, format, compute } => {
+                let resolve = |keeps: bool| Body::Resolve { blended: keeps && !compute, reads_previous: keeps && *compute };
+                [false, true].map(|keeps| Self::Shade { body: resolve(keeps), format: *format, compute: *compute }).into()
             }
             Self::Raster { shading, blend } if shading.material.is_none() && !shading.trailed => {
                 let kinds: &[QuadKind] = match shading.kind {
@@ -143,10 +165,17 @@ mod tests {
     #[test]
     fn rust_and_wgsl_lay_shared_structs_out_alike() {
         let particles = Kernel::Particles { entry: "emit", features: Features::default(), shading: Shading::default() };
-        let kernels = [particles, Kernel::Sort { entry: "gather" }, Kernel::Shade { body: Body::Filter("halve"), format: COLOR_FORMAT, compute: true }];
+        let kernels = [
+            particles,
+            Kernel::Sort { entry: "gather" },
+            Kernel::Shade { body: Body::Filter("halve"), format: COLOR_FORMAT, compute: true },
+        ];
         let modules = kernels.map(|kernel| naga::front::wgsl::parse_str(&kernel.wgsl()).unwrap());
-        for (name, size, fields) in [Job::LAYOUT, Span::LAYOUT, Birth::LAYOUT, Dispatch::LAYOUT, Quad::LAYOUT, Draw::LAYOUT, Filter::LAYOUT, Sort::LAYOUT] {
-            let (_, found) = modules.iter().flat_map(|module| module.types.iter()).find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+        for (name, size, fields) in
+            [Job::LAYOUT, Span::LAYOUT, Birth::LAYOUT, Dispatch::LAYOUT, Quad::LAYOUT, Draw::LAYOUT, Filter::LAYOUT, Sort::LAYOUT]
+        {
+            let (_, found) =
+                modules.iter().flat_map(|module| module.types.iter()).find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
             let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is a struct") };
             let offsets: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
             assert_eq!((&offsets[..], *span as usize), (fields, size), "{name}");

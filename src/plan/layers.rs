@@ -83,7 +83,13 @@ fn fingerprint(stage: &Stage, layer: &Layer, origin: Vec2, hasher: &mut DefaultH
         (effect.shader.key, effect.weight.to_bits()).hash(hasher);
         if effect.weight > 0.0 {
             floats(hasher, &effect.values);
-            floats(hasher, &[Vec4::from((effect.centers[0] - origin, effect.distance.map_or(Vec2::ZERO, |(reach, _, inside)| Vec2::new(reach, inside))))]);
+            floats(
+                hasher,
+                &[Vec4::from((
+                    effect.centers[0] - origin,
+                    effect.distance.map_or(Vec2::ZERO, |(reach, _, inside)| Vec2::new(reach, inside)),
+                ))],
+            );
             effect.mask.iter().for_each(|mask| floats(hasher, &[&mask.rows[..], &[Vec4::splat(f32::from(mask.is_sphere))]].concat()));
             effect.blurs.iter().for_each(|blur| floats(hasher, &[Vec4::from((blur.sigma, blur.scatter, blur.edge as u8 as f32))]));
             effect.pictures.iter().for_each(|picture| picture.map(|picture| picture.key).hash(hasher));

@@ -61,16 +61,19 @@ impl Painter<'_> {
                 self.plan.tables.lanes.extend([UVec4::new(threads, *job, particles.start, *state), UVec4::splat(*quad)]);
                 threads += particles.len() as u32;
             }
-            let dispatch = self.plan.uniform(&[Dispatch { first_slice, slices: alike.len() as u32, threads, from_ago: steps[0], to_ago: steps[1] }]);
+            let dispatch =
+                self.plan.uniform(&[Dispatch { first_slice, slices: alike.len() as u32, threads, from_ago: steps[0], to_ago: steps[1] }]);
             let groups = UVec2::new(threads.div_ceil(THREADS).min(GROUPS), threads.div_ceil(THREADS * GROUPS));
-            let (kernel, bindings) = (Kernel::Particles { entry, features, shading: shading.clone() }, Bindings { dispatch, page, ..bindings.clone() });
+            let (kernel, bindings) =
+                (Kernel::Particles { entry, features, shading: shading.clone() }, Bindings { dispatch, page, ..bindings.clone() });
             self.plan.push(entry, UVec2::new(threads, 1), Work::Compute { kernel, bindings, groups });
         }
     }
 
     /// Brings every stored state up to the frame, parents before their children.
     pub fn step_particles(&mut self, stage: &Stage) {
-        let mut stepped: Vec<_> = stage.streams.iter().enumerate().filter_map(|(index, stream)| Some((stream.generation, stream.replay?, index))).collect();
+        let mut stepped: Vec<_> =
+            stage.streams.iter().enumerate().filter_map(|(index, stream)| Some((stream.generation, stream.replay?, index))).collect();
         stepped.sort_unstable_by_key(|&(generation, replay, _)| (generation, -replay));
         for generation in stepped.chunk_by(|a, b| a.0 == b.0) {
             for to in (0..generation[0].1.max(1)).step_by(MOST_STEPS as usize).rev() {
@@ -83,11 +86,17 @@ impl Painter<'_> {
 
     /// Turns particles into quads.
     pub fn emit(&mut self, stage: &Stage, mut parts: Vec<Part>, is_unsorted: bool) {
-        let look = |part: &Part| part.piece.map(|piece| (piece.shading.kind == QuadKind::Dot, piece.shading.material.as_ref().map(|shader| shader.key)));
+        let look = |part: &Part| {
+            part.piece.map(|piece| (piece.shading.kind == QuadKind::Dot, piece.shading.material.as_ref().map(|shader| shader.key)))
+        };
         parts.sort_by_key(look);
         for alike in parts.chunk_by(|a, b| look(a) == look(b)) {
             let own = alike[0].piece.map(|piece| piece.shading.clone()).unwrap_or_default();
-            let shading = Shading { kind: if own.kind == QuadKind::Dot { own.kind } else { QuadKind::Any }, material: own.material, ..Shading::default() };
+            let shading = Shading {
+                kind: if own.kind == QuadKind::Dot { own.kind } else { QuadKind::Any },
+                material: own.material,
+                ..Shading::default()
+            };
             self.dispatch(stage, "emit", alike, &shading, &Bindings { is_unsorted, ..Bindings::default() }, [0; 2]);
         }
     }
@@ -96,7 +105,11 @@ impl Painter<'_> {
     pub fn sorted(&mut self, stage: &Stage, streams: Range<usize>, piece: &Piece, taken: Range<u32>, place: u32) {
         let run = |painter: &mut Self, entry: &'static str, threads: u32, values: Sort| {
             let bindings = Bindings { dispatch: painter.plan.uniform(&[values]), ..Bindings::default() };
-            painter.plan.push("sort", UVec2::new(threads, 1), Work::Compute { kernel: Kernel::Sort { entry }, bindings, groups: UVec2::new(threads.div_ceil(256), 1) });
+            painter.plan.push(
+                "sort",
+                UVec2::new(threads, 1),
+                Work::Compute { kernel: Kernel::Sort { entry }, bindings, groups: UVec2::new(threads.div_ceil(256), 1) },
+            );
         };
         if taken.start == 0 {
             let (keys, mut next) = (piece.quads.next_power_of_two().max(if self.request.is_rehearsal { 2 } else { 1 } * SORT_BLOCK), 0);
@@ -111,11 +124,18 @@ impl Painter<'_> {
             let values = Sort { count: piece.quads, ..Sort::default() };
             run(self, "merge_near", keys / 2, values);
             for length in SORT_BLOCK.ilog2() + 1..=keys.ilog2() {
-                (SORT_BLOCK.ilog2()..length).rev().for_each(|gap| run(self, "merge_far", keys / 2, Sort { run: 1 << length, gap: 1 << gap, ..values }));
+                (SORT_BLOCK.ilog2()..length)
+                    .rev()
+                    .for_each(|gap| run(self, "merge_far", keys / 2, Sort { run: 1 << length, gap: 1 << gap, ..values }));
                 run(self, "merge_near", keys / 2, Sort { run: 1 << length, ..values });
             }
         }
-        run(self, "gather", taken.len() as u32, Sort { count: taken.len() as u32, first: taken.start, destination: place, ..Sort::default() });
+        run(
+            self,
+            "gather",
+            taken.len() as u32,
+            Sort { count: taken.len() as u32, first: taken.start, destination: place, ..Sort::default() },
+        );
     }
 
     pub fn can_splat(&self, stage: &Stage, piece: &Piece) -> bool {
@@ -125,26 +145,33 @@ impl Painter<'_> {
 
     /// Where these pieces' light falls, if they are so many for that space that summing it is worth a pass.
     pub fn splat_window(&self, stage: &Stage, area: Area, pieces: &[Piece]) -> Option<Area> {
-        let streams = pieces.iter().filter_map(|piece| if let Source::Stream(index) = piece.source { Some(&stage.streams[index]) } else { None });
-        let (particles, bounds) = streams.fold((0, Bounds::EMPTY), |(particles, bounds), stream| (particles + stream.capacity, bounds.union(stream.bounds)));
+        let streams =
+            pieces.iter().filter_map(|piece| if let Source::Stream(index) = piece.source { Some(&stage.streams[index]) } else { None });
+        let (particles, bounds) =
+            streams.fold((0, Bounds::EMPTY), |(particles, bounds), stream| (particles + stream.capacity, bounds.union(stream.bounds)));
         let window = bounds.intersection(area.bounds()).area().filter(|_| particles >= 512 && self.can_splat(stage, &pieces[0]))?;
         let pixels_each = if self.request.is_software { 40 } else { 200 };
         (particles * pixels_each >= u64::from(window.size.element_product())).then_some(window)
     }
 
     pub fn splat(&mut self, stage: &Stage, surface: &mut Surface, window: Area, pieces: &[Piece]) {
-        let mut parts: Vec<_> = pieces.iter().filter_map(|piece| if let Source::Stream(index) = piece.source { Some(whole(stage, index, Some(piece))) } else { None }).collect();
+        let mut parts: Vec<_> = pieces
+            .iter()
+            .filter_map(|piece| if let Source::Stream(index) = piece.source { Some(whole(stage, index, Some(piece))) } else { None })
+            .collect();
         let look = |part: &Part| part.piece.map(|piece| (piece.shading.kind as u8, piece.picture.map(|picture| picture.0)));
         parts.sort_by_key(look);
         let rows = PAGE_LANES * 16 / 12 / window.size.x;
         for top in (0..window.size.y).step_by(rows as usize) {
-            let band = [(window.origin - surface.area.origin).as_uvec2() + UVec2::Y * top, window.size.with_y(rows.min(window.size.y - top))];
+            let band =
+                [(window.origin - surface.area.origin).as_uvec2() + UVec2::Y * top, window.size.with_y(rows.min(window.size.y - top))];
             let values = Draw { window: Vec4::from((band[0].as_vec2(), band[1].as_vec2())), ..self.draw_values(stage, surface) };
             let draw = self.plan.uniform(&[values]);
             self.plan.clear(Buffer::Light, u64::from(band[1].element_product()) * 12);
             for alike in parts.chunk_by(|a, b| look(a) == look(b)) {
                 let Some(piece) = alike[0].piece else { continue };
-                let (bindings, has_large) = (self.piece_bindings(piece, draw), alike.iter().any(|part| stage.streams[part.stream].features.solid));
+                let (bindings, has_large) =
+                    (self.piece_bindings(piece, draw), alike.iter().any(|part| stage.streams[part.stream].features.solid));
                 if has_large {
                     self.plan.clear(Buffer::Large, 16);
                     self.plan.need(Buffer::Large, 16 + LARGE_QUADS * size_of::<Quad>() as u64);
@@ -158,10 +185,19 @@ impl Painter<'_> {
             if self.request.executor == Executor::Compute {
                 let target = self.plan.texture(surface.area.size, Storage::Color);
                 let textures = Vec::from_iter(surface.texture.replace(target).map(|previous| (Unit::Previous, previous)));
-                self.shade("add light", Body::Resolve { blended: false }, Bindings { draw, textures, ..Bindings::default() }, target);
+                self.shade(
+                    "add light",
+                    Body::Resolve { blended: false, reads_previous: !textures.is_empty() },
+                    Bindings { draw, textures, ..Bindings::default() },
+                    target,
+                );
             } else {
-                let bindings = Bindings { draw: self.plan.uniform(&[Draw { clear: Vec4::ZERO, keeps: 0, ..values }]), ..Bindings::default() };
-                let kernel = Kernel::Shade { body: Body::Resolve { blended: true }, format: COLOR_FORMAT, compute: false };
+                let blended = surface.texture.is_some();
+                let bindings = Bindings {
+                    draw: if blended { self.plan.uniform(&[Draw { clear: Vec4::ZERO, ..values }]) } else { draw },
+                    ..Bindings::default()
+                };
+                let kernel = Kernel::Shade { body: Body::Resolve { blended, reads_previous: false }, format: COLOR_FORMAT, compute: false };
                 self.render("add light", surface, Some(band), vec![DrawCall { kernel, bindings, quads: None }]);
             }
         }

@@ -94,13 +94,31 @@ pub struct DrawCall {
 }
 
 pub enum Work {
-    Compute { kernel: Kernel, bindings: Bindings, groups: UVec2 },
+    Compute {
+        kernel: Kernel,
+        bindings: Bindings,
+        groups: UVec2,
+    },
     /// `area` is the corner and the size of the pixels to touch.
-    Render { target: Texture, area: [UVec2; 2], clear: Option<Vec4>, calls: Vec<DrawCall> },
+    Render {
+        target: Texture,
+        area: [UVec2; 2],
+        clear: Option<Vec4>,
+        calls: Vec<DrawCall>,
+    },
     /// Puts some of the plan's quads at a place in the stream.
-    WriteQuads { place: u32, quads: Range<usize> },
-    WriteMask { target: Texture, coverage: Vec<u8> },
-    Clear { buffer: Buffer, bytes: u64 },
+    WriteQuads {
+        place: u32,
+        quads: Range<usize>,
+    },
+    WriteMask {
+        target: Texture,
+        coverage: Vec<u8>,
+    },
+    Clear {
+        buffer: Buffer,
+        bytes: u64,
+    },
 }
 
 pub struct Pass {
@@ -152,7 +170,11 @@ impl Plan {
 
     pub fn write_quads(&mut self, place: u32, quads: Range<usize>) {
         match self.passes.last_mut().map(|pass| &mut pass.work) {
-            Some(Work::WriteQuads { place: before, quads: written }) if written.end == quads.start && *before + written.len() as u32 == place => written.end = quads.end,
+            Some(Work::WriteQuads { place: before, quads: written })
+                if written.end == quads.start && *before + written.len() as u32 == place =>
+            {
+                written.end = quads.end
+            }
             _ => self.push("", UVec2::ZERO, Work::WriteQuads { place, quads }),
         }
     }

@@ -23,7 +23,7 @@ use crate::{
     post::Stacks,
     scene::{Layer, Scene},
     value::{Quad, Time, color},
-    world::{Area, Events, View, World},
+    world::{Area, Bounds, Events, View, World},
 };
 
 pub use crate::scene::ExecutorChoice as Executor;
@@ -98,7 +98,8 @@ impl Planner {
     pub fn plan(&mut self, snapshot: Snapshot, request: &Request) -> Result<Plan, Diagnostic> {
         self.cache.begin_frame();
         let (cache, memory) = (&mut self.cache, &mut self.memory);
-        let mut painter = Painter { plan: Plan::default(), request, snapshot, cache, memory, known: FxHashMap::default(), has_metered: false };
+        let mut painter =
+            Painter { plan: Plan::default(), request, snapshot, cache, memory, known: FxHashMap::default(), has_metered: false };
         let painted = painter.whole_frame();
         let Painter { mut plan, has_metered, .. } = painter;
         if let Err(error) = painted {
@@ -154,6 +155,9 @@ impl Painter<'_> {
             let last = Destination { target: Some(target), output: request.output, input: Input::Same };
             if size == request.size {
                 painter.chain(stage, picture, stage.view.area(), &links, last);
+                if chain.effects.is_empty() && frame.overlay.is_empty() && request.backdrop.is_none() {
+                    painter.spare_the_dark(stage, frame);
+                }
             } else {
                 let finished = painter.chain(stage, picture, stage.view.area(), &links, Destination::WORKING);
                 let input = if stage.world.scene.settings.pixel_art { Input::Nearest } else { Input::Mean(request.supersample) };
@@ -165,6 +169,22 @@ impl Painter<'_> {
                 painter.plan.inspection = Some(inspection);
             }
         })
+    }
+
+    /// Every tone curve leaves black as it is, so the last pass need only shade where something was drawn.
+    fn spare_the_dark(&mut self, stage: &Stage, frame: &Frame) {
+        let background = color::premultiply(stage.background);
+        let drawn = frame
+            .world
+            .iter()
+            .fold(Bounds::EMPTY, |all, item| all.union(item.bounds.grown(Vec2::ONE)))
+            .intersection(stage.view.bounds())
+            .area();
+        if let Some(Work::Render { area, clear, .. }) = self.plan.passes.last_mut().map(|pass| &mut pass.work)
+            && background.truncate() == glam::Vec3::ZERO
+        {
+            (*area, *clear) = (drawn.map_or([UVec2::ZERO; 2], |drawn| [drawn.origin.as_uvec2(), drawn.size]), Some(background));
+        }
     }
 
     /// Evaluates an instant, steps its particles, and hands it to `paint`.
@@ -217,7 +237,8 @@ impl Painter<'_> {
     /// Runs a function of `shaders/post/filter.wgsl` into a new texture.
     pub fn filter(&mut self, name: &'static str, values: Filter, inputs: &[Texture], size: UVec2) -> Texture {
         let textures = inputs.iter().enumerate().map(|(index, texture)| (Unit::Input(index), *texture)).collect();
-        let (bindings, target) = (Bindings { values: self.plan.uniform(&[values]), textures, ..Bindings::default() }, self.plan.texture(size, Storage::Color));
+        let (bindings, target) =
+            (Bindings { values: self.plan.uniform(&[values]), textures, ..Bindings::default() }, self.plan.texture(size, Storage::Color));
         self.shade(name, Body::Filter(name), bindings, target);
         target
     }

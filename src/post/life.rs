@@ -48,9 +48,11 @@ impl<'a> Running<'a> {
         let timeline = world.events.effects.get(&(instance.node.id, effect.id)).filter(|_| instance.hears_events);
         let loop_seconds = instance.clock.loop_seconds;
         let every = Some(life.every).filter(|&every| every > 0.0).map(|every| snap_period(every, loop_seconds));
-        let within_period = |since: f64, period: Option<f64>| period.map_or(since, |period| (since + 1e-9).rem_euclid(period) - 1e-9).max(0.0);
+        let within_period =
+            |since: f64, period: Option<f64>| period.map_or(since, |period| (since + 1e-9).rem_euclid(period) - 1e-9).max(0.0);
         let elapsed = instance.clock.time - life.start;
-        let mut since = (life.play_on_start && (elapsed >= -1e-9 || loop_seconds.is_some())).then(|| within_period(elapsed, every.or(loop_seconds)));
+        let mut since =
+            (life.play_on_start && (elapsed >= -1e-9 || loop_seconds.is_some())).then(|| within_period(elapsed, every.or(loop_seconds)));
         let (mut clock, mut triggered_at) = (instance.clock, None);
         match timeline.and_then(|timeline| timeline.cues_until(now).last()) {
             Some((_, Cue::Stop | Cue::Reset, _)) => since = None,
@@ -63,7 +65,13 @@ impl<'a> Running<'a> {
         }
         clock.time = since.unwrap_or(0.0);
         let params = parameters(&effect.material, clock);
-        let lasts = effect.material.shader.header.lasts.as_ref().map(|lasts| as_written(lasts.value(Inputs { params: &params, ..Inputs::default() })));
+        let lasts = effect
+            .material
+            .shader
+            .header
+            .lasts
+            .as_ref()
+            .map(|lasts| as_written(lasts.value(Inputs { params: &params, ..Inputs::default() })));
         let end = Some(life.ttl).filter(|&ttl| ttl > 0.0).or(every).unwrap_or(f64::INFINITY);
         let ramp = |time: f64, length: f64| if length > 0.0 { (time / length).clamp(0.0, 1.0) as f32 } else { 1.0 };
         let written = life.intensity.at(clock).clamp(0.0, 1.0);
@@ -170,7 +178,9 @@ pub(super) fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
                 let (first, step) = (param.min.map_or(0.0, f64::from), param.step.map_or(1.0, f64::from));
                 slots[param.slot] = whole(first + ((f64::from(lanes.0[0].at(clock)) - first) / step).floor() * step);
             }
-            Argument::Lanes(lanes) if param.integrate => slots[param.slot] = lanes.at(clock).with_w(lanes.0[0].cycles(clock).rem_euclid(1.0) as f32),
+            Argument::Lanes(lanes) if param.integrate => {
+                slots[param.slot] = lanes.at(clock).with_w(lanes.0[0].cycles(clock).rem_euclid(1.0) as f32)
+            }
             Argument::Lanes(lanes) => slots[param.slot] = lanes.at(clock),
             Argument::Stops(stops) => {
                 slots[param.slot].x = stops.len() as f32;

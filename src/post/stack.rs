@@ -26,7 +26,8 @@ impl<'a> Stacks<'a> {
     pub fn new(world: &World<'a>, view: &View) -> Self {
         let (own, mut claims) = (&world.scene.settings.display, Vec::new());
         let (curve, exposure) = (own.curve.unwrap_or(Curve::Linear), own.exposure.at(world.clock()));
-        let mut stacks = Self { regions: Vec::new(), effects: Vec::new(), targeted: FxHashMap::default(), ledger: Ledger::default(), curve, exposure };
+        let mut stacks =
+            Self { regions: Vec::new(), effects: Vec::new(), targeted: FxHashMap::default(), ledger: Ledger::default(), curve, exposure };
         for (index, instance) in world.instances.iter().enumerate() {
             let Kind::PostProcess(region) = &instance.node.kind else { continue };
             if !instance.is_present(world.now) {

@@ -72,7 +72,8 @@ impl<'a> Running<'a> {
         let to_frame = |pixel: Vec2| ((pixel - center) * Vec2::new(1.0, -1.0) / view.density).extend(0.0).extend(0.0);
         let triggered = self.triggered_at.and_then(|point| view.world.project(point)).map(|(pixel, ..)| pixel);
         for (param, source) in header.params.values().zip(&self.sources).filter(|(param, _)| param.kind == ParamType::Point) {
-            let written = matches!(source, Argument::Lanes(_)).then(|| host.place.transform_point2(params[param.slot].truncate().truncate()));
+            let written =
+                matches!(source, Argument::Lanes(_)).then(|| host.place.transform_point2(params[param.slot].truncate().truncate()));
             params[param.slot] = to_frame(triggered.or(written).unwrap_or(host.origin));
         }
 
@@ -82,11 +83,13 @@ impl<'a> Running<'a> {
             None => Vec::new(),
         };
         let longest_side = view.size.max_element() as f32 / view.density;
-        let inputs = Inputs { params, intensity, bounds, view: longest_side, scale: host.scale, stop: numbers.iter().copied().fold(0.0, f32::max) };
+        let inputs =
+            Inputs { params, intensity, bounds, view: longest_side, scale: host.scale, stop: numbers.iter().copied().fold(0.0, f32::max) };
         let mut blurs = Vec::new();
         for (index, blur) in header.blurs.values().enumerate() {
             for entry in 0..if blur.each.is_some() { stops } else { 1 } {
-                let inputs = Inputs { stop: blur.each.as_ref().map_or(inputs.stop, |_| numbers.get(entry).copied().unwrap_or(0.0)), ..inputs };
+                let inputs =
+                    Inputs { stop: blur.each.as_ref().map_or(inputs.stop, |_| numbers.get(entry).copied().unwrap_or(0.0)), ..inputs };
                 let sigma = Vec2::new(blur.sigma.value(inputs), blur.sigma_y.as_ref().unwrap_or(&blur.sigma).value(inputs));
                 let edge = if blur.repeat_edge.as_ref().is_some_and(|flag| flag.value(inputs) != 0.0) { Edge::Repeat } else { Edge::Clear };
                 let scatter = blur.scatter.as_ref().map_or(0.0, |scatter| scatter.value(inputs).clamp(0.0, 1.0));
@@ -94,7 +97,8 @@ impl<'a> Running<'a> {
             }
         }
         // The shader measures from the frame's middle in logical pixels, y up.
-        let to_pixels = |row: Vec4| Vec3::new(row.x * view.density, -row.y * view.density, row.truncate().dot(center.extend(1.0))).extend(row.w);
+        let to_pixels =
+            |row: Vec4| Vec3::new(row.x * view.density, -row.y * view.density, row.truncate().dot(center.extend(1.0))).extend(row.w);
         Applied {
             name: &self.effect.name,
             shader,
@@ -102,7 +106,10 @@ impl<'a> Running<'a> {
             mask: self.mask.map(|mask| Mask { rows: mask.rows.map(to_pixels), ..mask }),
             stops,
             blurs,
-            distance: header.distance.as_ref().map(|field| (field.within.value(inputs) * view.density + 1.0, field.metric, field.threshold)),
+            distance: header
+                .distance
+                .as_ref()
+                .map(|field| (field.within.value(inputs) * view.density + 1.0, field.metric, field.threshold)),
             pictures: pictures(header, &self.sources),
             reach: header.reach.as_ref().filter(|_| weight > 0.0).map_or(0.0, |reach| reach.value(inputs).clamp(0.0, 1e6)),
             centers: [center; 2],
@@ -117,7 +124,9 @@ impl Applied<'_> {
     pub fn resized(&self, size: Vec2) -> Vec2 {
         let inputs = Inputs { params: &self.values[FX_SLOTS..], intensity: self.values[1].y, bounds: size, ..Inputs::default() };
         match &self.shader.header.bounds {
-            Some([width, height]) if self.weight > 0.0 => Vec2::new(width.value(inputs), height.value(inputs)).clamp(Vec2::ZERO, Vec2::splat(1e7)),
+            Some([width, height]) if self.weight > 0.0 => {
+                Vec2::new(width.value(inputs), height.value(inputs)).clamp(Vec2::ZERO, Vec2::splat(1e7))
+            }
             _ => size,
         }
     }

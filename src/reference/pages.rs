@@ -51,7 +51,11 @@ fn section(text: &mut String, depth: usize, title: &str, record: &RecordInfo, sh
         for inner in inner {
             if !shown.contains(&(inner as *const _)) {
                 shown.push(inner);
-                let title = if is_choice { format!("`{}: {}`", field.name, inner.name) } else { format!("`{}` (fields of `{}`)", field.name, inner.name) };
+                let title = if is_choice {
+                    format!("`{}: {}`", field.name, inner.name)
+                } else {
+                    format!("`{}` (fields of `{}`)", field.name, inner.name)
+                };
                 section(text, depth + 1, &title, inner, shown);
             }
         }
@@ -59,14 +63,17 @@ fn section(text: &mut String, depth: usize, title: &str, record: &RecordInfo, sh
 }
 
 fn scene() -> String {
-    let mut text = "Every field is optional unless it says otherwise. [Scenes](../scenes.md) explains values, paths and the order of a frame.\n\n".to_owned();
+    let mut text =
+        "Every field is optional unless it says otherwise. [Scenes](../scenes.md) explains values, paths and the order of a frame.\n\n"
+            .to_owned();
     let (nodes, mut shown) = (node_records(), Vec::new());
     section(&mut text, 2, "Scene", Settings::info(), &mut shown);
     section(&mut text, 2, "Every node", nodes[0][1], &mut shown);
     section(&mut text, 2, "Drawn nodes, groups, includes and emitters", nodes[0][2], &mut shown);
     nodes.iter().for_each(|records| section(&mut text, 2, &records[0].name, records[0], &mut shown));
     section(&mut text, 2, "Every effect", Life::info(), &mut shown);
-    text += "## Animation\n\nA number, a vector, a range, a colour or one of their components can be any of these. A plain number cannot.\n\n";
+    text +=
+        "## Animation\n\nA number, a vector, a range, a colour or one of their components can be any of these. A plain number cannot.\n\n";
     animation_records(&Type::Number).iter().for_each(|record| section(&mut text, 3, &record.name, record, &mut shown));
     text
 }
@@ -86,7 +93,8 @@ fn effects() -> String {
     text
 }
 
-pub(super) const CONFIG_TABLES: [(&str, &[[&str; 3]]); 3] = [("", Config::KEYS), ("window", WindowConfig::KEYS), ("export", ExportConfig::KEYS)];
+pub(super) const CONFIG_TABLES: [(&str, &[[&str; 3]]); 3] =
+    [("", Config::KEYS), ("window", WindowConfig::KEYS), ("export", ExportConfig::KEYS)];
 
 fn config() -> String {
     let mut text = "The nearest file of this name, in the scene's folder or one above it, gives a project its defaults. \

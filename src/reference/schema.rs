@@ -63,10 +63,14 @@ fn field(info: &FieldInfo) -> Value {
 fn kind(of: &Type, rule: Rule) -> Vec<Value> {
     let number = |name: &str| {
         let bounds = [(if rule.above { "exclusiveMinimum" } else { "minimum" }, rule.min), ("maximum", rule.max)];
-        let bounds = bounds.into_iter().filter(|(_, bound)| bound.abs() < f32::MAX).map(|(key, bound)| (key.into(), json!(bound.to_string().parse::<f64>().ok())));
+        let bounds = bounds
+            .into_iter()
+            .filter(|(_, bound)| bound.abs() < f32::MAX)
+            .map(|(key, bound)| (key.into(), json!(bound.to_string().parse::<f64>().ok())));
         Value::Object([("type".into(), json!(name))].into_iter().chain(bounds).collect())
     };
-    let tuple = |fewest: usize, most: usize| json!({"type": "array", "items": reference("Component"), "minItems": fewest, "maxItems": most});
+    let tuple =
+        |fewest: usize, most: usize| json!({"type": "array", "items": reference("Component"), "minItems": fewest, "maxItems": most});
     let any = |item: &Type| json!({"anyOf": kind(item, rule).into_iter().chain([reference("Animation")]).collect::<Vec<_>>()});
     let string = json!({"type": "string"});
     match of {
@@ -82,7 +86,9 @@ fn kind(of: &Type, rule: Rule) -> Vec<Value> {
         Type::File(names) => vec![if names.is_empty() { string } else { json!({"type": "string", "examples": names}) }],
         Type::Keyword(names) if names.iter().any(|name| name == "Aces") => vec![json!({"enum": names}), json!({"enum": [0, 1, 2, 3]})],
         Type::Keyword(names) => vec![json!({"enum": names})],
-        Type::Stops(item) => vec![json!({"type": "array", "items": {"type": "array", "prefixItems": [reference("Component"), any(item)], "minItems": 2, "maxItems": 2}})],
+        Type::Stops(item) => vec![
+            json!({"type": "array", "items": {"type": "array", "prefixItems": [reference("Component"), any(item)], "minItems": 2, "maxItems": 2}}),
+        ],
         Type::List(item) => vec![json!({"type": "array", "items": any(item)})],
         Type::Map => vec![json!({"type": "object"})],
         Type::Record(record) if record.name == "Shader" => vec![string, object(&[record])],
@@ -101,21 +107,30 @@ pub fn scene_schema() -> Value {
         for record in shared {
             let holder = format!("{}Fields", record.name);
             definitions.entry(&holder).or_insert_with(|| object(&[record]));
-            record.fields.iter().for_each(|field| schema["properties"][&field.name] = reference(&format!("{holder}/properties/{}", field.name)));
+            record
+                .fields
+                .iter()
+                .for_each(|field| schema["properties"][&field.name] = reference(&format!("{holder}/properties/{}", field.name)));
         }
         definitions.insert(name.into(), schema);
         named(name, reference(name))
     };
     let nodes: Vec<_> = node_records().iter().map(|records| define(&records[0].name, records[0], &records[1..])).collect();
-    let effects: Vec<_> = effect::built_in_kinds().chain(["Shader"]).filter_map(Effect::info).map(|own| define(&own.name, &own, &[Life::info()])).collect();
+    let effects: Vec<_> =
+        effect::built_in_kinds().chain(["Shader"]).filter_map(Effect::info).map(|own| define(&own.name, &own, &[Life::info()])).collect();
     let animations = animation_records(&Type::Number).into_iter().map(|record| {
         let properties: Map<_, _> = record.fields.iter().map(|field| (field.name.clone(), json!({"description": field.doc}))).collect();
-        let body = if properties.is_empty() { json!({"type": "array"}) } else { json!({"type": "object", "properties": properties, "additionalProperties": false}) };
+        let body = if properties.is_empty() {
+            json!({"type": "array"})
+        } else {
+            json!({"type": "object", "properties": properties, "additionalProperties": false})
+        };
         let mut schema = named(&record.name, body);
         schema["description"] = record.doc.into();
         schema
     });
-    let color = json!([{"type": "string"}, {"type": "integer"}, {"type": "array", "items": reference("Component"), "minItems": 3, "maxItems": 4}]);
+    let color =
+        json!([{"type": "string"}, {"type": "integer"}, {"type": "array", "items": reference("Component"), "minItems": 3, "maxItems": 4}]);
     let shared = [
         ("Node", json!({"anyOf": nodes})),
         ("Effect", json!({"anyOf": effects})),

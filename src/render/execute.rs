@@ -34,13 +34,15 @@ impl Recorder<'_> {
     pub fn record(mut self, pipelines: &Pipelines, measurement: Option<&Measurement>) -> Result<(), Error> {
         let plan = self.plan;
         // Compiled first, so that a failure leaves the encoder untouched.
-        let compiled: Vec<_> = plan.passes.iter().flat_map(|pass| pass.work.calls()).map(|(kernel, _)| pipelines.get(kernel)).collect::<Result<_, _>>()?;
+        let compiled: Vec<_> =
+            plan.passes.iter().flat_map(|pass| pass.work.calls()).map(|(kernel, _)| pipelines.get(kernel)).collect::<Result<_, _>>()?;
         self.upload(&compiled);
         let mut last_use = vec![0; plan.textures.len()];
         plan.passes.iter().enumerate().for_each(|(index, pass)| pass.work.textures().for_each(|texture| last_use[texture.0] = index));
         let (mut compiled, mut timed) = (compiled.into_iter(), 0..);
         for (index, pass) in plan.passes.iter().enumerate() {
-            let calls: Vec<_> = pass.work.calls().zip(&mut compiled).map(|((_, bindings), pipeline)| self.bind(pipeline, bindings)).collect();
+            let calls: Vec<_> =
+                pass.work.calls().zip(&mut compiled).map(|((_, bindings), pipeline)| self.bind(pipeline, bindings)).collect();
             let queries = measurement.filter(|_| pass.work.is_pass()).and_then(|measurement| measurement.queries_for(timed.next()?));
             self.run(&pass.label, &pass.work, &calls, queries);
             if let Some((exposure, measurement)) = plan.exposure.zip(measurement).filter(|(exposure, _)| last_use[exposure.0] == index) {
@@ -49,7 +51,9 @@ impl Recorder<'_> {
             }
             for texture in pass.work.textures().filter(|texture| last_use[texture.0] == index) {
                 let info = &plan.textures[texture.0];
-                if let Some(view) = self.views[texture.0].take().filter(|_| info.kept.is_none() && matches!(info.storage, Storage::Color | Storage::Mask)) {
+                if let Some(view) =
+                    self.views[texture.0].take().filter(|_| info.kept.is_none() && matches!(info.storage, Storage::Color | Storage::Mask))
+                {
                     self.resources.release(view);
                 }
             }
@@ -138,7 +142,9 @@ impl Recorder<'_> {
             let entry = |(slot, binding): (&Slot, u32)| {
                 let buffer = &resources.buffer(buffer_for(slot)).handle;
                 let resource = match slot {
-                    Slot::Draw(size) | Slot::Dispatch(size) | Slot::Values(size) => wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(*size) }),
+                    Slot::Draw(size) | Slot::Dispatch(size) | Slot::Values(size) => {
+                        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(*size) })
+                    }
                     Slot::Buffer(_) => buffer.as_entire_binding(),
                     Slot::Texture(_) => wgpu::BindingResource::TextureView(&views.next()?.handle),
                     Slot::Sampler => wgpu::BindingResource::Sampler(&resources.sampler),
@@ -146,16 +152,30 @@ impl Recorder<'_> {
                 Some(wgpu::BindGroupEntry { binding, resource })
             };
             let entries: Vec<_> = pipeline.slots.iter().zip(0..).filter_map(entry).collect();
-            resources.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("fxrun"), layout: &pipeline.layout, entries: &entries })
+            resources.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some("fxrun"),
+                layout: &pipeline.layout,
+                entries: &entries,
+            })
         });
         (pipeline, group, offsets)
     }
 
-    fn run(&mut self, label: &str, work: &Work, bound: &[(Arc<Pipeline>, wgpu::BindGroup, Vec<u32>)], queries: Option<(&wgpu::QuerySet, u32)>) {
+    fn run(
+        &mut self,
+        label: &str,
+        work: &Work,
+        bound: &[(Arc<Pipeline>, wgpu::BindGroup, Vec<u32>)],
+        queries: Option<(&wgpu::QuerySet, u32)>,
+    ) {
         let (label, begin, end) = (Some(label), queries.map(|(_, first)| first), queries.map(|(_, first)| first + 1));
         match work {
             Work::Compute { groups, .. } => {
-                let timestamp_writes = queries.map(|(query_set, _)| wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: begin, end_of_pass_write_index: end });
+                let timestamp_writes = queries.map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: begin,
+                    end_of_pass_write_index: end,
+                });
                 let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
                 for (pipeline, group, offsets) in bound {
                     let Stage::Compute(pipeline) = &pipeline.stage else { continue };
@@ -167,11 +187,23 @@ impl Recorder<'_> {
             Work::Render { target, area: [corner, size], clear, calls } => {
                 let (whole, view) = (self.plan.size(*target).as_vec2(), self.view(*target).handle);
                 let color = |[r, g, b, a]: [f64; 4]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
-                let ops = wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, |clear| color(clear.as_dvec4().into())), store: wgpu::StoreOp::Store };
+                let ops = wgpu::Operations {
+                    load: clear.map_or(wgpu::LoadOp::Load, |clear| color(clear.as_dvec4().into())),
+                    store: wgpu::StoreOp::Store,
+                };
                 let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                     label,
-                    color_attachments: &[Some(wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops })],
-                    timestamp_writes: queries.map(|(query_set, _)| wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index: begin, end_of_pass_write_index: end }),
+                    color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                        view: &view,
+                        depth_slice: None,
+                        resolve_target: None,
+                        ops,
+                    })],
+                    timestamp_writes: queries.map(|(query_set, _)| wgpu::RenderPassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: begin,
+                        end_of_pass_write_index: end,
+                    }),
                     ..Default::default()
                 });
                 pass.set_viewport(0.0, 0.0, whole.x, whole.y, 0.0, 1.0);
@@ -186,17 +218,27 @@ impl Recorder<'_> {
                     pass.draw(if call.quads.is_some() { 0..4 } else { 0..3 }, call.quads.clone().unwrap_or(0..1));
                 }
             }
-            Work::WriteQuads { place, quads } => self.write(Buffer::Quads, u64::from(*place) * size_of::<Quad>() as u64, bytemuck::cast_slice(&self.plan.quads[quads.clone()])),
+            Work::WriteQuads { place, quads } => self.write(
+                Buffer::Quads,
+                u64::from(*place) * size_of::<Quad>() as u64,
+                bytemuck::cast_slice(&self.plan.quads[quads.clone()]),
+            ),
             Work::Clear { buffer, bytes } => self.encoder.clear_buffer(&self.resources.buffer(*buffer).handle, 0, Some(*bytes)),
             Work::WriteMask { target, coverage } => {
                 let (size, view) = (self.plan.size(*target), self.view(*target).handle);
                 let stride = size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
                 let mut rows = vec![0; (stride * size.y) as usize];
-                rows.chunks_mut(stride as usize).zip(coverage.chunks(size.x as usize)).for_each(|(row, given)| row[..given.len()].copy_from_slice(given));
+                rows.chunks_mut(stride as usize)
+                    .zip(coverage.chunks(size.x as usize))
+                    .for_each(|(row, given)| row[..given.len()].copy_from_slice(given));
                 let Some((staged, offset)) = self.stage(&rows) else { return };
                 let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(stride), rows_per_image: None };
                 let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-                self.encoder.copy_buffer_to_texture(wgpu::TexelCopyBufferInfo { buffer: &staged, layout }, view.texture().as_image_copy(), extent);
+                self.encoder.copy_buffer_to_texture(
+                    wgpu::TexelCopyBufferInfo { buffer: &staged, layout },
+                    view.texture().as_image_copy(),
+                    extent,
+                );
             }
         }
     }

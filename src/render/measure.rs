@@ -25,11 +25,15 @@ impl Measurement {
     pub fn new(device: &wgpu::Device, plan: &mut Plan) -> Option<Self> {
         let mut inspection = plan.inspection.take()?;
         // Counting comes last, and is done only for this report.
-        let passes = plan.passes.iter().filter(|pass| pass.work.is_pass() && !pass.work.calls().any(|(kernel, _)| kernel.compute_entry() == Some("count")));
+        let passes = plan
+            .passes
+            .iter()
+            .filter(|pass| pass.work.is_pass() && !pass.work.calls().any(|(kernel, _)| kernel.compute_entry() == Some("count")));
         inspection.passes = passes.map(|pass| PassState { label: pass.label.to_string(), size: pass.size.into(), gpu_ms: None }).collect();
         let count = (2 * inspection.passes.len() as u32).min(wgpu::QUERY_SET_MAX_QUERIES);
         let timed = device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        let queries = timed.then(|| device.create_query_set(&wgpu::QuerySetDescriptor { label: Some("fxrun"), ty: wgpu::QueryType::Timestamp, count }));
+        let queries = timed
+            .then(|| device.create_query_set(&wgpu::QuerySetDescriptor { label: Some("fxrun"), ty: wgpu::QueryType::Timestamp, count }));
         let size = TIMES_AT + 8 * u64::from(count) + 4 * inspection.emitters.len() as u64;
         let readback = buffer(device, size.next_multiple_of(8), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
         Some(Self { inspection, queries, readback, is_metered: plan.exposure.is_some() })
@@ -56,7 +60,13 @@ impl Measurement {
             encoder.resolve_query_set(queries, 0..self.timestamps(), &resolved, 0);
             encoder.copy_buffer_to_buffer(&resolved, 0, &self.readback, TIMES_AT, time_bytes);
         }
-        encoder.copy_buffer_to_buffer(&resources.buffer(Buffer::Counters).handle, 0, &self.readback, TIMES_AT + time_bytes, 4 * self.inspection.emitters.len() as u64);
+        encoder.copy_buffer_to_buffer(
+            &resources.buffer(Buffer::Counters).handle,
+            0,
+            &self.readback,
+            TIMES_AT + time_bytes,
+            4 * self.inspection.emitters.len() as u64,
+        );
         encoder.map_buffer_on_submit(&self.readback.clone(), wgpu::MapMode::Read, .., move |mapped| {
             let Some(bytes) = mapped.ok().and_then(|()| self.readback.get_mapped_range(..).ok()) else { return };
             let (times, counts) = bytes[TIMES_AT as usize..].split_at(time_bytes as usize);

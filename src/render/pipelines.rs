@@ -74,7 +74,9 @@ impl Pipelines {
     pub fn scene_changed(&mut self) {
         self.age += 1;
         let is_crowded = self.len() > ROOM;
-        self.all().retain(|_, pipeline| self.age - pipeline.last_wanted.load(Ordering::Relaxed) <= PATIENCE || !(is_crowded || pipeline.has_user_code));
+        self.all().retain(|_, pipeline| {
+            self.age - pipeline.last_wanted.load(Ordering::Relaxed) <= PATIENCE || !(is_crowded || pipeline.has_user_code)
+        });
     }
 
     pub fn find(&self, kernel: &Kernel) -> Option<Arc<Pipeline>> {
@@ -101,7 +103,11 @@ impl Pipelines {
         let (device, compute_entry) = (&self.device, kernel.compute_entry());
         let (module, slots, entries) = bind_by_name(kernel)?;
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("fxrun"), entries: &entries });
-        let whole = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: Some("fxrun"), bind_group_layouts: &[Some(&layout)], immediate_size: 0 });
+        let whole = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("fxrun"),
+            bind_group_layouts: &[Some(&layout)],
+            immediate_size: 0,
+        });
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some("fxrun"), source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
         let mut checks = wgpu::ShaderRuntimeChecks::checked();
         checks.force_loop_bounding = kernel.has_user_code();
@@ -109,13 +115,26 @@ impl Pipelines {
         let module = &unsafe { device.create_shader_module_trusted(descriptor, checks) };
         let compilation_options = wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
         let stage = if compute_entry.is_some() {
-            let descriptor = wgpu::ComputePipelineDescriptor { label: compute_entry, layout: Some(&whole), module, entry_point: compute_entry, compilation_options, cache: None };
+            let descriptor = wgpu::ComputePipelineDescriptor {
+                label: compute_entry,
+                layout: Some(&whole),
+                module,
+                entry_point: compute_entry,
+                compilation_options,
+                cache: None,
+            };
             Stage::Compute(device.create_compute_pipeline(&descriptor))
         } else {
             let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32, 2 => Uint32, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4];
-            let quads = [Some(wgpu::VertexBufferLayout { array_stride: size_of::<Quad>() as u64, step_mode: wgpu::VertexStepMode::Instance, attributes: &attributes })];
+            let quads = [Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<Quad>() as u64,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes: &attributes,
+            })];
             let (format, blend, buffers) = match kernel {
-                Kernel::Shade { body, format, .. } => (*format, matches!(body, Body::Resolve { blended: true }).then_some(Blend::Normal), &[][..]),
+                Kernel::Shade { body, format, .. } => {
+                    (*format, matches!(body, Body::Resolve { blended: true, .. }).then_some(Blend::Normal), &[][..])
+                }
                 Kernel::Raster { blend, .. } => (COLOR_FORMAT, Some(*blend), &quads[..]),
                 _ => (COLOR_FORMAT, None, &[][..]),
             };
@@ -123,7 +142,12 @@ impl Pipelines {
             Stage::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("fxrun"),
                 layout: Some(&whole),
-                vertex: wgpu::VertexState { module, entry_point: Some("corner"), compilation_options: compilation_options.clone(), buffers },
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some("corner"),
+                    compilation_options: compilation_options.clone(),
+                    buffers,
+                },
                 fragment: Some(wgpu::FragmentState { module, entry_point: Some("paint"), compilation_options, targets: &targets }),
                 primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
                 depth_stencil: None,
@@ -144,7 +168,10 @@ fn blend_state(blend: Blend) -> wgpu::BlendState {
         Blend::Screen => (One, OneMinusSrc),
         _ => (One, OneMinusSrcAlpha),
     };
-    wgpu::BlendState { color: wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add }, alpha: wgpu::BlendComponent::OVER }
+    wgpu::BlendState {
+        color: wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add },
+        alpha: wgpu::BlendComponent::OVER,
+    }
 }
 
 /// Parses a kernel, drops what its entry points do not use, and numbers the resources that are left.
@@ -155,29 +182,42 @@ pub(super) fn bind_by_name(kernel: &Kernel) -> Result<(naga::Module, Vec<Slot>, 
     let mut module = naga::front::wgsl::parse_str(&source).map_err(|error| broken(error.emit_to_string(&source)))?;
     module.entry_points.retain(|entry| compute_entry.map_or(entry.stage != naga::ShaderStage::Compute, |name| entry.name == name));
     let validate = |module: &naga::Module| {
-        Validator::new(ValidationFlags::all() - ValidationFlags::BINDINGS, Capabilities::empty()).validate(module).map_err(|error| broken(error.emit_to_string(&source)))
+        Validator::new(ValidationFlags::all() - ValidationFlags::BINDINGS, Capabilities::empty())
+            .validate(module)
+            .map_err(|error| broken(error.emit_to_string(&source)))
     };
     validate(&module)?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let info = validate(&module)?;
-    let is_sampled = |image| (0..module.entry_points.len()).any(|entry| info.get_entry_point(entry).sampling_set.iter().any(|pair| pair.image == image));
+    let is_sampled =
+        |image| (0..module.entry_points.len()).any(|entry| info.get_entry_point(entry).sampling_set.iter().any(|pair| pair.image == image));
 
     let (mut slots, mut entries, mut handles) = (Vec::new(), Vec::new(), Vec::new());
     for (handle, global) in module.global_variables.iter() {
         let (name, inner) = (global.name.as_deref().unwrap_or_default(), &module.types[global.ty].inner);
         let size = NonZeroU64::new(inner.size(module.to_ctx()).into());
-        let Some(slot) = slot_named(name, size).filter(|_| !matches!(global.space, naga::AddressSpace::Private | naga::AddressSpace::WorkGroup)) else { continue };
+        let Some(slot) =
+            slot_named(name, size).filter(|_| !matches!(global.space, naga::AddressSpace::Private | naga::AddressSpace::WorkGroup))
+        else {
+            continue;
+        };
         let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: size };
         let view_dimension = wgpu::TextureViewDimension::D2;
         let ty = match (slot, global.space) {
             (_, naga::AddressSpace::Uniform) => buffer(wgpu::BufferBindingType::Uniform, true),
-            (_, naga::AddressSpace::Storage { access }) => buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }, false),
+            (_, naga::AddressSpace::Storage { access }) => {
+                buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }, false)
+            }
             (Slot::Sampler, _) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
             (Slot::Texture(Unit::Output), _) => {
                 let format = if let Kernel::Shade { format, .. } = kernel { *format } else { COLOR_FORMAT };
                 wgpu::BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format, view_dimension }
             }
-            _ => wgpu::BindingType::Texture { sample_type: wgpu::TextureSampleType::Float { filterable: is_sampled(handle) }, view_dimension, multisampled: false },
+            _ => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: is_sampled(handle) },
+                view_dimension,
+                multisampled: false,
+            },
         };
         let visibility = match slot {
             _ if compute_entry.is_some() => wgpu::ShaderStages::COMPUTE,

@@ -105,7 +105,11 @@ impl Renderer {
 
     /// Its GPU objects, for finding leaks and stalls.
     pub fn usage(&self) -> Usage {
-        Usage { objects: self.resources.len() + self.pipelines.len(), created: self.resources.created, compiled: self.pipelines.compilations.load(Ordering::Relaxed) }
+        Usage {
+            objects: self.resources.len() + self.pipelines.len(),
+            created: self.resources.created,
+            compiled: self.pipelines.compilations.load(Ordering::Relaxed),
+        }
     }
 
     pub(crate) fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, snapshot: Snapshot, target: &Target) -> Result<(), Error> {
@@ -115,7 +119,10 @@ impl Renderer {
         let device = self.resources.device.clone();
         let (wanted, limit) = (request.canvas(snapshot.scene).0, device.limits().max_texture_dimension_2d);
         if wanted.max_element() > limit {
-            return Err(Error::Invalid(format!("the picture would be {}×{} pixels; this adapter's limit is {limit} a side", wanted.x, wanted.y)));
+            return Err(Error::Invalid(format!(
+                "the picture would be {}×{} pixels; this adapter's limit is {limit} a side",
+                wanted.x, wanted.y
+            )));
         }
         let scene = &self.prepared(snapshot, &request)?;
         let request = Request { inspects: std::mem::take(&mut self.wants_inspection), ..request };
@@ -129,7 +136,9 @@ impl Renderer {
         let recorded = recorder.record(&self.pipelines, measurement.as_ref());
         let recorded = pollster::block_on(scope.pop()).map_or(recorded, |_| Err(Error::Gpu("the GPU is out of memory".into())));
         match (&recorded, measurement) {
-            (Ok(()), Some(measurement)) => measurement.finish(encoder, &self.resources, self.queue.get_timestamp_period(), self.inbox.clone()),
+            (Ok(()), Some(measurement)) => {
+                measurement.finish(encoder, &self.resources, self.queue.get_timestamp_period(), self.inbox.clone())
+            }
             (Ok(()), None) => {}
             (Err(_), _) => (self.planner, self.resources) = (Planner::default(), Resources::new(&device, &self.queue)),
         }
@@ -138,7 +147,14 @@ impl Renderer {
 
     /// The newest scene whose pipelines are ready.
     fn prepared(&mut self, snapshot: Snapshot, request: &Request) -> Result<Arc<Scene>, Error> {
-        let purpose = hash::key((request.format, request.output, request.supersample, request.depth.is_some(), request.backdrop.is_some(), request.executor as u8));
+        let purpose = hash::key((
+            request.format,
+            request.output,
+            request.supersample,
+            request.depth.is_some(),
+            request.backdrop.is_some(),
+            request.executor as u8,
+        ));
         if let Some((scene, _)) = self.compiling.take_if(|(_, thread)| thread.is_finished() || self.compile != Compile::InBackground) {
             self.ready = Some((scene, purpose));
         }
@@ -151,7 +167,8 @@ impl Renderer {
         if let Some(before) = before.filter(|_| self.compile == Compile::InBackground && !missing.is_empty()) {
             // A failure is reported by the frame that needs the pipeline.
             let pipelines = self.pipelines.clone();
-            self.compiling = Some((snapshot.scene.clone(), std::thread::spawn(move || missing.iter().for_each(|kernel| drop(pipelines.get(kernel))))));
+            self.compiling =
+                Some((snapshot.scene.clone(), std::thread::spawn(move || missing.iter().for_each(|kernel| drop(pipelines.get(kernel))))));
             return Ok(before);
         }
         missing.iter().try_for_each(|kernel| self.pipelines.get(kernel).map(drop))?;
@@ -166,7 +183,8 @@ impl Renderer {
         let waiting = (0..nodes.len()).filter(|&id| !nodes[id].plays_on_start() && !nodes[id].is_fired);
         let busy = Events { spawns: waiting.map(|id| Spawned::new(snapshot.scene.clone(), id, 0.0)).collect(), ..quiet.clone() };
         // Twice with everything on: what grows from nothing draws nothing at its start, and a spawned region comes later in the stack.
-        let early = [(&quiet, 0.0), (&busy, 0.05)].map(|(events, seconds)| (Snapshot { events, time: Time::from_seconds(seconds), ..snapshot }, true));
+        let early = [(&quiet, 0.0), (&busy, 0.05)]
+            .map(|(events, seconds)| (Snapshot { events, time: Time::from_seconds(seconds), ..snapshot }, true));
         for (snapshot, is_rehearsal) in early.into_iter().chain([(snapshot, false)]) {
             let Ok(plan) = Planner::default().plan(snapshot, &Request { is_rehearsal, ..*request }) else { continue };
             for (kernel, _) in plan.passes.iter().flat_map(|pass| pass.work.calls()) {

@@ -52,7 +52,12 @@ impl Resources {
             queue: queue.clone(),
             frame: 0,
             created: 0,
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor { label: Some("fxrun"), mag_filter: filter, min_filter: filter, ..Default::default() }),
+            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("fxrun"),
+                mag_filter: filter,
+                min_filter: filter,
+                ..Default::default()
+            }),
             white: Arc::new(Picture::flat(UVec2::ONE, &[Vec4::ONE], false)),
             buffers: FxHashMap::default(),
             pool: FxHashMap::default(),
@@ -80,7 +85,9 @@ impl Resources {
         for (_, view) in self.kept.extract_if(|key, _| !keeps(*key)).collect::<Vec<_>>() {
             self.release(view);
         }
-        let idle = self.pool.iter().map(|((size, _), views)| u64::from(size.element_product()) * 8 * views.iter().filter(|view| frame - view.used > 2).count() as u64);
+        let idle = self.pool.iter().map(|((size, _), views)| {
+            u64::from(size.element_product()) * 8 * views.iter().filter(|view| frame - view.used > 2).count() as u64
+        });
         let patience = if idle.sum::<u64>() > IDLE_BYTES { 2 } else { PATIENCE };
         self.pool.retain(|_, views| {
             views.retain(|view| frame - view.used <= patience);
@@ -111,7 +118,12 @@ impl Resources {
             Buffer::Quads => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX,
             _ => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
         };
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor { label: Some("fxrun"), size, usage: usage | wgpu::BufferUsages::COPY_DST, mapped_at_creation: false });
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("fxrun"),
+            size,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
         let held = self.hold(buffer.clone());
         if let Some(old) = self.buffers.insert(which, held) {
             self.groups.clear();
@@ -150,7 +162,10 @@ impl Resources {
 
     pub fn release(&mut self, view: View) {
         let texture = view.handle.texture();
-        self.pool.entry((UVec2::new(texture.width(), texture.height()), texture.format())).or_default().push(View { used: self.frame, ..view });
+        self.pool
+            .entry((UVec2::new(texture.width(), texture.height()), texture.format()))
+            .or_default()
+            .push(View { used: self.frame, ..view });
     }
 
     pub fn white(&mut self) -> View {
@@ -196,5 +211,14 @@ impl Resources {
 
 pub fn descriptor(size: UVec2, format: TextureFormat, usage: TextureUsages, mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
     let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-    wgpu::TextureDescriptor { label: Some("fxrun"), size, mip_level_count, sample_count: 1, dimension: wgpu::TextureDimension::D2, format, usage, view_formats: &[] }
+    wgpu::TextureDescriptor {
+        label: Some("fxrun"),
+        size,
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
 }

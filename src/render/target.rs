@@ -32,7 +32,16 @@ impl<'a> Target<'a> {
     /// Draws into a view of a whole 2D texture that has `RENDER_ATTACHMENT` usage and one sample.
     /// With `STORAGE_BINDING` as well, the last pass can run in compute.
     pub fn new(view: &'a TextureView) -> Self {
-        Self { view, format: view.texture().format(), backdrop: None, depth: None, alpha: Alpha::Premultiplied, supersample: 1, output: None, file: None }
+        Self {
+            view,
+            format: view.texture().format(),
+            backdrop: None,
+            depth: None,
+            alpha: Alpha::Premultiplied,
+            supersample: 1,
+            output: None,
+            file: None,
+        }
     }
 
     /// Names the view's format, where it differs from its texture's.
@@ -65,10 +74,13 @@ impl<'a> Target<'a> {
     pub(super) fn request(&self, executor: Executor, is_software: bool) -> Result<Request, Error> {
         let checked = |what: &str, view: &TextureView, usage: TextureUsages| {
             let texture = view.texture();
-            let is_color = texture.format().sample_type(None, None).is_some_and(|kind| matches!(kind, wgpu::TextureSampleType::Float { .. }));
+            let is_color =
+                texture.format().sample_type(None, None).is_some_and(|kind| matches!(kind, wgpu::TextureSampleType::Float { .. }));
             match texture.usage().contains(usage) && texture.sample_count() == 1 && (is_color || what == "depth buffer") {
                 true => Ok(UVec2::new(texture.width(), texture.height())),
-                false => Err(Error::Invalid(format!("the {what} must have one sample, a float or normalised format and the usage {usage:?}"))),
+                false => {
+                    Err(Error::Invalid(format!("the {what} must have one sample, a float or normalised format and the usage {usage:?}")))
+                }
             }
         };
         if !(1..=8).contains(&self.supersample) {
@@ -86,7 +98,10 @@ impl<'a> Target<'a> {
             output: self.output.unwrap_or(Output::Encoded { alpha: self.alpha, decoded: holds_light(self.format) }),
             supersample: self.supersample,
             backdrop: backdrop.transpose()?,
-            depth: self.depth.map(|(view, softness)| Ok::<_, Error>((checked("depth buffer", view, TextureUsages::TEXTURE_BINDING)?, softness))).transpose()?,
+            depth: self
+                .depth
+                .map(|(view, softness)| Ok::<_, Error>((checked("depth buffer", view, TextureUsages::TEXTURE_BINDING)?, softness)))
+                .transpose()?,
             executor,
             is_software,
             fuses: true,

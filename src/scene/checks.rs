@@ -24,7 +24,8 @@ pub fn namespace(settings: &Settings, first: NodeId, decoder: &mut Decoder) {
     for field in &settings.params.0 {
         name(&field.key, &field.key_span, decoder);
     }
-    let mut taken: HashMap<&str, &str> = Settings::info().fields.iter().map(|field| (field.name.as_str(), "a field of the scene")).collect();
+    let mut taken: HashMap<&str, &str> =
+        Settings::info().fields.iter().map(|field| (field.name.as_str(), "a field of the scene")).collect();
     let prefix = &decoder.scope.prefix;
     let own = decoder.nodes[first..].iter().filter(|node| !node.path[prefix.len()..].contains('/'));
     let nodes = own.filter_map(|node| Some((node.common.name.as_deref()?, "another node", &node.span)));
@@ -81,7 +82,10 @@ pub fn node(index: NodeId, value: &Value, decoder: &mut Decoder) {
             }
         }
         Kind::PostProcess(region) => {
-            if region.applies_to == AppliesTo::Pixels && region.shape != RegionShape::Global && node.effects().iter().any(|e| e.life.merge.is_some()) {
+            if region.applies_to == AppliesTo::Pixels
+                && region.shape != RegionShape::Global
+                && node.effects().iter().any(|e| e.life.merge.is_some())
+            {
                 error("applies_to", "`merge` blends values by one weight, so it needs `applies_to: Camera`".into());
             }
             if region.shape != RegionShape::Global && region.asks_for_display() {
@@ -126,7 +130,9 @@ pub fn link(scene: &mut Scene) {
                     scene.nodes[target].is_fired = true;
                     scene.nodes[target].common.play_on_start.get_or_insert(false);
                     if scene.nodes[target].emitter().is_some_and(|emitter| emitter.burst() == 0) && !had_errors {
-                        scene.warnings.push(Diagnostic::warning(format!("`{}` has no `burst_count`, so this fires nothing", name.path)).at(&name.span));
+                        scene.warnings.push(
+                            Diagnostic::warning(format!("`{}` has no `burst_count`, so this fires nothing", name.path)).at(&name.span),
+                        );
                     }
                 }
                 _ => {}
@@ -141,7 +147,9 @@ pub fn link(scene: &mut Scene) {
 }
 
 fn find(scene: &mut Scene, name: &NodeName, wants_emitter: bool) -> Option<NodeId> {
-    let suits = |kind: &Kind| if wants_emitter { matches!(kind, Kind::Emitter(..)) } else { !matches!(kind, Kind::ForceField(_) | Kind::PostProcess(_)) };
+    let suits = |kind: &Kind| {
+        if wants_emitter { matches!(kind, Kind::Emitter(..)) } else { !matches!(kind, Kind::ForceField(_) | Kind::PostProcess(_)) }
+    };
     let found = scene.by_path.get(&name.path).copied().filter(|&id| suits(&scene.nodes[id].kind));
     if found.is_none() {
         let choices = scene.nodes.iter().filter(|node| suits(&node.kind) && node.common.name.is_some()).map(|node| &*node.path);
@@ -153,7 +161,13 @@ fn find(scene: &mut Scene, name: &NodeName, wants_emitter: bool) -> Option<NodeI
 
 /// Emitters, each after all that it fires.
 fn fired_first(scene: &Scene) -> Result<Vec<NodeId>, Diagnostic> {
-    fn visit(scene: &Scene, id: NodeId, above: &mut Vec<NodeId>, done: &mut HashSet<NodeId>, order: &mut Vec<NodeId>) -> Result<(), Diagnostic> {
+    fn visit(
+        scene: &Scene,
+        id: NodeId,
+        above: &mut Vec<NodeId>,
+        done: &mut HashSet<NodeId>,
+        order: &mut Vec<NodeId>,
+    ) -> Result<(), Diagnostic> {
         let node = &scene.nodes[id];
         if let Some(start) = above.iter().position(|&other| other == id) {
             let names: Vec<_> = above[start..].iter().chain([&id]).map(|&id| &*scene.nodes[id].path).collect();
@@ -180,7 +194,9 @@ fn fired_first(scene: &Scene) -> Result<Vec<NodeId>, Diagnostic> {
 
 /// Counts nodes and particles with their copies, and gives each emitter its capacity.
 fn count(scene: &mut Scene) -> Result<(), Diagnostic> {
-    let over = |what: &str, limit: u64, span: &Span| Diagnostic::error(format!("the scene would have more than the limit of {limit} {what}")).at(span);
+    let over = |what: &str, limit: u64, span: &Span| {
+        Diagnostic::error(format!("the scene would have more than the limit of {limit} {what}")).at(span)
+    };
     let (mut copies, mut instances) = (vec![0_u64; scene.nodes.len()], 0);
     for (id, node) in scene.nodes.iter().enumerate() {
         copies[id] = node.parent.map_or(1, |parent| copies[parent]) * u64::from(node.common.copies) * u64::from(node.common.enabled);
@@ -220,7 +236,11 @@ fn count(scene: &mut Scene) -> Result<(), Diagnostic> {
             (events, limits::SUB_EMITTER_EVENTS, "particles that fire sub-emitters"),
             (streams, limits::NODES, "emitters, with sub-emitters counted for each parent"),
             (own.max(fired[id].0) * u64::from(sorted), limits::SORTED_PARTICLES, "particles of one emitter sorted far to near"),
-            (fired[id].0 / u64::from(emitter.burst().max(1)) * u64::from(emitter.max_particles.is_some()), limits::CAPPED_FIRINGS, "firings of a sub-emitter with `max_particles`"),
+            (
+                fired[id].0 / u64::from(emitter.burst().max(1)) * u64::from(emitter.max_particles.is_some()),
+                limits::CAPPED_FIRINGS,
+                "firings of a sub-emitter with `max_particles`",
+            ),
         ] {
             if total > limit {
                 return Err(over(what, limit, &node.span));

@@ -193,7 +193,13 @@ impl Sheet {
 }
 
 /// Loads a sprite's or a particle's texture, for the node written as `value`.
-pub(super) fn load_texture(file: &FileRef, sheet: Option<&Sheet>, blend: Blend, value: &Value, decoder: &mut Decoder) -> Option<Arc<Picture>> {
+pub(super) fn load_texture(
+    file: &FileRef,
+    sheet: Option<&Sheet>,
+    blend: Blend,
+    value: &Value,
+    decoder: &mut Decoder,
+) -> Option<Arc<Picture>> {
     let cells = sheet.map_or(UVec2::ONE, Sheet::cells);
     for (name, range) in sheet.into_iter().flat_map(|sheet| [("frames", &sheet.frames), ("start_frame", &sheet.start_frame)]) {
         let last = cells.element_product() - 1;
@@ -208,7 +214,9 @@ pub(super) fn load_texture(file: &FileRef, sheet: Option<&Sheet>, blend: Blend, 
 impl Text {
     pub(super) fn shape(&self, value: &Value, decoder: &mut Decoder) -> Option<Arc<Outlines>> {
         if self.text.chars().count() > limits::TEXT_CHARS {
-            return decoder.fail(Diagnostic::error(format!("the text is over the limit of {} characters", limits::TEXT_CHARS)).at(&value.span_of("text")));
+            return decoder.fail(
+                Diagnostic::error(format!("the text is over the limit of {} characters", limits::TEXT_CHARS)).at(&value.span_of("text")),
+            );
         }
         let key = hash::key((&self.text, self.font.key(), self.align));
         let Ok(outlines) = decoder.assets.cached(key, || Outlines::shape(key, &self.text, &self.font, self.align).ok_or(())) else {

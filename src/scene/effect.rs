@@ -153,7 +153,9 @@ impl Material {
         let params = &shader.header.params;
         let mut given = vec![None; params.len()];
         let known = || params.keys().cloned().chain(field_names(others)).collect();
-        decoder.fields(fields, known, |field, _| params.get_index_of(&field.key).map(|index| given[index] = Some(field.value.clone())).is_some());
+        decoder.fields(fields, known, |field, _| {
+            params.get_index_of(&field.key).map(|index| given[index] = Some(field.value.clone())).is_some()
+        });
         let arguments: Vec<_> = (params.iter().zip(&given))
             .map(|((name, param), given)| match given.as_ref().or(param.default_value.as_ref()) {
                 _ if param.required && given.is_none() => {
@@ -301,6 +303,13 @@ fn one_effect(value: &Value, seen: &mut HashMap<String, u64>, decoder: &mut Deco
         };
         let is_live = !decoder.assets.has_read(&value.span.source.path);
         let id = if is_live { Arc::as_ptr(&value.span.source) as u64 } else { id };
-        Some(Effect { name: name.into(), id, span: value.name_span(), life, writes_intensity: value.get("intensity").is_some(), material: material? })
+        Some(Effect {
+            name: name.into(),
+            id,
+            span: value.name_span(),
+            life,
+            writes_intensity: value.get("intensity").is_some(),
+            material: material?,
+        })
     })
 }

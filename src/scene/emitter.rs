@@ -305,7 +305,11 @@ pub enum ParticleTexture {
 
 impl Decode for ParticleTexture {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
-        if value.text().is_some() { FileRef::decode(value, decoder).map(Self::File) } else { BuiltIn::decode(value, decoder).map(Self::BuiltIn) }
+        if value.text().is_some() {
+            FileRef::decode(value, decoder).map(Self::File)
+        } else {
+            BuiltIn::decode(value, decoder).map(Self::BuiltIn)
+        }
     }
 
     fn kind() -> Type {
@@ -336,7 +340,8 @@ impl Emitter {
     /// The most bursts that start within any stretch of `seconds`.
     pub fn bursts_within(&self, seconds: f64) -> f64 {
         let per_cycle = self.interval().map_or(1.0, |interval| (self.duration / interval - 1e-9).ceil().max(1.0));
-        let part = |seconds: f64| self.interval().map_or(1.0, |interval| (seconds / interval).ceil() + f64::from(self.duration % interval > 1e-9));
+        let part =
+            |seconds: f64| self.interval().map_or(1.0, |interval| (seconds / interval).ceil() + f64::from(self.duration % interval > 1e-9));
         match self.looping || self.prewarm {
             _ if self.burst() == 0 => 0.0,
             true if seconds % self.duration == 0.0 => (seconds / self.duration) * per_cycle,

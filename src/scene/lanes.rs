@@ -21,7 +21,13 @@ const ANIMATIONS: [&str; 5] = ["Keys", "Loop", "Sine", "Noise", "Random"];
 
 /// The forms that any number, vector or colour of type `kind` can take instead.
 pub fn animation_records(kind: &Type) -> Vec<RecordInfo> {
-    let field = |name: &str, default: &str, doc: &str, kind: &Type| FieldInfo { name: name.into(), doc: doc.into(), default: default.into(), rule: Rule::ANY, kind: kind.clone() };
+    let field = |name: &str, default: &str, doc: &str, kind: &Type| FieldInfo {
+        name: name.into(),
+        doc: doc.into(),
+        default: default.into(),
+        rule: Rule::ANY,
+        kind: kind.clone(),
+    };
     let swing = || vec![field("center", "0", "The value that it moves about.", kind), field("amplitude", "1", "How far it moves.", kind)];
     let sine = [field("period", "1", "Seconds in one cycle.", &Type::Constant), field("phase", "0", "Degrees.", &Type::Number)];
     let noise = [field("frequency", "1", "Turns a second, roughly.", &Type::Constant)];
@@ -71,7 +77,8 @@ pub struct Form {
 }
 
 const XYZ: &[&str] = &["x", "y", "z"];
-pub const NUMBER: Form = Form { wanted: "a number", names: &[], fewest: 1, spread: &[0], number_alone: true, missing: Vec4::ZERO, in_step: false };
+pub const NUMBER: Form =
+    Form { wanted: "a number", names: &[], fewest: 1, spread: &[0], number_alone: true, missing: Vec4::ZERO, in_step: false };
 const VECTOR: Form = Form { wanted: "`(x, y)` or `(x, y, z)`", names: XYZ, fewest: 2, spread: &[0, 1], number_alone: false, ..NUMBER };
 pub const PLANAR: Form = Form { wanted: "`(x, y)`", names: &["x", "y"], ..VECTOR };
 const SIZE: Form = Form { wanted: "a number or `(width, height)`", number_alone: true, in_step: true, ..PLANAR };
@@ -192,7 +199,8 @@ fn keys(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Lanes> {
     })?;
     let looping = value.name() == Some("Loop");
     Some(Lanes(array::from_fn(|lane| {
-        let keys: Vec<_> = keys.iter().map(|(time, value, easing)| Key { time: *time, value: value.0[lane].clone(), easing: *easing }).collect();
+        let keys: Vec<_> =
+            keys.iter().map(|(time, value, easing)| Key { time: *time, value: value.0[lane].clone(), easing: *easing }).collect();
         if keys.iter().all(|key| same(&key.value, &keys[0].value)) { keys[0].value.clone() } else { Motion::Keys { keys, looping }.into() }
     })))
 }
@@ -201,24 +209,31 @@ fn wave(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Lanes> {
     let is_sine = value.name() == Some("Sine");
     let names: &[&str] = if is_sine { &["center", "amplitude", "period", "phase"] } else { &["center", "amplitude", "frequency"] };
     decoder.variant(value, "animation", &ANIMATIONS)?;
-    let spread = |number: f32, missing: Vec4| Lanes::fixed(Vec4::from(array::from_fn(|i| if form.spread.contains(&i) { number } else { missing[i] })));
-    let [mut center, mut amplitude, mut pace, mut phase] = [(0.0, form.missing), (1.0, Vec4::ZERO), (1.0, Vec4::ONE), (0.0, Vec4::ZERO)].map(|(n, m)| Some(spread(n, m)));
-    decoder.fields(value.fields(), || names.iter().map(ToString::to_string).collect(), |field, decoder| {
-        let all_lanes = Form { spread: &[0, 1, 2, 3], ..form.loose(Vec4::ONE) };
-        let (slot, form, rule) = match field.key.as_str() {
-            key if !names.contains(&key) => return false,
-            "center" => (&mut center, form.loose(form.missing), Rule::ANY),
-            "amplitude" => (&mut amplitude, form.loose(Vec4::ZERO), Rule::ANY),
-            "phase" => (&mut phase, Form { missing: Vec4::ZERO, ..all_lanes }, Rule::ANY),
-            "period" => (&mut pace, all_lanes, Rule::between(1e-6, f32::MAX)),
-            _ => (&mut pace, all_lanes, Rule::between(0.0, 1e6)),
-        };
-        *slot = decoder.within(&field.key, rule, |decoder| {
-            let found = unclamped(&field.value, decoder, form)?;
-            if rule != Rule::ANY && found.varies() { decoder.must_be("the same at all times", &field.value) } else { Some(found) }
-        });
-        true
-    });
+    let spread = |number: f32, missing: Vec4| {
+        Lanes::fixed(Vec4::from(array::from_fn(|i| if form.spread.contains(&i) { number } else { missing[i] })))
+    };
+    let [mut center, mut amplitude, mut pace, mut phase] =
+        [(0.0, form.missing), (1.0, Vec4::ZERO), (1.0, Vec4::ONE), (0.0, Vec4::ZERO)].map(|(n, m)| Some(spread(n, m)));
+    decoder.fields(
+        value.fields(),
+        || names.iter().map(ToString::to_string).collect(),
+        |field, decoder| {
+            let all_lanes = Form { spread: &[0, 1, 2, 3], ..form.loose(Vec4::ONE) };
+            let (slot, form, rule) = match field.key.as_str() {
+                key if !names.contains(&key) => return false,
+                "center" => (&mut center, form.loose(form.missing), Rule::ANY),
+                "amplitude" => (&mut amplitude, form.loose(Vec4::ZERO), Rule::ANY),
+                "phase" => (&mut phase, Form { missing: Vec4::ZERO, ..all_lanes }, Rule::ANY),
+                "period" => (&mut pace, all_lanes, Rule::between(1e-6, f32::MAX)),
+                _ => (&mut pace, all_lanes, Rule::between(0.0, 1e6)),
+            };
+            *slot = decoder.within(&field.key, rule, |decoder| {
+                let found = unclamped(&field.value, decoder, form)?;
+                if rule != Rule::ANY && found.varies() { decoder.must_be("the same at all times", &field.value) } else { Some(found) }
+            });
+            true
+        },
+    );
     let (center, amplitude, pace, phase) = (center?, amplitude?, pace?, phase?);
     Some(Lanes(array::from_fn(|lane| {
         let [center, amplitude, pace, phase] = [&center, &amplitude, &pace, &phase].map(|lanes| lanes.0[lane].clone());

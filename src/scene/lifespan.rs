@@ -30,7 +30,12 @@ pub fn measure(scene: &mut Scene) {
         let node = &scene.nodes[id];
         let cycle = node.emitter().map_or(0.0, |emitter| emitter.duration + node.chain_seconds);
         let trailing = if let Kind::Trail(trail) = &node.kind { trail.seconds.largest_magnitude().into() } else { 0.0 };
-        let mut spans = Spans { tail: node.chain_seconds.max(trailing), cycle, has_fields: matches!(node.kind, Kind::ForceField(_)), ending: ending(scene, id) };
+        let mut spans = Spans {
+            tail: node.chain_seconds.max(trailing),
+            cycle,
+            has_fields: matches!(node.kind, Kind::ForceField(_)),
+            ending: ending(scene, id),
+        };
         for child in node.common.children.0.iter().map(|&child| &scene.nodes[child]) {
             spans.tail = spans.tail.max(child.spans.tail);
             spans.cycle = spans.cycle.max(last_start(child) + child.spans.cycle);
@@ -165,7 +170,11 @@ fn effect_seconds(effect: &Effect) -> f64 {
 /// When an effect stops changing. Grain and waves never rest, but alone they set no length.
 fn effect_ends(effect: &Effect) -> f64 {
     let life = &effect.life;
-    let lanes = effect.material.arguments.iter().filter_map(|argument| if let super::Argument::Lanes(lanes) = argument { Some(lanes) } else { None });
+    let lanes = effect
+        .material
+        .arguments
+        .iter()
+        .filter_map(|argument| if let super::Argument::Lanes(lanes) = argument { Some(lanes) } else { None });
     match effect_seconds(effect) {
         _ if !life.enabled || !life.play_on_start => 0.0,
         _ if life.every > 0.0 => f64::INFINITY,

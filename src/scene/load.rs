@@ -63,16 +63,29 @@ impl Loader {
         apply_edits(&mut tree, "", &mut decoder);
         decoder.scope = Scope { prefix: String::new(), seed: 0, params: params_of(&tree), folder, chain: vec![key] };
         // Colours are read into the blending space, so that comes first.
-        decoder.linear = tree.get("blending").and_then(|value| decoder.within("blending", decoder.rule, |d| d.decode(value))) != Some(Blending::Srgb);
+        decoder.linear =
+            tree.get("blending").and_then(|value| decoder.within("blending", decoder.rule, |d| d.decode(value))) != Some(Blending::Srgb);
         let settings = read_settings(&tree, &mut decoder);
         for edit in mem::take(&mut decoder.edits) {
             let includes = decoder.nodes.iter().map(|node| node.path.to_string());
-            decoder.found.push(Diagnostic::error(format!("nothing is named `{}`", edit.target())).at(&edit.span).suggest(edit.target(), includes));
+            decoder
+                .found
+                .push(Diagnostic::error(format!("nothing is named `{}`", edit.target())).at(&edit.span).suggest(edit.target(), includes));
         }
         let Decoder { nodes, trees, animated, found, .. } = decoder;
         let Some(settings) = settings else { return Err(found) };
         let generation = GENERATION.fetch_add(1, Ordering::Relaxed);
-        let mut scene = Scene { generation, settings, config, nodes, trees, by_path: HashMap::new(), duration: 0.0, longest_chain: 0.0, warnings: found };
+        let mut scene = Scene {
+            generation,
+            settings,
+            config,
+            nodes,
+            trees,
+            by_path: HashMap::new(),
+            duration: 0.0,
+            longest_chain: 0.0,
+            warnings: found,
+        };
         checks::link(&mut scene);
         if scene.warnings.has_errors() {
             return Err(scene.warnings);
@@ -137,7 +150,8 @@ pub(super) fn include(file: &FileRef, values: &Values, index: NodeId, decoder: &
     let written = tree.clone();
     apply_edits(&mut tree, &prefix, decoder);
     // An edit to one of the part's parameters outranks the `Include`'s own value.
-    let is_edited = |name: &String, value: &Value| written.get("params").and_then(|all| all.get(name)).is_none_or(|old| old.span != value.span);
+    let is_edited =
+        |name: &String, value: &Value| written.get("params").and_then(|all| all.get(name)).is_none_or(|old| old.span != value.span);
     params.extend(params_of(&tree).into_iter().filter(|(name, value)| !Arc::ptr_eq(&written, &tree) && is_edited(name, value)));
 
     let chain = [&decoder.scope.chain[..], &[file.file.key]].concat();

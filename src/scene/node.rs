@@ -142,7 +142,8 @@ pub fn node_records() -> Vec<Vec<&'static RecordInfo>> {
     drawn.chain([ForceField::info(), PostProcess::info()].map(|own| vec![own, Common::info()])).collect()
 }
 
-const KINDS: [&str; 12] = ["Group", "Sprite", "Rect", "Ellipse", "Text", "Blob", "Line", "Trail", "Include", "Emitter", "ForceField", "PostProcess"];
+const KINDS: [&str; 12] =
+    ["Group", "Sprite", "Rect", "Ellipse", "Text", "Blob", "Line", "Trail", "Include", "Emitter", "ForceField", "PostProcess"];
 
 impl Decode for Children {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
@@ -160,14 +161,18 @@ fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &m
     let kind = KINDS[decoder.variant(value, "node", &KINDS)?];
     let index = decoder.nodes.len();
     if index as u64 >= limits::NODES {
-        return decoder.give_up(Diagnostic::error(format!("the scene has more than the limit of {} nodes", limits::NODES)).at(&value.name_span()));
+        return decoder
+            .give_up(Diagnostic::error(format!("the scene has more than the limit of {} nodes", limits::NODES)).at(&value.name_span()));
     }
     let name = value.get("name").and_then(|name| decoder.resolved(name, |name, _| name.text().map(str::to_owned)));
     let (path, id) = match &name {
         Some(name) => (format!("{}{name}", decoder.scope.prefix), hash::mix_text(decoder.scope.seed, name)),
         None => {
             let earlier = *unnamed.entry(kind).and_modify(|count| *count += 1).or_default();
-            (format!("{}{}#{index}", decoder.scope.prefix, crate::effect::snake_case(kind)), hash::mix_text(hash::mix(decoder.salt, earlier), kind))
+            (
+                format!("{}{}#{index}", decoder.scope.prefix, crate::effect::snake_case(kind)),
+                hash::mix_text(hash::mix(decoder.salt, earlier), kind),
+            )
         }
     };
     // The slot is taken first, so that each node comes before its children.

@@ -47,7 +47,8 @@ impl Edit {
         let Some((path, value)) = source.text.split_once('=') else {
             return Err(Diagnostic::error("expected `PATH=VALUE`").at(&Span::of(&source, &source.text)));
         };
-        let value = syntax::parse_part(&source, value).map_err(|error| error.hint("the value is RON: strings and CSS colours need double quotes"))?;
+        let value = syntax::parse_part(&source, value)
+            .map_err(|error| error.hint("the value is RON: strings and CSS colours need double quotes"))?;
         Ok(Self { path: path.trim().into(), span: Span::of(&source, path.trim()), change: Change::Set(value) })
     }
 
@@ -89,7 +90,11 @@ impl Edit {
                         }
                         format!("{LIVE_REGION}.effects")
                     }
-                    _ if ["nodes", "children", "effects", "sub_emitters", "tints", "points", "targets"].contains(&path.rsplit('.').next().unwrap_or(path)) => path.into(),
+                    _ if ["nodes", "children", "effects", "sub_emitters", "tints", "points", "targets"]
+                        .contains(&path.rsplit('.').next().unwrap_or(path)) =>
+                    {
+                        path.into()
+                    }
                     (_, true) => format!("{path}.children"),
                     (_, false) => format!("{path}.effects"),
                 };
@@ -103,7 +108,9 @@ impl Edit {
                 let written = follow(tree, &hops).is_some();
                 match (hops.pop(), follow_mut(tree, &hops).map(|parent| &mut parent.kind)) {
                     (Some(Hop::Item(index)), Some(Kind::List(items))) if written => drop(items.remove(index)),
-                    (Some(Hop::Field(key)), Some(Kind::Record(_, fields) | Kind::Map(fields))) if written => fields.retain(|field| field.key != key),
+                    (Some(Hop::Field(key)), Some(Kind::Record(_, fields) | Kind::Map(fields))) if written => {
+                        fields.retain(|field| field.key != key)
+                    }
                     _ => return Err(Diagnostic::error(format!("`{path}` is not written, so it cannot be removed")).at(&self.span)),
                 }
             }
@@ -208,7 +215,8 @@ impl<'a> Walk<'a> {
     }
 
     fn step(self, part: &str, span: &Span) -> Result<Self, Diagnostic> {
-        let missing = |names: Vec<String>| Diagnostic::error(format!("`{}` has no part `{part}`", span.text())).at(span).suggest(part, names);
+        let missing =
+            |names: Vec<String>| Diagnostic::error(format!("`{}` has no part `{part}`", span.text())).at(span).suggest(part, names);
         let parse = |ron: &str| syntax::parse(&Source::new("default", ron));
         let lane = [&["x", "r", "min"][..], &["y", "g", "max"], &["z", "b"], &["a"]].iter().position(|names| names.contains(&part));
         let index = part.parse().ok().or(lane);

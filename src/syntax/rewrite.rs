@@ -74,7 +74,12 @@ impl<'a> Writer<'a> {
         } else if old_items.len() > new_items.len() {
             let removed = old_items.iter().zip(new_items).take_while(|(old, new)| old.span == new.span).count();
             self.remove(old, removed);
-            old_items.iter().enumerate().filter(|(index, _)| *index != removed).zip(new_items).for_each(|((_, old), new)| self.value(old, new));
+            old_items
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index != removed)
+                .zip(new_items)
+                .for_each(|((_, old), new)| self.value(old, new));
         } else {
             old_items.iter().zip(new_items).for_each(|(old, new)| self.value(old, new));
             old.fields().iter().filter_map(|field| Some((&field.value, new.get(&field.key)?))).for_each(|(old, new)| self.value(old, new));
@@ -91,7 +96,8 @@ impl<'a> Writer<'a> {
         let line_break = format!("{}{}", self.line_end(), &line[..line.len() - line.trim_start().len()]);
         let mut comments = Vec::new();
         self.comments_in(old, &mut comments);
-        let kept: String = comments.iter().flat_map(|comment| [*comment, if comment.starts_with("//") { &line_break } else { " " }]).collect();
+        let kept: String =
+            comments.iter().flat_map(|comment| [*comment, if comment.starts_with("//") { &line_break } else { " " }]).collect();
         self.splices.push((old.span.range.clone(), format!("{kept}{new}")));
     }
 

@@ -67,12 +67,33 @@ pub struct Key {
 #[derive(Debug)]
 pub enum Motion {
     /// At least one key, in order of time.
-    Keys { keys: Vec<Key>, looping: bool },
-    Sine { center: Anim, amplitude: Anim, period: Anim, phase: Anim },
-    Noise { center: Anim, amplitude: Anim, frequency: Anim, salt: u64 },
-    Random { min: Anim, max: Anim, salt: u64 },
+    Keys {
+        keys: Vec<Key>,
+        looping: bool,
+    },
+    Sine {
+        center: Anim,
+        amplitude: Anim,
+        period: Anim,
+        phase: Anim,
+    },
+    Noise {
+        center: Anim,
+        amplitude: Anim,
+        frequency: Anim,
+        salt: u64,
+    },
+    Random {
+        min: Anim,
+        max: Anim,
+        salt: u64,
+    },
     /// Holds a wandering value within its field's range.
-    Clamp { inner: Anim, min: f32, max: f32 },
+    Clamp {
+        inner: Anim,
+        min: f32,
+        max: f32,
+    },
 }
 
 impl From<Motion> for Anim {
@@ -113,7 +134,11 @@ impl Anim {
                 last.time.max(last.value.settles_at())
             }
             Some(Motion::Sine { center, amplitude, .. } | Motion::Noise { center, amplitude, .. }) => {
-                if amplitude.ends_at_zero() { latest(center, amplitude) } else { f64::INFINITY }
+                if amplitude.ends_at_zero() {
+                    latest(center, amplitude)
+                } else {
+                    f64::INFINITY
+                }
             }
             Some(Motion::Random { min, max, .. }) => latest(min, max),
             Some(Motion::Clamp { inner, .. }) => inner.settles_at(),
@@ -203,7 +228,9 @@ impl Motion {
                 let angle = TAU * turns + f64::from(phase.at(clock)).to_radians();
                 center.at(clock) + amplitude.at(clock) * angle.sin() as f32
             }
-            Self::Noise { center, amplitude, frequency, salt } => center.at(clock) + amplitude.at(clock) * noise(frequency.at(clock).into(), *salt, clock),
+            Self::Noise { center, amplitude, frequency, salt } => {
+                center.at(clock) + amplitude.at(clock) * noise(frequency.at(clock).into(), *salt, clock)
+            }
             Self::Random { min, max, salt } => {
                 let min = min.at(clock);
                 min + (max.at(clock) - min) * hash::unit(hash::mix(clock.seed, *salt))

@@ -62,7 +62,18 @@ impl Viewer {
     pub fn new(session: Session, options: Options) -> Self {
         let (inspector, now) = (Inspector::new(options.shows_inspector, options.loops), Instant::now());
         let (navigation, modifiers) = (Navigation::default(), ModifiersState::empty());
-        Self { session, options, screen: None, inspector, navigation, modifiers, waiting: Vec::new(), next_frame: Some(now), last_frame: now, failure: None }
+        Self {
+            session,
+            options,
+            screen: None,
+            inspector,
+            navigation,
+            modifiers,
+            waiting: Vec::new(),
+            next_frame: Some(now),
+            last_frame: now,
+            failure: None,
+        }
     }
 
     pub fn run(mut self, events: EventLoop<()>) -> anyhow::Result<()> {
@@ -146,7 +157,9 @@ impl ApplicationHandler for Viewer {
             }
             WindowEvent::CloseRequested => self.inspector.close(&mut self.session),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event: KeyEvent { state: ElementState::Pressed, logical_key, .. }, is_synthetic: false, .. } if !is_taken => {
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { state: ElementState::Pressed, logical_key, .. }, is_synthetic: false, ..
+            } if !is_taken => {
                 self.session.tick();
                 self.key(&logical_key);
             }
@@ -169,7 +182,8 @@ impl ApplicationHandler for Viewer {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let mut changes = self.session.tick();
         while let Some(request) = self.session.next_request() {
-            let only_reads = matches!(request.command, Command::Inspect { .. } | Command::Get { .. } | Command::Screenshot { .. } | Command::Quit {});
+            let only_reads =
+                matches!(request.command, Command::Inspect { .. } | Command::Get { .. } | Command::Screenshot { .. } | Command::Quit {});
             match self.session.run(&request.command) {
                 Ok(result) if !only_reads => {
                     self.waiting.push((request, result));

@@ -35,7 +35,9 @@ impl Navigation {
     pub fn pointer_moved(&mut self, to: Vec2, is_perspective: bool) -> bool {
         let moved = to - std::mem::replace(&mut self.pointer, to);
         match self.held.filter(|_| moved.is_finite()) {
-            Some(MouseButton::Left) if is_perspective => self.orbit = (self.orbit - moved * DEGREES_A_PIXEL).clamp(Vec2::new(f32::MIN, -180.0), Vec2::new(f32::MAX, 180.0)),
+            Some(MouseButton::Left) if is_perspective => {
+                self.orbit = (self.orbit - moved * DEGREES_A_PIXEL).clamp(Vec2::new(f32::MIN, -180.0), Vec2::new(f32::MAX, 180.0))
+            }
             Some(_) => self.pan += moved,
             None => return false,
         }

@@ -29,26 +29,39 @@ pub struct Screen {
 impl Screen {
     pub fn open(events: &ActiveEventLoop, session: &mut Session, options: &Options) -> anyhow::Result<Self> {
         let (player, settings) = (&session.player, &session.player.config().window);
-        let size = options.size.or(settings.size.map(UVec2::from)).unwrap_or(player.scene.size().as_uvec2()).clamp(UVec2::ONE, UVec2::splat(8192));
-        let title = settings.title.clone().unwrap_or(format!("{} – fxrun", player.loader.path.file_name().unwrap_or_default().to_string_lossy()));
-        let window = Arc::new(events.create_window(Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size.x, size.y)))?);
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle())));
+        let size =
+            options.size.or(settings.size.map(UVec2::from)).unwrap_or(player.scene.size().as_uvec2()).clamp(UVec2::ONE, UVec2::splat(8192));
+        let title =
+            settings.title.clone().unwrap_or(format!("{} – fxrun", player.loader.path.file_name().unwrap_or_default().to_string_lossy()));
+        let window = Arc::new(
+            events.create_window(Window::default_attributes().with_title(title).with_inner_size(LogicalSize::new(size.x, size.y)))?,
+        );
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle())));
         let surface = instance.create_surface(window.clone());
         let (gpu, adapter) = Gpu::open(&instance, surface.as_ref().ok())?;
         let surface = surface?;
-        let mut config = surface.get_default_config(&adapter, 1, 1).with_context(|| format!("{} cannot draw to this window", adapter.get_info().name))?;
+        let mut config = surface
+            .get_default_config(&adapter, 1, 1)
+            .with_context(|| format!("{} cannot draw to this window", adapter.get_info().name))?;
         // The shader encodes and dithers, so a surface that does neither is best.
         let offered = surface.get_capabilities(&adapter).formats;
-        config.format = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm].into_iter().find(|format| offered.contains(format)).unwrap_or(config.format);
+        config.format = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm]
+            .into_iter()
+            .find(|format| offered.contains(format))
+            .unwrap_or(config.format);
         let is_synced = settings.vsync != Some(false);
         config.present_mode = if is_synced { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-        let refresh = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz()).filter(|&rate| rate > 0).unwrap_or(60_000);
+        let refresh =
+            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz()).filter(|&rate| rate > 0).unwrap_or(60_000);
 
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
         (renderer.compile, renderer.executor, renderer.fuses) = (Compile::InBackground, session.executor, options.fuses);
         session.gpu = Some(gpu.clone());
-        let input = egui_winit::State::new(Inspector::context(), egui::ViewportId::ROOT, &*window, Some(window.scale_factor() as f32), None, None);
-        let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions { dithering: false, ..Default::default() });
+        let input =
+            egui_winit::State::new(Inspector::context(), egui::ViewportId::ROOT, &*window, Some(window.scale_factor() as f32), None, None);
+        let mut painter =
+            egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions { dithering: false, ..Default::default() });
         let view = inset_view(&gpu, UVec2::ONE, config.format);
         let inset = (view.clone(), painter.register_native_texture(&gpu.device, &view, wgpu::FilterMode::Nearest));
         let frame_interval = if is_synced { Duration::from_secs_f64(900.0 / f64::from(refresh)) } else { Duration::ZERO };
@@ -73,14 +86,18 @@ impl Screen {
     pub fn picture(&self, inspector: &Inspector) -> Bounds {
         let scale = self.input.egui_ctx().pixels_per_point();
         match inspector.picture.filter(|_| inspector.is_open) {
-            Some(rect) => Bounds { min: (Vec2::new(rect.min.x, rect.min.y) * scale).round(), max: (Vec2::new(rect.max.x, rect.max.y) * scale).round() },
+            Some(rect) => Bounds {
+                min: (Vec2::new(rect.min.x, rect.min.y) * scale).round(),
+                max: (Vec2::new(rect.max.x, rect.max.y) * scale).round(),
+            },
             None => Bounds { min: Vec2::ZERO, max: Vec2::new(self.config.width as f32, self.config.height as f32) },
         }
     }
 
     /// `None` where there is nothing to draw on just now.
     fn next_texture(&mut self) -> anyhow::Result<Option<wgpu::SurfaceTexture>> {
-        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
+        let size =
+            UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         for _ in (0..3).filter(|_| size.min_element() > 0) {
             if !std::mem::replace(&mut self.is_configured, true) || size != UVec2::new(self.config.width, self.config.height) {
                 [self.config.width, self.config.height] = size.into();
@@ -91,8 +108,12 @@ impl Screen {
                 CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => return Ok(Some(texture)),
                 CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => break,
                 CurrentSurfaceTexture::Outdated => self.is_configured = false,
-                CurrentSurfaceTexture::Lost => (self.surface, self.is_configured) = (self.instance.create_surface(self.window.clone())?, false),
-                CurrentSurfaceTexture::Validation => bail!(self.gpu.check().err().map_or("the window's surface failed".into(), |error| error.to_string())),
+                CurrentSurfaceTexture::Lost => {
+                    (self.surface, self.is_configured) = (self.instance.create_surface(self.window.clone())?, false)
+                }
+                CurrentSurfaceTexture::Validation => {
+                    bail!(self.gpu.check().err().map_or("the window's surface failed".into(), |error| error.to_string()))
+                }
             }
         }
         Ok(None)
@@ -104,7 +125,9 @@ impl Screen {
         let (gpu, surface_view) = (self.gpu.clone(), texture.texture.create_view(&Default::default()));
         inspector.prepare(session, &mut self.renderer);
         let context = self.input.egui_ctx().clone();
-        let output = inspector.is_visible().then(|| context.run_ui(self.input.take_egui_input(&self.window), |ui| inspector.show(ui, session, self.inset.1)));
+        let output = inspector
+            .is_visible()
+            .then(|| context.run_ui(self.input.take_egui_input(&self.window), |ui| inspector.show(ui, session, self.inset.1)));
         let is_inset = inspector.is_open && output.is_some();
         let size = self.picture(inspector).size().max(Vec2::ONE).as_uvec2();
         if is_inset && UVec2::new(self.inset.0.texture().width(), self.inset.0.texture().height()) != size {
@@ -112,7 +135,8 @@ impl Screen {
             self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &self.inset.0, wgpu::FilterMode::Nearest, self.inset.1);
         }
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let drawn = session.player.draw(&mut self.renderer, &mut encoder, &Target::new(if is_inset { &self.inset.0 } else { &surface_view }));
+        let drawn =
+            session.player.draw(&mut self.renderer, &mut encoder, &Target::new(if is_inset { &self.inset.0 } else { &surface_view }));
         let mut again = inspector.note_drawn(drawn).then_some(Duration::ZERO);
         let (mut buffers, mut freed) = (Vec::new(), Vec::new());
         if let Some(mut output) = output {
@@ -120,15 +144,25 @@ impl Screen {
             again = again.or(wished.filter(|delay| delay.as_secs() < 60));
             self.input.handle_platform_output(&self.window, output.platform_output);
             let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [self.config.width, self.config.height], pixels_per_point: output.pixels_per_point };
+            let screen = egui_wgpu::ScreenDescriptor {
+                size_in_pixels: [self.config.width, self.config.height],
+                pixels_per_point: output.pixels_per_point,
+            };
             for (id, deltas) in output.textures_delta.set.drain() {
                 deltas.iter().for_each(|delta| self.painter.update_texture(&gpu.device, &gpu.queue, id, delta));
             }
             freed.extend(output.textures_delta.free.drain());
             buffers = self.painter.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &shapes, &screen);
-            let ops = wgpu::Operations { load: if is_inset { wgpu::LoadOp::Clear(wgpu::Color::BLACK) } else { wgpu::LoadOp::Load }, store: wgpu::StoreOp::Store };
+            let ops = wgpu::Operations {
+                load: if is_inset { wgpu::LoadOp::Clear(wgpu::Color::BLACK) } else { wgpu::LoadOp::Load },
+                store: wgpu::StoreOp::Store,
+            };
             let attachments = [Some(wgpu::RenderPassColorAttachment { view: &surface_view, depth_slice: None, resolve_target: None, ops })];
-            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { label: Some("inspector"), color_attachments: &attachments, ..Default::default() });
+            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("inspector"),
+                color_attachments: &attachments,
+                ..Default::default()
+            });
             self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
         }
         gpu.queue.submit(buffers.into_iter().chain([encoder.finish()]));
@@ -143,5 +177,7 @@ impl Screen {
 /// In the surface's own format where it can be, so that opening the inspector compiles nothing.
 fn inset_view(gpu: &Gpu, size: UVec2, surface: TextureFormat) -> wgpu::TextureView {
     let format = if surface == TextureFormat::Bgra8Unorm { surface } else { TextureFormat::Rgba8Unorm };
-    gpu.device.create_texture(&descriptor(size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING, 1)).create_view(&Default::default())
+    gpu.device
+        .create_texture(&descriptor(size, format, TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING, 1))
+        .create_view(&Default::default())
 }

@@ -77,7 +77,8 @@ impl Timeline {
         let last_stop = old.iter().rposition(|cue| cue.1 == Cue::Stop).unwrap_or(0);
         let newest = |wanted: fn(&Cue) -> bool| old.iter().rposition(|cue| wanted(&cue.1));
         let first_play = old[last_stop..].iter().position(|cue| cue.1 == Cue::Play).map(|offset| last_stop + offset);
-        let needed = [newest(|cue| *cue == Cue::Stop), newest(|cue| *cue == Cue::Reset), newest(|cue| matches!(cue, Cue::Trigger(_))), first_play];
+        let needed =
+            [newest(|cue| *cue == Cue::Stop), newest(|cue| *cue == Cue::Reset), newest(|cue| matches!(cue, Cue::Trigger(_))), first_play];
         let (old, mut indices) = (old.len(), 0..);
         self.cues.retain(|_| indices.next().is_some_and(|index| index >= old || needed.contains(&Some(index))));
         let finished = |pair: &[Fade]| pair[0].time + pair[0].seconds <= pair[1].time.min(horizon);

@@ -29,10 +29,27 @@ impl<'a> World<'a> {
     pub fn new(scene: &'a Scene, events: &'a Events, time: Time, view_size: Vec2, is_rehearsal: bool) -> Self {
         let loop_seconds = scene.loop_seconds();
         let now = Moment::new(time, loop_seconds);
-        let mut world = Self { scene, events, now, view_size, is_rehearsal, instances: Vec::with_capacity(scene.nodes.len() + 4 * events.spawns.len()) };
+        let mut world = Self {
+            scene,
+            events,
+            now,
+            view_size,
+            is_rehearsal,
+            instances: Vec::with_capacity(scene.nodes.len() + 4 * events.spawns.len()),
+        };
         let run = Run { from: 0.0, stop: NEVER, cut: -NEVER, until: NEVER, once: false };
         let (salt, origin) = (scene.settings.seed, Origin::Own);
-        let top = Context { scene, parent: None, salt, began: 0.0, loop_seconds, run: Some(run), origin, is_transient: false, hears_events: true };
+        let top = Context {
+            scene,
+            parent: None,
+            salt,
+            began: 0.0,
+            loop_seconds,
+            run: Some(run),
+            origin,
+            is_transient: false,
+            hears_events: true,
+        };
         scene.roots().iter().for_each(|&id| world.add_copies(id, top, false));
 
         for spawn in events.spawns.iter().filter(|spawn| spawn.time <= now.real && now.real < spawn.end + spawn.lingers) {
@@ -63,7 +80,8 @@ impl<'a> World<'a> {
         let timeline = events.nodes.get(&node.id).filter(|_| outer.hears_events);
         for copy in (0..common.copies).take_while(|_| common.enabled) {
             let salt = if common.copies == 1 { outer.salt } else { hash::mix(outer.salt, copy.into()) };
-            let start = if is_spawned { 0.0 } else { as_written(common.start.at(Clock { seed: hash::mix(salt, node.id), ..Clock::default() })) };
+            let start =
+                if is_spawned { 0.0 } else { as_written(common.start.at(Clock { seed: hash::mix(salt, node.id), ..Clock::default() })) };
             let delay = start + common.stagger * f64::from(copy);
             let plays = is_spawned || node.plays_on_start();
             let is_transient = outer.is_transient || !plays || (delay > 0.0 && outer.loop_seconds.is_none());
@@ -96,7 +114,8 @@ impl<'a> World<'a> {
             let runs = all.iter_mut().filter_map(|context| context.run.as_mut());
             let from = nearest_instant(time + delay);
             let run = Run { from, stop: NEVER, cut: -NEVER, until: from + life, once: cue != Cue::Play };
-            let fresh = Context { salt: hash::mix(own.salt, serial), began: from, loop_seconds: None, run: Some(run), is_transient: true, ..own };
+            let fresh =
+                Context { salt: hash::mix(own.salt, serial), began: from, loop_seconds: None, run: Some(run), is_transient: true, ..own };
             match cue {
                 Cue::Stop => runs.for_each(|run| (run.stop, run.until) = (run.stop.min(time), run.until.min(time))),
                 Cue::Reset => runs.for_each(|run| run.cut = time),
@@ -119,7 +138,8 @@ impl<'a> World<'a> {
             }
         }
         let lingers = if node.spans.has_fields { own.scene.longest_chain } else { 0.0 };
-        let shows = |run: Run| now < (run.until + lingers).max(if run.once { run.from + node.spans.cycle } else { run.stop + node.spans.tail });
+        let shows =
+            |run: Run| now < (run.until + lingers).max(if run.once { run.from + node.spans.cycle } else { run.stop + node.spans.tail });
         let mut first = true;
         all.retain(|context| std::mem::take(&mut first) || context.run.is_some_and(shows));
         all
@@ -132,7 +152,8 @@ impl<'a> World<'a> {
         }
         let parent = context.parent.map(|parent| &self.instances[parent]);
         let spawn = if let Origin::Spawn(spawn) = context.origin { Some(&spawn.timeline) } else { None };
-        let is_hosted = timeline.or(spawn).is_some_and(|timeline| !timeline.moves.0.is_empty()) || parent.is_some_and(|parent| parent.is_hosted);
+        let is_hosted =
+            timeline.or(spawn).is_some_and(|timeline| !timeline.moves.0.is_empty()) || parent.is_some_and(|parent| parent.is_hosted);
         let mut instance = Instance {
             scene: context.scene,
             node,

@@ -104,7 +104,8 @@ impl View {
         let scale = projection.y_axis.y.abs() * half.y;
         let is_perspective = projection.z_axis.w != 0.0;
         // In perspective, billboards stay upright on the screen but for the camera's own roll.
-        let roll = if is_perspective { -view.y_axis.x.atan2(view.y_axis.y + 1e-9) } else { view.x_axis.y.atan2(view.x_axis.x) }.to_degrees();
+        let roll =
+            if is_perspective { -view.y_axis.x.atan2(view.y_axis.y + 1e-9) } else { view.x_axis.y.atan2(view.x_axis.x) }.to_degrees();
         let ui = Mat4::from_cols(Vec4::X * density, Vec4::Y * -density, Vec4::ZERO, half.extend(IN_FRONT).extend(1.0));
         let unproject = projection.inverse();
         Self {

@@ -15,12 +15,16 @@ const GLOW: &str = "Scene(size: (33, 17), background: \"transparent\", nodes: [
 
 #[test]
 fn any_width_exports_unskewed() {
-    let folder = Folder::with_scene("Scene(size: (1, 8), background: \"#808080\", nodes: [Rect(size: (9999, 1), position: (0, 0.5), color: \"red\")])");
+    let folder = Folder::with_scene(
+        "Scene(size: (1, 8), background: \"#808080\", nodes: [Rect(size: (9999, 1), position: (0, 0.5), color: \"red\")])",
+    );
     for width in [1, 63, 65, 1001] {
         folder.run(&format!("render scene.ron --size {width}x8 -o out.png"));
         let picture = folder.picture("out.png");
         assert_eq!((picture.width, picture.height), (width, 8));
-        assert!(picture.points().all(|([_, y], pixel)| pixel == if y == 0.5 { [255.0, 0.0, 0.0, 255.0] } else { [128.0, 128.0, 128.0, 255.0] }));
+        assert!(
+            picture.points().all(|([_, y], pixel)| pixel == if y == 0.5 { [255.0, 0.0, 0.0, 255.0] } else { [128.0, 128.0, 128.0, 255.0] })
+        );
     }
     mentions(&folder.refusal("render scene.ron --size 99999x8 -o big.png"), &["99999×8", "limit"]);
     mentions(&folder.refusal("render scene.ron --size 8000x8 --supersample 8 -o big.png"), &["64000×64", "limit"]);
@@ -29,7 +33,8 @@ fn any_width_exports_unskewed() {
 #[test]
 fn transparency_keeps_coverage_and_light_in_all_three_modes() {
     let folder = Folder::with_scene(GLOW);
-    let sides = |name: &str| [folder.picture(name).pixel(2, 8), folder.picture(name).pixel(30, 8), folder.picture(name).pixel(16, 8)].concat();
+    let sides =
+        |name: &str| [folder.picture(name).pixel(2, 8), folder.picture(name).pixel(30, 8), folder.picture(name).pixel(16, 8)].concat();
     for alpha in ["straight", "premultiplied", "split"] {
         folder.run(&format!("render scene.ron --alpha {alpha} -o {alpha}.png"));
     }
@@ -43,7 +48,10 @@ fn transparency_keeps_coverage_and_light_in_all_three_modes() {
     folder.run("render scene.ron -o black.png");
     folder.run("render scene.ron --set background=\"transparent\" -o clear.png");
     let clear = folder.picture("clear.png");
-    let laid = Picture { pixels: clear.pixels.iter().map(|&[r, g, b, a]| [r * a / 255.0, g * a / 255.0, b * a / 255.0, 255.0]).collect(), ..clear };
+    let laid = Picture {
+        pixels: clear.pixels.iter().map(|&[r, g, b, a]| [r * a / 255.0, g * a / 255.0, b * a / 255.0, 255.0]).collect(),
+        ..clear
+    };
     assert!(laid.largest_gap(&folder.picture("black.png")) <= 1.5 && laid.at(20.0, 0.0)[0] > 9.0);
 }
 
@@ -53,7 +61,11 @@ fn deep_formats_hold_what_eight_bits_cannot() {
     folder.run("render scene.ron -o a.exr");
     near_all(image::open(folder.path("a.exr")).unwrap().into_rgba32f().get_pixel(1, 1).0, [8.0, 0.25, 0.001, 1.0], 1e-5);
     folder.run("render scene.ron --depth 16 -o a.png");
-    near_all(image::open(folder.path("a.png")).unwrap().as_rgba16().unwrap().get_pixel(1, 1).0.map(f32::from), [8.0 / 9.0, 0.2].map(|light| 65535.0 * encode(light)), 1.0);
+    near_all(
+        image::open(folder.path("a.png")).unwrap().as_rgba16().unwrap().get_pixel(1, 1).0.map(f32::from),
+        [8.0 / 9.0, 0.2].map(|light| 65535.0 * encode(light)),
+        1.0,
+    );
     // Supersampling averages light, not codes.
     folder.write("scene.ron", "Scene(size: (4, 4), nodes: [Rect(size: (0.5, 9), position: (0.25, 0), color: (9, 9, 9))])");
     folder.run("render scene.ron --supersample 4 -o a.png");
@@ -62,11 +74,21 @@ fn deep_formats_hold_what_eight_bits_cannot() {
 
 #[test]
 fn parts_rendered_by_gnu_parallel_equal_one_whole_run() {
-    let folder = Folder::with_scene(&small("Emitter(rate: 90, lifetime: 1, speed: 30, start_size: 6, noise: (strength: 30), floor: (y: -9)), PostProcess(effects: [Crt()])"));
+    let folder = Folder::with_scene(&small(
+        "Emitter(rate: 90, lifetime: 1, speed: 30, start_size: 6, noise: (strength: 30), floor: (y: -9)), PostProcess(effects: [Crt()])",
+    ));
     folder.run("render scene.ron --fps 10 --duration 1.2 -o whole/f_%04d.png");
-    folder.tool("parallel", &format!("--will-cite -j 2 -q {FXRUN} render scene.ron --fps 10 --frames {{}} -o parts/f_%04d.png ::: 7..12 0..3 3..7"));
+    folder.tool(
+        "parallel",
+        &format!("--will-cite -j 2 -q {FXRUN} render scene.ron --fps 10 --frames {{}} -o parts/f_%04d.png ::: 7..12 0..3 3..7"),
+    );
     assert_eq!(fs::read_dir(folder.path("parts")).unwrap().count(), 12);
-    (0..12).for_each(|frame| assert!(fs::read(folder.path(&format!("whole/f_{frame:04}.png"))).unwrap() == fs::read(folder.path(&format!("parts/f_{frame:04}.png"))).unwrap()));
+    (0..12).for_each(|frame| {
+        assert!(
+            fs::read(folder.path(&format!("whole/f_{frame:04}.png"))).unwrap()
+                == fs::read(folder.path(&format!("parts/f_{frame:04}.png"))).unwrap()
+        )
+    });
     folder.run("render scene.ron --fps 10 --start 0.5 --duration 0.1 -o late_%d.png");
     assert_eq!(folder.picture("late_5.png"), folder.picture("whole/f_0005.png"));
 }
@@ -76,7 +98,10 @@ fn a_flipbook_has_its_cells_its_json_and_its_godot_resource() {
     let folder = Folder::with_scene(CLOCK);
     folder.run("render scene.ron --sheet 4x2 --padding 2 --godot -o a\"b.png");
     let (sheet, atlas) = (folder.picture("a\"b.png"), serde_json::from_str::<Value>(&folder.text("a\"b.json")).unwrap());
-    assert_eq!((sheet.width, sheet.height, &atlas["meta"]["size"], &atlas["meta"]["image"]), (70, 26, &json!({"w": 70, "h": 26}), &json!("a\"b.png")));
+    assert_eq!(
+        (sheet.width, sheet.height, &atlas["meta"]["size"], &atlas["meta"]["image"]),
+        (70, 26, &json!({"w": 70, "h": 26}), &json!("a\"b.png"))
+    );
     for (cell, index) in atlas["frames"].as_object().unwrap().values().zip(0..8) {
         let [x, y] = [index % 4 * 18, index / 4 * 14];
         assert_eq!(cell["frame"], json!({"x": x, "y": y, "w": 16, "h": 12}));
@@ -87,7 +112,9 @@ fn a_flipbook_has_its_cells_its_json_and_its_godot_resource() {
 
 #[test]
 fn fit_frames_the_effect_and_clear_pixels_take_its_colour() {
-    let folder = Folder::with_scene("Scene(size: (64, 64), background: \"transparent\", nodes: [Ellipse(size: 20, color: \"orange\", position: (Keys([(0, 20), (1, 140)]), 90))])");
+    let folder = Folder::with_scene(
+        "Scene(size: (64, 64), background: \"transparent\", nodes: [Ellipse(size: 20, color: \"orange\", position: (Keys([(0, 20), (1, 140)]), 90))])",
+    );
     mentions(&folder.run("render scene.ron --sheet 2x1 -o a.png").err, &["nothing is visible"]);
     mentions(&folder.run("render scene.ron --sheet 2x1 --set camera.position=(45,90) -o a.png").err, &["cut off"]);
     assert!(!folder.run("render scene.ron --sheet 2x1 --fit -o a.png").err.contains("warning"));
@@ -106,13 +133,20 @@ fn gif_and_apng_hold_every_frame_at_its_time() {
     let gif = image::codecs::gif::GifDecoder::new(open("a.gif")).unwrap().into_frames();
     for frames in [gif, image::codecs::png::PngDecoder::new(open("a.apng")).unwrap().apng().unwrap().into_frames()] {
         let frames = frames.collect_frames().unwrap();
-        assert_eq!((frames.len(), frames.iter().map(|frame| std::time::Duration::from(frame.delay()).as_millis()).sum::<u128>()), (8, 1000));
-        frames.iter().zip(0..).for_each(|(frame, index)| near_all(frame.buffer().get_pixel(9, 9).0.map(f32::from), [255.0 * index as f32 / 8.0, 102.0, 204.0, 255.0], 2.0));
+        assert_eq!(
+            (frames.len(), frames.iter().map(|frame| std::time::Duration::from(frame.delay()).as_millis()).sum::<u128>()),
+            (8, 1000)
+        );
+        frames.iter().zip(0..).for_each(|(frame, index)| {
+            near_all(frame.buffer().get_pixel(9, 9).0.map(f32::from), [255.0 * index as f32 / 8.0, 102.0, 204.0, 255.0], 2.0)
+        });
     }
 }
 
 pub fn probe(folder: &Folder, name: &str) -> Value {
-    serde_json::from_str::<Value>(&folder.tool("ffprobe", &format!("-v error -count_frames -show_streams -of json file:{name}")).out).unwrap()["streams"].take()
+    serde_json::from_str::<Value>(&folder.tool("ffprobe", &format!("-v error -count_frames -show_streams -of json file:{name}")).out)
+        .unwrap()["streams"]
+        .take()
 }
 
 #[test]
@@ -121,10 +155,22 @@ fn videos_have_their_frames_rate_tags_colour_and_alpha() {
     for (name, decoder, size) in [("-a:b.mp4", "", [34, 18]), ("a.webm", "-c:v libvpx-vp9", [33, 17]), ("a.mov", "", [33, 17])] {
         folder.run(&format!("render scene.ron --fps 12 --duration 0.5 -o {name}"));
         let stream = &probe(&folder, name)[0];
-        let tags = ["nb_read_frames", "r_frame_rate", "color_space", "color_primaries", "color_transfer", "color_range"].map(|key| stream[key].as_str().unwrap_or(key));
-        assert_eq!((tags, [&stream["width"], &stream["height"]].map(Value::clone)), (["6", "12/1", "bt709", "bt709", "iec61966-2-1", "tv"], size.map(Value::from)), "{name}");
-        folder.tool("ffmpeg", &format!("-v error -y {decoder} -i file:{name} -frames:v 1 -vf scale=flags=accurate_rnd+full_chroma_int,format=rgba frame.png"));
-        near_all(folder.picture("frame.png").pixel(2, 8), if name.ends_with("mp4") { [128.0, 68.0, 0.0, 255.0] } else { [255.0, 136.0, 0.0, 128.0] }, 2.0);
+        let tags = ["nb_read_frames", "r_frame_rate", "color_space", "color_primaries", "color_transfer", "color_range"]
+            .map(|key| stream[key].as_str().unwrap_or(key));
+        assert_eq!(
+            (tags, [&stream["width"], &stream["height"]].map(Value::clone)),
+            (["6", "12/1", "bt709", "bt709", "iec61966-2-1", "tv"], size.map(Value::from)),
+            "{name}"
+        );
+        folder.tool(
+            "ffmpeg",
+            &format!("-v error -y {decoder} -i file:{name} -frames:v 1 -vf scale=flags=accurate_rnd+full_chroma_int,format=rgba frame.png"),
+        );
+        near_all(
+            folder.picture("frame.png").pixel(2, 8),
+            if name.ends_with("mp4") { [128.0, 68.0, 0.0, 255.0] } else { [255.0, 136.0, 0.0, 128.0] },
+            2.0,
+        );
     }
 }
 
@@ -142,10 +188,15 @@ fn a_failure_leaves_no_half_file_and_harms_no_earlier_one() {
     // A cap on the size of files stands in for a full disk.
     for name in ["a.apng", "a.gif", "a.png"] {
         let mut capped = folder.command("sh", "-c");
-        let ran = finished(capped.args([&format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" render scene.ron -o {name}"), FXRUN]).env("MESA_SHADER_CACHE_DISABLE", "true"));
+        let ran = finished(
+            capped
+                .args([&format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" render scene.ron -o {name}"), FXRUN])
+                .env("MESA_SHADER_CACHE_DISABLE", "true"),
+        );
         assert!(ran.status == 1 && ran.err.contains(&format!("cannot write {name}")), "{}", ran.err);
     }
-    let mut long = Running(folder.command(FXRUN, "render scene.ron --duration 9999 -o a.mp4").stderr(std::process::Stdio::null()).spawn().unwrap());
+    let mut long =
+        Running(folder.command(FXRUN, "render scene.ron --duration 9999 -o a.mp4").stderr(std::process::Stdio::null()).spawn().unwrap());
     eventually("the job to begin", || folder.names().iter().any(|name| name.starts_with(".fxrun")));
     folder.tool("sh", &format!("-c kill~-INT~{}", long.0.id()));
     assert_eq!(long.0.wait().unwrap().code(), Some(130));
@@ -166,7 +217,11 @@ fn compare_measures_and_fails_past_its_tolerance() {
     let figures = folder.json("compare a.png b.png --tolerance 12 --json");
     assert_eq!([&figures["max_difference"], &figures["pixels"]], [&json!(12.0), &json!(16)]);
     near(figures["psnr"].as_f64().unwrap() as f32, 10.0 * (65025.0_f32 / 3.0).log10(), 0.01);
-    assert_eq!(["", "--max-pixels 1", "--min-psnr 43", "--min-psnr 44"].map(|options| folder.try_run(&format!("compare a.png b.png --diff d.png {options}")).status), [1, 0, 0, 1]);
+    assert_eq!(
+        ["", "--max-pixels 1", "--min-psnr 43", "--min-psnr 44"]
+            .map(|options| folder.try_run(&format!("compare a.png b.png --diff d.png {options}")).status),
+        [1, 0, 0, 1]
+    );
     assert!(folder.picture("d.png").pixel(1, 2)[0] > 150.0 && folder.picture("d.png").pixel(0, 0)[0] < 50.0);
     mentions(&folder.refusal("compare a.png c.png"), &["4×4", "4×5"]);
 }

@@ -39,8 +39,21 @@ fn every_verb_takes_effect() {
     folder.run("render scene.ron --time 2 --set e.rate=40 --set night.display.exposure=2 -o baked.png");
     assert_eq!(folder.picture("live.png"), folder.picture("baked.png"));
 
-    _ = ["disable day", "enable day", "add scene Vignette()", "add night Grayscale()", "remove night.effects.grayscale", "fade night.effects.exposure 0 1", "stop e", "seek 2.5"].map(ctl);
-    assert_eq!([state("/display/ledger"), state("/stack/0/intensity"), state("/stack/1/name"), state("/emitters/0/alive")], [json!(["night", "day"]), json!(0.5), json!("vignette"), json!(20)]);
+    _ = [
+        "disable day",
+        "enable day",
+        "add scene Vignette()",
+        "add night Grayscale()",
+        "remove night.effects.grayscale",
+        "fade night.effects.exposure 0 1",
+        "stop e",
+        "seek 2.5",
+    ]
+    .map(ctl);
+    assert_eq!(
+        [state("/display/ledger"), state("/stack/0/intensity"), state("/stack/1/name"), state("/emitters/0/alive")],
+        [json!(["night", "day"]), json!(0.5), json!("vignette"), json!(20)]
+    );
     _ = ["reset e", "play e", "trigger e -5,5", "seek 3", "spawn spark -20,10 --set tint=\"lime\"", "screenshot live.png"].map(ctl);
     assert_eq!(state("/emitters/0/alive"), 40);
     assert!(folder.picture("live.png").at(-20.0, 10.0)[1] > 200.0);
@@ -50,7 +63,10 @@ fn every_verb_takes_effect() {
     assert_eq!(state("/time"), state("/time"));
 
     ctl("freeze");
-    mentions(&folder.text("scene.ron"), &["rate: 40, lifetime: 1, start_size: 2), // the fire", "PostProcess(name: \"live\", effects: [Vignette])"]);
+    mentions(
+        &folder.text("scene.ron"),
+        &["rate: 40, lifetime: 1, start_size: 2), // the fire", "PostProcess(name: \"live\", effects: [Vignette])"],
+    );
     _ = ["set e.rate=1", "revert"].map(ctl);
     assert_eq!(ctl("get e.rate"), "40\n");
     ctl("quit");
@@ -90,7 +106,9 @@ fn a_script_keeps_one_private_connection() {
     };
     assert_eq!(ask(r#"{"verb": "set", "values": ["e.rate=3"]}"#), json!({"ok": true, "result": null}));
     assert_eq!(ask(r#"{"verb": "set", "values": ["e.rate=x"]}"#)["diagnostics"][0]["column"], 8);
-    ["{", r#"{"verb": "dance"}"#, r#"{"verb": "seek", "time": -1}"#, &"x".repeat(9 << 20)].into_iter().for_each(|line| assert_eq!(ask(line)["ok"], false));
+    ["{", r#"{"verb": "dance"}"#, r#"{"verb": "seek", "time": -1}"#, &"x".repeat(9 << 20)]
+        .into_iter()
+        .for_each(|line| assert_eq!(ask(line)["ok"], false));
     assert_eq!(ask(r#"{"verb": "spawn", "node": "spark", "at": [1, 2]}"#)["ok"], true);
     assert_eq!(ask(r#"{"verb": "get", "path": "e.rate"}"#)["result"], "3");
 }

@@ -14,14 +14,17 @@ fn grey(settings: &str, nodes: &str) -> String {
 
 #[test]
 fn tone_curves_match_the_published_definitions() {
-    let table: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(repository("tests/reference/tone_curves.json")).unwrap()).unwrap();
+    let table: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(repository("tests/reference/tone_curves.json")).unwrap()).unwrap();
     let numbers = |list: &serde_json::Value| [0, 1, 2].map(|channel| list[channel].as_f64().unwrap() as f32);
     for (curve, key) in [("Reinhard", "reinhard"), ("Aces", "aces"), ("Neutral", "pbr_neutral"), ("Linear", "input")] {
         for row in &table {
             // An effect that paints in full precision, since the canvas holds half floats.
             let shader = b"//! params.c = { type = \"color\" }\nfn effect(p: vec2f) -> vec4f { return params.c; }";
             let [r, g, b] = numbers(&row["input"]).map(|light| light / 2.0);
-            let nodes = format!("PostProcess(display: (curve: {curve}, exposure: 2), effects: [Shader(file: \"c.wgsl\", values: {{\"c\": ({r}, {g}, {b})}})])");
+            let nodes = format!(
+                "PostProcess(display: (curve: {curve}, exposure: 2), effects: [Shader(file: \"c.wgsl\", values: {{\"c\": ({r}, {g}, {b})}})])"
+            );
             let shown = host().light(&mut load_with(&format!("Scene(size: (1, 1), nodes: [{nodes}])"), &[("c.wgsl", shader)]));
             near_all(shown.pixel(0, 0), numbers(&row[key]).map(|light| light.min(1.0)), 1e-5);
         }
@@ -46,7 +49,10 @@ fn the_last_to_register_owns_the_display_whoever_leaves() {
     step("a", false, &[], 0.25);
     player.revert().unwrap();
     assert_eq!(ledger(&at(player, 5.0)), ["a", "b", "c", "late"]);
-    assert_eq!(ledger(&load(&small(r#"PostProcess(name: "a", display: (), display_order: 1), PostProcess(name: "b", display: ())"#))), ["b", "a"]);
+    assert_eq!(
+        ledger(&load(&small(r#"PostProcess(name: "a", display: (), display_order: 1), PostProcess(name: "b", display: ())"#))),
+        ["b", "a"]
+    );
 }
 
 #[test]
@@ -61,18 +67,25 @@ fn a_region_weighs_by_the_cameras_distance_outside_it() {
     ] {
         let share = f32::min(distance / 20.0, 1.0);
         let weight = 1.0 - share * share * (3.0 - 2.0 * share);
-        let mut player = load(&grey(&format!("camera: (position: {camera}),"), &format!("PostProcess({region}, falloff: 20, effects: [Exposure(amount: 2)])")));
+        let mut player = load(&grey(
+            &format!("camera: (position: {camera}),"),
+            &format!("PostProcess({region}, falloff: 20, effects: [Exposure(amount: 2)])"),
+        ));
         near(player.inspect().regions[0].weight, weight, 1e-5);
         near(host().light(&mut player).pixel(0, 0)[0], 0.5 + 0.5 * weight, 0.001);
     }
-    let in_3d = grey("camera: (position: (0, 0, 50), look_at: (0, 0, 0)),", "PostProcess(shape: Sphere, position: (0, 0, 48)), PostProcess(shape: Box)");
+    let in_3d = grey(
+        "camera: (position: (0, 0, 50), look_at: (0, 0, 0)),",
+        "PostProcess(shape: Sphere, position: (0, 0, 48)), PostProcess(shape: Box)",
+    );
     assert_eq!(load(&in_3d).inspect().regions.iter().map(|region| region.weight).collect::<Vec<_>>(), [1.0, 0.0]);
 }
 
 #[test]
 fn a_region_can_weigh_each_pixel() {
     for camera in ["(zoom: 2, position: (5, 0))", "(position: (5, 0, 16), fov: 90)"] {
-        let nodes = "PostProcess(shape: Sphere, radius: 4, falloff: 8, position: (5, 2), applies_to: Pixels, effects: [Exposure(amount: 2)])";
+        let nodes =
+            "PostProcess(shape: Sphere, radius: 4, falloff: 8, position: (5, 2), applies_to: Pixels, effects: [Exposure(amount: 2)])";
         for ([x, y], pixel) in light(&grey(&format!("camera: {camera},"), nodes), 0.0).points() {
             let share = (((x / 2.0).hypot(y / 2.0 - 2.0) - 4.0) / 8.0).clamp(0.0, 1.0);
             near(pixel[0], 1.0 - 0.5 * share * share * (3.0 - 2.0 * share), 0.002);
@@ -83,7 +96,9 @@ fn a_region_can_weigh_each_pixel() {
 #[test]
 fn crossing_a_falloff_never_pops_and_never_compiles() {
     let effects = "Bloom(threshold: 0.1, brightness: 0.6, bloom_scale: 0.1), Grayscale(), Vignette(), Pixelate()";
-    let ron = format!("Scene(size: (32, 32), background: \"#c06030\", camera: (position: (Keys([(0, 270), (256, 0)]), 0)), nodes: [PostProcess(shape: Sphere, radius: 7, falloff: 256, effects: [{effects}])])");
+    let ron = format!(
+        "Scene(size: (32, 32), background: \"#c06030\", camera: (position: (Keys([(0, 270), (256, 0)]), 0)), nodes: [PostProcess(shape: Sphere, radius: 7, falloff: 256, effects: [{effects}])])"
+    );
     let (mut player, mut host) = (load(&ron), Host::new());
     let first = host.codes(&mut player).at(0.0, 0.0);
     let (compiled, mut before) = (host.renderer.usage().compiled, first);
@@ -102,7 +117,8 @@ fn stacks_run_by_summed_priority_around_the_display_and_the_ui() {
         r#"PostProcess(name: "a", priority: 10, effects: [Vignette(), Exposure(), Blur(priority: 50), Glow(enabled: false)]),
            PostProcess(name: "b", effects: [Grayscale(layer: Scene, priority: 110), Bloom(layer: All)])"#,
     ));
-    let stack: Vec<_> = player.inspect().stack.iter().map(|effect| format!("{} {:?} {}", effect.name, effect.layer.unwrap(), effect.priority)).collect();
+    let stack: Vec<_> =
+        player.inspect().stack.iter().map(|effect| format!("{} {:?} {}", effect.name, effect.layer.unwrap(), effect.priority)).collect();
     assert_eq!(stack, ["blur Scene 60", "exposure Scene 110", "grayscale Scene 110", "bloom All 100", "vignette All 110"]);
 
     let nodes = "Rect(size: 8, position: (-16, 0), ui: true, color: (0.8, 0, 0)), Rect(size: 8, position: (16, 0), above_effects: true, color: (0.8, 0, 0)),
@@ -150,9 +166,17 @@ fn inspect_reports_what_is_live() {
     let found = folder.json("inspect scene.ron --time 1 --json");
     assert_eq!(found["display"], serde_json::json!({"curve": "Aces", "exposure": 1.5, "owner": "night", "ledger": ["day", "night"]}));
     assert_eq!(found["emitters"], serde_json::json!([{"name": "embers", "alive": 120, "capacity": 240}]));
-    assert_eq!([&found["regions"][2]["weight"], &found["stack"][0]["region"], &found["node_effects"][0]["node"]], [&0.5.into(), &"night".into(), &serde_json::Value::from("hero")]);
+    assert_eq!(
+        [&found["regions"][2]["weight"], &found["stack"][0]["region"], &found["node_effects"][0]["node"]],
+        [&0.5.into(), &"night".into(), &serde_json::Value::from("hero")]
+    );
     assert_eq!(found["passes"].as_array().unwrap().last().unwrap()["label"], "bloom+display+vignette");
     mentions(&folder.run("inspect scene.ron").out, &["day → night", "embers"]);
     let timed = folder.json("bench scene.ron --warmup 1 --frames 2 --json");
-    assert!(timed["ms_per_frame"].as_f64() > Some(0.0) && timed["first_frame_ms"].is_number() && timed["adapter"].is_string() && timed["passes"][0]["label"].is_string());
+    assert!(
+        timed["ms_per_frame"].as_f64() > Some(0.0)
+            && timed["first_frame_ms"].is_number()
+            && timed["adapter"].is_string()
+            && timed["passes"][0]["label"].is_string()
+    );
 }

@@ -19,8 +19,12 @@ fn blends_follow_their_formulas_in_both_spaces() {
     ];
     for executor in EXECUTORS {
         for ((blend, formula), space) in blends.iter().flat_map(|blend| [(blend, "Linear"), (blend, "Srgb")]) {
-            let ron = format!("Scene(size: (8, 8), blending: {space}, background: (0.2, 0.5, 0.8), nodes: [Rect(color: (0.9, 0.4, 0.1, 0.5), blend: {blend})])");
-            let wanted = [0, 1, 2].map(|channel| formula(back[channel], front[channel], alpha)).map(|value| if space == "Srgb" { decode(value) } else { value });
+            let ron = format!(
+                "Scene(size: (8, 8), blending: {space}, background: (0.2, 0.5, 0.8), nodes: [Rect(color: (0.9, 0.4, 0.1, 0.5), blend: {blend})])"
+            );
+            let wanted = [0, 1, 2]
+                .map(|channel| formula(back[channel], front[channel], alpha))
+                .map(|value| if space == "Srgb" { decode(value) } else { value });
             near_all(host_on(executor).light(&mut load(&ron)).pixel(3, 3), wanted, 0.002);
         }
     }
@@ -47,7 +51,10 @@ fn shapes_cover_their_true_area() {
             ("Ellipse(size: 40, stroke: 3)", PI * 40.0 * 3.0),
             ("Blob(radius: 24)", PI * 576.0 / 6.0),
             ("Blob(radius: 24, stops: [(0, \"white\"), (1, (0, 0, 0))])", PI * 576.0 / 3.0),
-            ("Line(points: [(-20, -20), (10, -20), (10, 20)], width: 6, color: (1, 1, 1, 0.5))", (70.0 * 6.0 + PI * 9.0 - (1.0 - PI / 4.0) * 9.0) / 2.0),
+            (
+                "Line(points: [(-20, -20), (10, -20), (10, 20)], width: 6, color: (1, 1, 1, 0.5))",
+                (70.0 * 6.0 + PI * 9.0 - (1.0 - PI / 4.0) * 9.0) / 2.0,
+            ),
         ] {
             near(host_on(executor).light(&mut load(&small(node))).sum(0), area, area * 0.01);
         }
@@ -56,9 +63,15 @@ fn shapes_cover_their_true_area() {
 
 #[test]
 fn a_wavy_line_follows_its_sine_and_never_overlaps_itself() {
-    let picture = light(&small("Line(points: [(-40, 0), (40, 0)], width: 3, color: (0.5, 0.5, 0.5), blend: Additive, wave: (amplitude: 10, wavelength: 80, speed: 0.25))"), 1.0);
+    let picture = light(
+        &small(
+            "Line(points: [(-40, 0), (40, 0)], width: 3, color: (0.5, 0.5, 0.5), blend: Additive, wave: (amplitude: 10, wavelength: 80, speed: 0.25))",
+        ),
+        1.0,
+    );
     for x in [-20.5, 0.5, 10.5_f32] {
-        let column = |of: fn(f32) -> f32| picture.points().filter(|([at, _], _)| *at == x).map(|([_, y], pixel)| of(y) * pixel[0]).sum::<f32>();
+        let column =
+            |of: fn(f32) -> f32| picture.points().filter(|([at, _], _)| *at == x).map(|([_, y], pixel)| of(y) * pixel[0]).sum::<f32>();
         near(column(|y| y) / column(|_| 1.0), 10.0 * (2.0 * PI * ((x + 40.0) / 80.0 - 0.25)).sin(), 0.15);
     }
     assert!(picture.pixels.iter().all(|pixel| pixel[0] < 0.502));
@@ -69,7 +82,11 @@ fn a_trail_tapers_behind_its_node_and_breaks_at_a_teleport() {
     let picture = light(&small("Trail(width: 12, seconds: 1, color: (0.5, 0.5, 0.5), position: (Keys([(0, -24), (1, 24)]), 0))"), 1.0);
     near_all([-12.0, 0.0, 12.0].map(|x| picture.at(x, 0.0)[0]), [0.13, 0.255, 0.38], 0.01);
     assert!(picture.pixels.iter().all(|pixel| pixel[0] < 0.502) && picture.at(12.0, 3.5)[0] > 0.3 && picture.at(-12.0, 3.5)[0] == 0.0);
-    assert_eq!(light(&small("Trail(seconds: 1, position: Keys([(0, (-20, -9)), (0.5, (-20, 9)), (0.6, (20, 9), Step), (1, (20, -9))]))"), 1.0).at(0.0, 9.0)[0], 0.0);
+    assert_eq!(
+        light(&small("Trail(seconds: 1, position: Keys([(0, (-20, -9)), (0.5, (-20, 9)), (0.6, (20, 9), Step), (1, (20, -9))]))"), 1.0)
+            .at(0.0, 9.0)[0],
+        0.0
+    );
 }
 
 #[test]
@@ -79,13 +96,19 @@ fn transforms_nest_and_the_camera_looks_through_them() {
         near_all(light(&format!("Scene(size: (64, 64), camera: {camera}, {nodes})"), 0.0).centroid(0), wanted, 0.01);
     }
     // A camera 32 away with a 90° view shows the plane z = 0 one to one; twice as far is half the size.
-    let far = light("Scene(size: (64, 64), camera: (position: (0, 0, 32), fov: 90), nodes: [Rect(size: 16, position: (20, 10, -32))])", 0.0);
+    let far =
+        light("Scene(size: (64, 64), camera: (position: (0, 0, 32), fov: 90), nodes: [Rect(size: 16, position: (20, 10, -32))])", 0.0);
     near_all([&far.centroid(0)[..], &[far.sum(0)]].concat(), [10.0, 5.0, 64.0], 0.05);
 }
 
 #[test]
 fn order_opacity_and_ui() {
-    let layered = light(&small("Rect(color: (1, 0, 0), order: 1), Rect(color: (0, 1, 0)), Group(order: 1, opacity: 0.5, children: [Rect(color: (0, 0, 1))])"), 0.0);
+    let layered = light(
+        &small(
+            "Rect(color: (1, 0, 0), order: 1), Rect(color: (0, 1, 0)), Group(order: 1, opacity: 0.5, children: [Rect(color: (0, 0, 1))])",
+        ),
+        0.0,
+    );
     near_all(layered.at(0.0, 0.0), [0.5, 0.0, 0.5], 0.002);
     let ron = "Scene(size: (64, 32), camera: (zoom: 3), display: (exposure: 0.1), nodes: [Rect(ui: true, anchor: (-1, 1), position: (6, -4), size: 4)])";
     let wide = host().sized(&mut load(ron), [256, 64], TextureFormat::Rgba32Float);
@@ -100,15 +123,24 @@ fn mid_grey_is_128_on_every_kind_of_surface() {
             assert!(picture.pixels.iter().all(|pixel| *pixel == [128.0, 128.0, 128.0, 255.0]), "{format:?}");
         }
     }
-    near(host().sized(&mut load("Scene(background: \"#808080\")"), [4, 4], TextureFormat::Rgba16Float).pixel(0, 0)[0], decode(128.0 / 255.0), 0.001);
+    near(
+        host().sized(&mut load("Scene(background: \"#808080\")"), [4, 4], TextureFormat::Rgba16Float).pixel(0, 0)[0],
+        decode(128.0 / 255.0),
+        0.001,
+    );
 }
 
 #[test]
 fn a_plain_sprite_keeps_every_code() {
     let ramp = png(256, 8, |x, y| [x as u8, 255 - x as u8, (x * y) as u8, 255]);
     for (executor, space) in EXECUTORS.into_iter().flat_map(|executor| [(executor, "Linear"), (executor, "Srgb")]) {
-        let picture = host_on(executor).codes(&mut load_with(&format!("Scene(size: (256, 8), blending: {space}, nodes: [Sprite(texture: \"t.png\")])"), &[("t.png", &ramp)]));
-        (0..256 * 8).for_each(|at| assert_eq!(picture.pixels[at], [at % 256, 255 - at % 256, at % 256 * (at / 256) % 256, 255].map(|code| code as f32)));
+        let picture = host_on(executor).codes(&mut load_with(
+            &format!("Scene(size: (256, 8), blending: {space}, nodes: [Sprite(texture: \"t.png\")])"),
+            &[("t.png", &ramp)],
+        ));
+        (0..256 * 8).for_each(|at| {
+            assert_eq!(picture.pixels[at], [at % 256, 255 - at % 256, at % 256 * (at / 256) % 256, 255].map(|code| code as f32))
+        });
     }
 }
 
@@ -118,7 +150,9 @@ fn a_sheet_plays_and_no_cell_bleeds_into_another() {
     for executor in EXECUTORS {
         for (scale, turn) in [(0.13, 0), (0.37, 31), (1.0, 45), (4.3, 200)] {
             let cells = "texture: \"t.png\", sheet: (columns: 4, rows: 2, fps: 1, start_frame: 2)";
-            let particle = format!("Emitter({cells}, rate: 0, burst_count: 1, looping: false, shape: Point, speed: 0, start_size: 12, end_color: \"white\",");
+            let particle = format!(
+                "Emitter({cells}, rate: 0, burst_count: 1, looping: false, shape: Point, speed: 0, start_size: 12, end_color: \"white\","
+            );
             for node in [format!("Sprite({cells},"), particle] {
                 let mut player = load_with(&small(&format!("{node} scale: {scale}, rotation: {turn})")), &[("t.png", &sheet)]);
                 let red = host_on(executor).light(&mut player);
@@ -151,9 +185,16 @@ fn a_dark_ramp_shows_no_bands() {
 #[test]
 fn text_is_sharp_at_any_zoom_and_follows_its_alignment() {
     for zoom in [1.0, 40.0] {
-        let picture = light(&format!("Scene(size: (64, 64), camera: (zoom: {zoom}), nodes: [Text(text: \"l\", size: {}, font: Bold)])", 100.0 / zoom), 0.0);
+        let picture = light(
+            &format!("Scene(size: (64, 64), camera: (zoom: {zoom}), nodes: [Text(text: \"l\", size: {}, font: Bold)])", 100.0 / zoom),
+            0.0,
+        );
         let row: Vec<_> = (0..64).map(|x| picture.pixel(x, 32)[0]).collect();
-        assert!(row.iter().filter(|&&cover| cover > 0.99).count() >= 15 && row.iter().filter(|&&cover| cover > 0.01 && cover < 0.99).count() <= 2, "{row:?}");
+        assert!(
+            row.iter().filter(|&&cover| cover > 0.99).count() >= 15
+                && row.iter().filter(|&&cover| cover > 0.01 && cover < 0.99).count() <= 2,
+            "{row:?}"
+        );
     }
     let middle = |align: &str| light(&small(&format!("Text(text: \"HéH\", size: 12, align: {align})")), 0.0).centroid(0)[0];
     assert!(middle("Left") > 10.0 && middle("Right") < -10.0 && middle("Center").abs() < 1.0);

@@ -31,7 +31,10 @@ vim.fn.writefile({ vim.fn.json_encode(answers) }, "answers.json")
 #[test]
 fn an_editor_gets_errors_completions_hover_and_swatches() {
     let folder = Folder::with_scene("");
-    folder.write("tint.wgsl", "//! params.warmth = { default = 0.5, doc = \"How warm.\" }\nfn effect(p: vec2f) -> vec4f { return source(p); }");
+    folder.write(
+        "tint.wgsl",
+        "//! params.warmth = { default = 0.5, doc = \"How warm.\" }\nfn effect(p: vec2f) -> vec4f { return source(p); }",
+    );
     // Accents take two bytes, and the emoji two UTF-16 units.
     let start = "Scene(params: {\"heat\": 1}, nodes: [Emitter(name: \"é🔥\"), ";
     let completions = [
@@ -58,15 +61,27 @@ fn an_editor_gets_errors_completions_hover_and_swatches() {
     asks.extend(completions.iter().map(|(text, ..)| ask("completion", text, "")));
     folder.write("asks.json", Value::from(asks).to_string());
     folder.write("client.lua", CLIENT);
-    let ran = finished(folder.command("nvim", "--headless --clean -n -c luafile~client.lua -c qa!").env("FXRUN", FXRUN).env("XDG_CACHE_HOME", folder.path("")));
+    let ran = finished(
+        folder
+            .command("nvim", "--headless --clean -n -c luafile~client.lua -c qa!")
+            .env("FXRUN", FXRUN)
+            .env("XDG_CACHE_HOME", folder.path("")),
+    );
     assert!(folder.path("answers.json").exists(), "{}", ran.err);
 
     let answers: Vec<Value> = serde_json::from_str(&folder.text("answers.json")).unwrap();
     assert_eq!(answers[0]["marked"], "lifetme");
     mentions(answers[0]["message"].as_str().unwrap(), &["did you mean `lifetime`?"]);
     mentions(answers[1]["contents"]["value"].as_str().unwrap(), &["How dark", "from 0 to 1", "`0.6`"]);
-    assert_eq!((answers[2].as_array().unwrap().len(), &answers[2][0]["range"]["start"]["character"]), (2, &json!(start.encode_utf16().count() + 12)));
-    near_all([&answers[2][0]["color"]["green"], &answers[2][1]["color"]["green"]].map(|green| green.as_f64().unwrap() as f32), [128.0 / 255.0, 1.0], 0.001);
+    assert_eq!(
+        (answers[2].as_array().unwrap().len(), &answers[2][0]["range"]["start"]["character"]),
+        (2, &json!(start.encode_utf16().count() + 12))
+    );
+    near_all(
+        [&answers[2][0]["color"]["green"], &answers[2][1]["color"]["green"]].map(|green| green.as_f64().unwrap() as f32),
+        [128.0 / 255.0, 1.0],
+        0.001,
+    );
     for ((text, offered, absent), answer) in completions.iter().zip(&answers[3..]) {
         let labels: Vec<_> = answer.as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()).collect();
         assert!(labels.contains(offered) && !labels.contains(absent), "{text}: {labels:?}");

@@ -39,7 +39,10 @@ fn colour_effects() {
 
 #[test]
 fn display_effects_see_encoded_values_and_keep_light_above_one() {
-    let shown = light("Scene(size: (4, 4), display: (exposure: 0.1), background: (4, 0.2, 0.2), nodes: [PostProcess(effects: [Grayscale(layer: Scene)])])", 0.0);
+    let shown = light(
+        "Scene(size: (4, 4), display: (exposure: 0.1), background: (4, 0.2, 0.2), nodes: [PostProcess(effects: [Grayscale(layer: Scene)])])",
+        0.0,
+    );
     near(shown.pixel(0, 0)[0], 0.1 * decode(0.299 * encode(4.0) + 0.701 * encode(0.2)), 0.0005);
 }
 
@@ -71,9 +74,15 @@ fn a_wave_keeps_its_phase_when_its_speed_changes_and_after_a_week() {
 #[test]
 fn blur_is_a_gaussian_at_any_radius() {
     for sigma in [0.8, 3.0, 7.0, 24.0_f32] {
-        let picture = codes(&format!("Scene(size: (192, 8), blending: Srgb, nodes: [Rect(position: (500, 0), size: 1000), PostProcess(effects: [Blur(radius: {sigma})])])"), 0.0);
+        let picture = codes(
+            &format!(
+                "Scene(size: (192, 8), blending: Srgb, nodes: [Rect(position: (500, 0), size: 1000), PostProcess(effects: [Blur(radius: {sigma})])])"
+            ),
+            0.0,
+        );
         let weight = |gap: i32| (-((gap * gap) as f32) / (2.0 * sigma * sigma)).exp();
-        let edge = |x: f32| (-200..=200).filter(|&gap| x + gap as f32 > 0.0).map(weight).sum::<f32>() / (-200..=200).map(weight).sum::<f32>();
+        let edge =
+            |x: f32| (-200..=200).filter(|&gap| x + gap as f32 > 0.0).map(weight).sum::<f32>() / (-200..=200).map(weight).sum::<f32>();
         let exact = Picture { pixels: picture.points().map(|([x, _], _)| [255.0 * edge(x); 4]).collect(), ..picture };
         assert!(picture.psnr(&exact) >= 45.0, "σ = {sigma}: {}", picture.psnr(&exact));
     }
@@ -81,7 +90,14 @@ fn blur_is_a_gaussian_at_any_radius() {
 
 #[test]
 fn bloom_scatters_the_same_light_further_and_its_knee_softens() {
-    let halo = |values: &str| light(&format!("Scene(size: (256, 256), nodes: [Rect(size: 8, color: (0.45, 0.45, 0.45)), PostProcess(effects: [Bloom(brightness: 0, blur: 2, {values})])])"), 0.0);
+    let halo = |values: &str| {
+        light(
+            &format!(
+                "Scene(size: (256, 256), nodes: [Rect(size: 8, color: (0.45, 0.45, 0.45)), PostProcess(effects: [Bloom(brightness: 0, blur: 2, {values})])])"
+            ),
+            0.0,
+        )
+    };
     let (tight, scattered) = (halo("threshold: 0"), halo("threshold: 0, scatter: 0.5"));
     near_all([tight.sum(0), scattered.sum(0)], [28.8; 2], 0.6);
     assert!(tight.at(40.0, 0.0)[0] == 0.0 && scattered.at(40.0, 0.0)[0] > 1e-5 && halo("").sum(0) == 0.0);
@@ -91,7 +107,12 @@ fn bloom_scatters_the_same_light_further_and_its_knee_softens() {
 #[test]
 fn blur_then_contrast_makes_metaballs() {
     let discs = "Ellipse(size: 90, position: (-48, 0)), Ellipse(size: 90, position: (48, 0))";
-    let picture = light(&format!("Scene(size: (256, 128), nodes: [Group(effects: [Blur(radius: 14), Contrast(amount: 28, channels: Alpha)], children: [{discs}])])"), 0.0);
+    let picture = light(
+        &format!(
+            "Scene(size: (256, 128), nodes: [Group(effects: [Blur(radius: 14), Contrast(amount: 28, channels: Alpha)], children: [{discs}])])"
+        ),
+        0.0,
+    );
     near_all([(0.0, 0.0), (48.0, 38.0), (48.0, 47.0), (0.0, 30.0)].map(|(x, y)| picture.at(x, y)[0]), [1.0, 1.0, 0.0, 0.0], 0.01);
 }
 
@@ -102,15 +123,24 @@ fn sprite_effects() {
     for ([x, y], pixel) in host().light(&mut load_with(ron, &[("t.png", &cross)])).points() {
         near(pixel[1], f32::from((1.0..=3.0).contains(&(x.abs() + y.abs()))), 0.002);
     }
-    let shadow = light(&small("Rect(size: (40, 20), color: (0, 0, 0, 0), effects: [ContactShadow(color: (1, 1, 1), alpha: 0.5, offset: (3, -6))])"), 0.0);
+    let shadow = light(
+        &small("Rect(size: (40, 20), color: (0, 0, 0, 0), effects: [ContactShadow(color: (1, 1, 1), alpha: 0.5, offset: (3, -6))])"),
+        0.0,
+    );
     near_all([&shadow.centroid(0)[..], &[shadow.sum(0) / (0.5 * PI * 12.0 * 4.0)]].concat(), [3.0, -12.0, 1.0], 0.02);
-    let turned = light(&small("Rect(size: (40, 10), effects: [Rotation(angle: 30)]), Rect(size: 4, color: (0, 0, 0), effects: [Scale(factor: 1.5)])"), 0.0);
+    let turned = light(
+        &small("Rect(size: (40, 10), effects: [Rotation(angle: 30)]), Rect(size: 4, color: (0, 0, 0), effects: [Scale(factor: 1.5)])"),
+        0.0,
+    );
     near(turned.sum(0), 400.0 - 36.0, 2.0);
 }
 
 #[test]
 fn neon_stacks_halos_behind_the_picture() {
-    let picture = light(&small("Rect(size: (200, 200), position: (-100, 0), color: (0, 0, 1), effects: [Neon(layers: [(4, (1, 0, 0)), (20, (0, 1, 0))])])"), 0.0);
+    let picture = light(
+        &small("Rect(size: (200, 200), position: (-100, 0), color: (0, 0, 1), effects: [Neon(layers: [(4, (1, 0, 0)), (20, (0, 1, 0))])])"),
+        0.0,
+    );
     // The share of a half plane under Gaussians of σ = 2 and 10, 1.5 outside it.
     near_all([picture.at(1.5, 0.0), picture.at(-5.0, 0.0)].concat(), [0.2266, 0.4404 * (1.0 - 0.2266), 0.0, 1.0, 0.0, 0.0, 1.0, 1.0], 0.01);
 }
@@ -118,14 +148,21 @@ fn neon_stacks_halos_behind_the_picture() {
 #[test]
 fn dissolve_removes_its_stated_share() {
     for (intensity, gone) in [(0.25, 0.06), (0.5, 0.5), (0.75, 0.94), (1.0, 1.0)] {
-        let picture = light(&format!("Scene(size: (256, 256), nodes: [Rect(size: 256, effects: [Dissolve(intensity: {intensity}, noise_scale: 4, edge_color: \"white\")])])"), 0.0);
+        let picture = light(
+            &format!(
+                "Scene(size: (256, 256), nodes: [Rect(size: 256, effects: [Dissolve(intensity: {intensity}, noise_scale: 4, edge_color: \"white\")])])"
+            ),
+            0.0,
+        );
         near(1.0 - picture.sum(0) / 65536.0, gone, if intensity < 1.0 { 0.04 } else { 0.0 });
     }
 }
 
 #[test]
 fn grain_is_even_and_new_each_tick_and_scratches_are_upright() {
-    let scene = |effect: &str| format!("Scene(size: (64, 64), blending: Srgb, background: (0.5, 0.5, 0.5), nodes: [PostProcess(effects: [{effect}])])");
+    let scene = |effect: &str| {
+        format!("Scene(size: (64, 64), blending: Srgb, background: (0.5, 0.5, 0.5), nodes: [PostProcess(effects: [{effect}])])")
+    };
     for effect in ["Crt(line_width: 0, vignetting: 0)", "OldFilm(sepia: 0, scratch: 0, vignetting: 0)"] {
         let grain = codes(&scene(effect), 0.0);
         near(grain.sum(0) / 4096.0, 127.5, 1.0);
@@ -151,7 +188,8 @@ fn a_colour_table_agrees_with_ffmpeg() {
     folder.tool("ffmpeg", "-v error -i in.png -vf format=rgb24,lut3d=t.cube:interp=tetrahedral theirs.png");
     assert!(folder.picture("ours.png").largest_gap(&folder.picture("theirs.png")) <= 1.0);
 
-    let shaped = b"LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\nLUT_3D_SIZE 2\n0 0 0\n1 1 1\n0 0 0\n0 0 1\n0 1 0\n0 1 1\n1 0 0\n1 0 1\n1 1 0\n1 1 1\n";
+    let shaped =
+        b"LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\nLUT_3D_SIZE 2\n0 0 0\n1 1 1\n0 0 0\n0 0 1\n0 1 0\n0 1 1\n1 0 0\n1 0 1\n1 1 0\n1 1 1\n";
     let ron = "Scene(size: (4, 4), blending: Srgb, background: (0.8, 0.4, 0.16), nodes: [PostProcess(effects: [Lut(file: \"t.cube\")])])";
     near_all(host().codes(&mut load_with(ron, &[("t.cube", shaped)])).pixel(0, 0), [20.4, 51.0, 102.0], 1.0);
 }

@@ -46,7 +46,8 @@ fn reference_pictures_match_by_compute() {
 /// Each built-in effect's kind and its parameters' declarations, read from its file.
 static EFFECTS: LazyLock<Vec<(String, Value)>> = LazyLock::new(|| {
     let header = |path: std::path::PathBuf| {
-        let lines: Vec<_> = fs::read_to_string(&path).unwrap().lines().filter_map(|line| Some(line.strip_prefix("//!")?.to_owned())).collect();
+        let lines: Vec<_> =
+            fs::read_to_string(&path).unwrap().lines().filter_map(|line| Some(line.strip_prefix("//!")?.to_owned())).collect();
         (camel(path.file_stem().unwrap().to_str().unwrap()), toml::from_str::<Value>(&lines.join("\n")).unwrap()["params"].clone())
     };
     fs::read_dir(repository("shaders/effects")).unwrap().map(|entry| header(entry.unwrap().path())).collect()
@@ -78,9 +79,31 @@ fn lively(kind: &str) -> &'static str {
 
 /// A sprite with soft and clear parts, under one effect named `fx`.
 fn staged(kind: &str, settings: &str, sprite: &str) -> Player {
-    let art = png(40, 40, |x, y| [6 * x as u8, 6 * y as u8, if (x / 5 + y / 5) % 2 == 0 { 240 } else { 30 }, if x.abs_diff(20) + y.abs_diff(24) < 8 { 0 } else if x < 4 { 120 } else { 255 }]);
-    let ron = format!("Scene(size: (64, 64), {settings} nodes: [Sprite(name: \"s\", texture: \"t.png\", {sprite} effects: [{kind}(name: \"fx\", {})])])", lively(kind));
-    at(load_with(&ron, &[("t.png", &art), ("t.cube", b"LUT_1D_SIZE 2\n0 0.2 0\n0.5 1 1\n"), ("u.cube", b"LUT_1D_SIZE 2\n0 0 0\n1 0.5 1\n")]), 0.3)
+    let art = png(40, 40, |x, y| {
+        [
+            6 * x as u8,
+            6 * y as u8,
+            if (x / 5 + y / 5) % 2 == 0 { 240 } else { 30 },
+            if x.abs_diff(20) + y.abs_diff(24) < 8 {
+                0
+            } else if x < 4 {
+                120
+            } else {
+                255
+            },
+        ]
+    });
+    let ron = format!(
+        "Scene(size: (64, 64), {settings} nodes: [Sprite(name: \"s\", texture: \"t.png\", {sprite} effects: [{kind}(name: \"fx\", {})])])",
+        lively(kind)
+    );
+    at(
+        load_with(
+            &ron,
+            &[("t.png", &art), ("t.cube", b"LUT_1D_SIZE 2\n0 0.2 0\n0.5 1 1\n"), ("u.cube", b"LUT_1D_SIZE 2\n0 0 0\n1 0.5 1\n")],
+        ),
+        0.3,
+    )
 }
 
 const GREY: &str = "background: (0.1, 0.2, 0.1),";
@@ -108,7 +131,8 @@ fn every_effect_is_the_same_fused_and_unfused() {
         player.add("s", "Exposure(amount: 1.2)").unwrap();
         let fused = host.codes(&mut player);
         // A reload of the same values would find the layer in the cache.
-        let mut oracle = Host { renderer: fxrun::Renderer::new(&host.device, &host.queue), device: host.device.clone(), queue: host.queue.clone() };
+        let mut oracle =
+            Host { renderer: fxrun::Renderer::new(&host.device, &host.queue), device: host.device.clone(), queue: host.queue.clone() };
         (oracle.renderer.fuses, oracle.renderer.compile) = (false, fxrun::Compile::OnDemand);
         assert!(oracle.codes(&mut player).psnr(&fused) >= 45.0, "{kind}");
     }
@@ -129,8 +153,12 @@ fn every_parameter_changes_the_picture_and_keeps_it_finite() {
                 "keyword" => param["values"].as_array().unwrap().iter().map(|word| word.as_str().unwrap().into()).collect(),
                 "stops" => vec!["[(9, \"lime\")]".into(), "[]".into()],
                 "lut" => vec!["\"u.cube\"".into()],
-                "int" => [low.unwrap_or(0.0), default + 4.0, high.unwrap_or(default + 400.0).min(400.0 + default)].map(|n| n.to_string()).into(),
-                _ => [low.unwrap_or(-1e6), high.unwrap_or(1e6), (default * 0.5 + 0.1).clamp(low.unwrap_or(-1e6), high.unwrap_or(1e6))].map(|n| n.to_string()).into(),
+                "int" => {
+                    [low.unwrap_or(0.0), default + 4.0, high.unwrap_or(default + 400.0).min(400.0 + default)].map(|n| n.to_string()).into()
+                }
+                _ => [low.unwrap_or(-1e6), high.unwrap_or(1e6), (default * 0.5 + 0.1).clamp(low.unwrap_or(-1e6), high.unwrap_or(1e6))]
+                    .map(|n| n.to_string())
+                    .into(),
             };
             let mut changes = false;
             for value in tried {
@@ -157,7 +185,9 @@ fn added_light_on_a_transparent_background_survives_every_effect() {
 
 #[test]
 fn pointwise_effects_add_no_pass() {
-    let scene = |effects: &str| load(&small(&format!("Blob(radius: 40, color: (4, 2, 1)), PostProcess(display: (curve: Aces), effects: [{effects}])")));
+    let scene = |effects: &str| {
+        load(&small(&format!("Blob(radius: 40, color: (4, 2, 1)), PostProcess(display: (curve: Aces), effects: [{effects}])")))
+    };
     let six = "Vignette(layer: Scene), Grayscale(layer: Scene, intensity: 0.3), Vignette(radius: 0.1), Grayscale(intensity: 0.2), Vignette(alpha: 0.2), Grayscale(intensity: 0.1)";
     for executor in EXECUTORS {
         let mut host = host_on(executor);
@@ -184,7 +214,8 @@ fn effect(p: vec2f) -> vec4f {
     let mask = png(2, 64, |_, y| if y < 32 { [255; 4] } else { [0, 0, 0, 255] });
     let effect = r#"Shader(file: "a.wgsl", values: {"amount": 1}, textures: {"mask": "m.png"})"#;
     for executor in EXECUTORS {
-        let ron = small(&format!("Rect(size: 20, effects: [{effect}]), Rect(size: 0.1, position: (30, 30), effects: [{effect}, {effect}])"));
+        let ron =
+            small(&format!("Rect(size: 20, effects: [{effect}]), Rect(size: 0.1, position: (30, 30), effects: [{effect}, {effect}])"));
         let picture = host_on(executor).codes(&mut load_with(&ron, &[("a.wgsl", shader), ("m.png", &mask)]));
         near_all([picture.at(0.0, 4.0), picture.at(-14.5, -4.0)].concat(), [136.0, 255.0, 0.0, 255.0, 0.0, 3.0, 127.5, 255.0], 2.0);
     }
@@ -193,7 +224,9 @@ fn effect(p: vec2f) -> vec4f {
 #[test]
 fn a_pixel_that_is_not_finite_spreads_nowhere() {
     let shader = b"fn effect(p: vec2f) -> vec4f { let bad = bitcast<f32>(select(0x7fc00000u, 0x7f800000u, p.x > 0.0)); return select(source(p), vec4f(bad), length(p) < 1.0 && fx.time < 1.0); }";
-    let scene = |effect: &str| load_with(&small(&format!("Blob(), PostProcess(effects: [{effect} Bloom(threshold: 0), Blur()])")), &[("bad.wgsl", shader)]);
+    let scene = |effect: &str| {
+        load_with(&small(&format!("Blob(), PostProcess(effects: [{effect} Bloom(threshold: 0), Blur()])")), &[("bad.wgsl", shader)])
+    };
     for executor in EXECUTORS {
         let (mut host, mut player) = (host_on(executor), scene("Shader(file: \"bad.wgsl\"),"));
         let clean = host.codes(&mut scene(""));
@@ -203,7 +236,8 @@ fn a_pixel_that_is_not_finite_spreads_nowhere() {
 
 #[test]
 fn a_halo_is_as_wide_at_every_resolution() {
-    let mut player = load("Scene(size: (640, 360), nodes: [Rect(size: 8, color: (0.9, 0.9, 0.9)), PostProcess(effects: [Bloom(brightness: 0)])])");
+    let mut player =
+        load("Scene(size: (640, 360), nodes: [Rect(size: 8, color: (0.9, 0.9, 0.9)), PostProcess(effects: [Bloom(brightness: 0)])])");
     let widths = [360, 1080, 2160].map(|height| {
         let picture = host().sized(&mut player, [height * 16 / 9, height], TextureFormat::Rgba16Float);
         picture.mean_of(0, |x, _| x * x).sqrt() / height as f32
@@ -214,11 +248,18 @@ fn a_halo_is_as_wide_at_every_resolution() {
 
 #[test]
 fn an_effect_lives_by_its_start_ttl_every_and_fades() {
-    let ron = small("Rect(name: \"r\", effects: [Transparency(alpha: 0, start: 1, ttl: 2, every: 4, fade_in: 0.5, fade_out: 1, intensity: 0.8)])");
+    let ron = small(
+        "Rect(name: \"r\", effects: [Transparency(alpha: 0, start: 1, ttl: 2, every: 4, fade_in: 0.5, fade_out: 1, intensity: 0.8)])",
+    );
     for (time, intensity) in [(0.9, 0.0), (1.25, 0.4), (1.75, 0.8), (2.75, 0.2), (3.5, 0.0), (5.25, 0.4)] {
         near(light(&ron, time).at(0.0, 0.0)[0], 1.0 - intensity, 0.002);
     }
-    let mut player = at(load(&small("Rect(name: \"r\", color: (0, 0, 0), effects: [HitFlash(play_on_start: false, duration: 1), Transparency(alpha: 0, intensity: 0)])")), 0.5);
+    let mut player = at(
+        load(&small(
+            "Rect(name: \"r\", color: (0, 0, 0), effects: [HitFlash(play_on_start: false, duration: 1), Transparency(alpha: 0, intensity: 0)])",
+        )),
+        0.5,
+    );
     assert_eq!(host().codes(&mut player).at(0.0, 0.0)[0], 0.0);
     player.trigger("r.effects.hit_flash", None).unwrap();
     player.advance(0.25);
@@ -226,7 +267,11 @@ fn an_effect_lives_by_its_start_ttl_every_and_fades() {
     player.fade("r.effects.1", 1.0, 0.5).unwrap();
     player.advance(0.25);
     near(host().light(&mut player).at(0.0, 0.0)[0], 0.5, 0.002);
-    near(light(&small(&format!("Rect(effects: [{}])", "Exposure(amount: 0.98),".repeat(80))), 0.0).at(0.0, 0.0)[0], 0.98_f32.powi(80), 0.002);
+    near(
+        light(&small(&format!("Rect(effects: [{}])", "Exposure(amount: 0.98),".repeat(80))), 0.0).at(0.0, 0.0)[0],
+        0.98_f32.powi(80),
+        0.002,
+    );
 }
 
 #[test]
@@ -247,7 +292,9 @@ fn a_nodes_effects_cost_its_bounds_and_are_kept_while_it_is_still() {
     let sprite = "Sprite(texture: \"t.png\", sheet: (columns: 2, fps: 1), position: (Keys([(0, 0), (10, 600)]), 0), effects: [Outline()])";
     let mut player = load_with(&format!("Scene(size: (512, 256), nodes: [{sprite}])"), &[("t.png", &sheet)]);
     let mut host = Host::new();
-    let outlines = |host: &mut Host, player: &mut Player| host.inspect(player).passes.iter().filter(|pass| pass.label == "outline").map(|pass| pass.size).collect::<Vec<_>>();
+    let outlines = |host: &mut Host, player: &mut Player| {
+        host.inspect(player).passes.iter().filter(|pass| pass.label == "outline").map(|pass| pass.size).collect::<Vec<_>>()
+    };
     assert_eq!(outlines(&mut host, &mut player), [[22, 22]]);
     for _ in 0..8 {
         player.advance(0.25);

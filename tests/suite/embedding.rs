@@ -11,8 +11,17 @@ fn clear(host: &Host, color: Option<(&wgpu::TextureView, wgpu::Color)>, depth: O
     }
     let mut encoder = host.device.create_command_encoder(&Default::default());
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[color.map(|(view, color)| wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: ops(color) })],
-        depth_stencil_attachment: depth.map(|(view, depth)| wgpu::RenderPassDepthStencilAttachment { view, depth_ops: Some(ops(depth)), stencil_ops: None }),
+        color_attachments: &[color.map(|(view, color)| wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: ops(color),
+        })],
+        depth_stencil_attachment: depth.map(|(view, depth)| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(ops(depth)),
+            stencil_ops: None,
+        }),
         ..Default::default()
     });
     host.queue.submit([encoder.finish()]);
@@ -32,13 +41,19 @@ fn a_host_gets_the_pixels_of_fxrun_render() {
 #[test]
 fn regions_grade_the_games_own_picture_in_place() {
     let ron = small("Rect(size: 8, color: (0.5, 0, 0), blend: Additive), PostProcess(effects: [Exposure(amount: 0.5)])");
-    for (format, stored) in [(TextureFormat::Rgba8UnormSrgb, 0.4), (TextureFormat::Rgba8Unorm, encode(0.4)), (TextureFormat::Rgba16Float, 0.4)] {
+    for (format, stored) in
+        [(TextureFormat::Rgba8UnormSrgb, 0.4), (TextureFormat::Rgba8Unorm, encode(0.4)), (TextureFormat::Rgba16Float, 0.4)]
+    {
         for executor in EXECUTORS {
             let mut host = host_on(executor);
             let (view, grey) = (host.texture([64, 64], format), f64::from(stored));
             clear(&host, Some((&view, wgpu::Color { r: grey, g: grey, b: grey, a: 0.0 })), None);
             host.submit(&mut load(&ron), &Target::new(&view).over(&view));
-            let light = |x: f32| Some(host.read(&view).at(x, 0.0)[0]).map(|value| if format == TextureFormat::Rgba16Float { value } else { decode(value / 255.0) }).unwrap();
+            let light = |x: f32| {
+                Some(host.read(&view).at(x, 0.0)[0])
+                    .map(|value| if format == TextureFormat::Rgba16Float { value } else { decode(value / 255.0) })
+                    .unwrap()
+            };
             near_all([light(0.0), light(20.0)], [0.45, 0.2], 0.006);
         }
     }
@@ -46,12 +61,19 @@ fn regions_grade_the_games_own_picture_in_place() {
 
 #[test]
 fn the_games_depth_hides_particles_and_fades_them_softly() {
-    let particle = |x: i32, z: i32| format!("Emitter(burst_count: 1, shape: Point, speed: 0, start_size: 6, texture: Square, position: ({x}, 0, {z})),");
-    let mut player = load(&small(&[particle(-15, -30), particle(0, -48), particle(30, -60), "Rect(ui: true, size: 4, position: (0, 20))".into()].concat()));
+    let particle = |x: i32, z: i32| {
+        format!("Emitter(burst_count: 1, shape: Point, speed: 0, start_size: 6, texture: Square, position: ({x}, 0, {z})),")
+    };
+    let mut player = load(&small(
+        &[particle(-15, -30), particle(0, -48), particle(30, -60), "Rect(ui: true, size: 4, position: (0, 20))".into()].concat(),
+    ));
     let identity = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
     // A 90° view with its near plane at 1 and no far one; a wall stands at 50. Depth runs either way.
     for (executor, (slope, offset, wall)) in EXECUTORS.into_iter().zip([(-1.0, -1.0, 1.0 - 1.0 / 50.0), (0.0, 1.0, 1.0 / 50.0)]) {
-        player.set_camera(Some(Camera::Matrices { view: identity, projection: [identity[0], identity[1], [0.0, 0.0, slope, -1.0], [0.0, 0.0, offset, 0.0]] }));
+        player.set_camera(Some(Camera::Matrices {
+            view: identity,
+            projection: [identity[0], identity[1], [0.0, 0.0, slope, -1.0], [0.0, 0.0, offset, 0.0]],
+        }));
         let mut host = host_on(executor);
         let (view, depth) = (host.texture([64, 64], TextureFormat::Rgba32Float), host.texture([32, 32], TextureFormat::Depth32Float));
         clear(&host, None, Some((&depth, wall)));
@@ -90,7 +112,10 @@ fn instances_have_their_own_place_values_and_end() {
     assert_eq!(host.alive(&mut player), [0, 5]);
     player.advance(0.6);
     assert_eq!((player.ended(), player.inspect().instances), (&[torch][..], 0));
-    assert!(matches!(player.spawn("hti", [0.0, 0.0]), Err(Error::Scene(_))) && matches!(player.spawn("hit", [f32::NAN, 0.0]), Err(Error::Invalid(_))));
+    assert!(
+        matches!(player.spawn("hti", [0.0, 0.0]), Err(Error::Scene(_)))
+            && matches!(player.spawn("hit", [f32::NAN, 0.0]), Err(Error::Invalid(_)))
+    );
 }
 
 #[test]
@@ -108,7 +133,9 @@ fn effects_come_and_go_by_handle() {
     player.fade(&player.effect_path(&bright).unwrap(), 0.0, 1.0).unwrap();
     player.advance(0.75);
     near(shown(&mut player), 0.625, 0.002);
-    assert!([player.remove_effect(&dim), player.set_effect(&dim, "amount", "1")].iter().all(|result| matches!(result, Err(Error::StaleHandle))));
+    assert!(
+        [player.remove_effect(&dim), player.set_effect(&dim, "amount", "1")].iter().all(|result| matches!(result, Err(Error::StaleHandle)))
+    );
 }
 
 #[test]

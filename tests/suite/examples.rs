@@ -27,9 +27,13 @@ fn thumbnail(host: &mut Host, player: &mut Player, time: f64) -> Picture {
 fn every_example_shows_the_same_picture_on_both_executors() {
     assert!(Examples::list().len() >= 20);
     for (name, _) in Examples::list() {
-        let [raster, compute] = [Executor::Raster, Executor::Compute].map(|executor| thumbnail(&mut host_on(executor), &mut example(name), 0.1));
+        let [raster, compute] =
+            [Executor::Raster, Executor::Compute].map(|executor| thumbnail(&mut host_on(executor), &mut example(name), 0.1));
         assert!(raster.psnr(&compute) >= 45.0, "{name}: {:.1} dB", raster.psnr(&compute));
-        assert!(raster.pixels.iter().any(|pixel| (0..3).any(|channel| (pixel[channel] - raster.pixels[0][channel]).abs() > 30.0)), "{name} is blank");
+        assert!(
+            raster.pixels.iter().any(|pixel| (0..3).any(|channel| (pixel[channel] - raster.pixels[0][channel]).abs() > 30.0)),
+            "{name} is blank"
+        );
     }
 }
 
@@ -53,7 +57,8 @@ fn new_writes_an_example_with_its_assets_and_overwrites_nothing() {
     let folder = Folder::with_scene("mine");
     let listed = folder.json("list --json");
     assert_eq!((listed["examples"].as_array().unwrap().len(), listed["effects"].as_array().unwrap().len()), (Examples::list().len(), 39));
-    _ = ["new first", "new game/a.ron --from sprite_effects", "new game/b --from sprite_effects", "check first.ron game/a.ron game/b.ron"].map(|line| folder.run(line));
+    _ = ["new first", "new game/a.ron --from sprite_effects", "new game/b --from sprite_effects", "check first.ron game/a.ron game/b.ron"]
+        .map(|line| folder.run(line));
     mentions(&folder.refusal("new scene"), &["already exists"]);
     mentions(&folder.refusal("new c --from exploson"), &["`explosion`"]);
     assert_eq!(folder.text("scene.ron"), "mine");
@@ -62,7 +67,15 @@ fn new_writes_an_example_with_its_assets_and_overwrites_nothing() {
 
 fn files_under(folder: PathBuf, extension: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(path, extension) } else { Vec::from_iter(Some(path).filter(|path| path.extension().is_some_and(|own| own == extension))) }).collect()
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_under(path, extension)
+            } else {
+                Vec::from_iter(Some(path).filter(|path| path.extension().is_some_and(|own| own == extension)))
+            }
+        })
+        .collect()
 }
 
 /// A block that is not a whole scene is a list of nodes. A WGSL block that starts with its file's name is saved under it.
@@ -73,18 +86,27 @@ fn every_example_in_the_manual_loads_without_a_warning() {
     folder.run("new hit_spark --from hit_spark");
     ["hero.png", "mask.png"].iter().for_each(|name| folder.write(name, png(8, 8, |_, _| [255; 4])));
     for page in files_under(repository("docs"), "md").into_iter().chain([repository("README.md")]) {
-        for (language, code) in fs::read_to_string(page).unwrap().split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        for (language, code) in fs::read_to_string(page).unwrap().split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        {
             let name = match language {
                 "ron" => format!("example{}.ron", scenes.len()),
                 "wgsl" => code.lines().next().unwrap().trim_start_matches("// ").to_owned(),
                 "toml" => format!("settings{}.toml", scenes.len()),
                 _ => continue,
             };
-            folder.write(&name, if language == "ron" && !code.contains("Scene(") { format!("Scene(nodes: [\n{code}])") } else { code.into() });
+            folder.write(
+                &name,
+                if language == "ron" && !code.contains("Scene(") { format!("Scene(nodes: [\n{code}])") } else { code.into() },
+            );
             scenes.push(name);
         }
     }
-    scenes.extend(files_under(repository("scenes/bench"), "ron").iter().filter(|path| !path.ends_with("post.ron")).map(|path| path.to_string_lossy().replace(' ', "~")));
+    scenes.extend(
+        files_under(repository("scenes/bench"), "ron")
+            .iter()
+            .filter(|path| !path.ends_with("post.ron"))
+            .map(|path| path.to_string_lossy().replace(' ', "~")),
+    );
     assert!(scenes.len() > 15);
     assert_eq!(folder.try_run(&format!("check --json {}", scenes.join(" "))).out.trim(), "[]");
 }

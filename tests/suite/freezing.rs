@@ -100,7 +100,8 @@ proptest! {
 
 #[test]
 fn freezing_keeps_the_ledgers_order() {
-    let mut player = load(&small(r#"PostProcess(name: "a", display: ()), PostProcess(name: "b", display: ()), PostProcess(name: "c", display: ())"#));
+    let mut player =
+        load(&small(r#"PostProcess(name: "a", display: ()), PostProcess(name: "b", display: ()), PostProcess(name: "c", display: ())"#));
     for (name, enabled) in [("b", false), ("a", false), ("b", true), ("a", true)] {
         player.set_enabled(name, enabled).unwrap();
     }

@@ -15,30 +15,71 @@ use proptest::{prelude::*, sample::Index, test_runner::TestRunner};
 use crate::support::*;
 
 const PIECES: [&str; 40] = [
-    "(", ")", "[", "]", "{", "}", ",", ":", "\"", "\\", "'", "//", "/*", "*/", "\n", "\r", "\0", "é", "🔥", "\u{feff}", "#", "r#\"", ".", "/", "=", "-", "0", "-1", "1e38",
-    "1e-38", "4294967296", "0x", "NaN", "None", "Some(", "Param(\"a\")", "Keys([])", "Sine()", "//!", "children",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+    ":",
+    "\"",
+    "\\",
+    "'",
+    "//",
+    "/*",
+    "*/",
+    "\n",
+    "\r",
+    "\0",
+    "é",
+    "🔥",
+    "\u{feff}",
+    "#",
+    "r#\"",
+    ".",
+    "/",
+    "=",
+    "-",
+    "0",
+    "-1",
+    "1e38",
+    "1e-38",
+    "4294967296",
+    "0x",
+    "NaN",
+    "None",
+    "Some(",
+    "Param(\"a\")",
+    "Keys([])",
+    "Sine()",
+    "//!",
+    "children",
 ];
 const NUMBERS: [&str; 9] = ["0", "1", "-1", "0.000001", "1e-30", "1000", "1000000", "-1000000", "1e30"];
 
 /// Cuts, repeats and inserts, and swaps numbers for awkward ones.
 fn mutated(seeds: Vec<String>) -> impl Strategy<Value = String> {
-    (prop::sample::select(seeds), prop::collection::vec((any::<Index>(), 0..12_usize, any::<Index>(), 0..6), 1..4)).prop_map(|(mut text, changes)| {
-        for (place, length, choice, how) in changes {
-            let start = text.floor_char_boundary(place.index(text.len() + 1));
-            let end = text.floor_char_boundary(start + length);
-            match how {
-                0 => text.replace_range(start..end, ""),
-                1 => text.insert_str(start, &text[start..end].to_owned().repeat(3)),
-                2 => text.replace_range(start..end, PIECES[choice.index(PIECES.len())]),
-                _ => {
-                    let first = text[start..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |offset| start + offset);
-                    let last = text[first..].find(|c: char| !c.is_ascii_digit() && c != '.').map_or(text.len(), |offset| first + offset);
-                    text.replace_range(first..last, NUMBERS[choice.index(NUMBERS.len())]);
+    (prop::sample::select(seeds), prop::collection::vec((any::<Index>(), 0..12_usize, any::<Index>(), 0..6), 1..4)).prop_map(
+        |(mut text, changes)| {
+            for (place, length, choice, how) in changes {
+                let start = text.floor_char_boundary(place.index(text.len() + 1));
+                let end = text.floor_char_boundary(start + length);
+                match how {
+                    0 => text.replace_range(start..end, ""),
+                    1 => text.insert_str(start, &text[start..end].to_owned().repeat(3)),
+                    2 => text.replace_range(start..end, PIECES[choice.index(PIECES.len())]),
+                    _ => {
+                        let first = text[start..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |offset| start + offset);
+                        let last =
+                            text[first..].find(|c: char| !c.is_ascii_digit() && c != '.').map_or(text.len(), |offset| first + offset);
+                        text.replace_range(first..last, NUMBERS[choice.index(NUMBERS.len())]);
+                    }
                 }
             }
-        }
-        text
-    })
+            text
+        },
+    )
 }
 
 fn fuzz<S: Strategy>(share: u32, inputs: S, target: impl Fn(S::Value)) {
@@ -71,10 +112,14 @@ fn odd_values_are_drawn_or_refused() {
         "Line(points: [(0, 0), (9, 9), (1, 0)], width: 2, scale: 1, wave: (amplitude: 1, wavelength: 9, speed: 1)), Trail(seconds: 1, position: (Noise(amplitude: 9, frequency: 1), 0))",
         "Rect(size: (9, 1), stroke: 1, corner_radius: 1, position: (1, 1), effects: [DropShadow(offset: (1, 1), blur: 1, every: 1, ttl: 1), Border(width: 1)]), PostProcess(shape: Box, extents: 1, applies_to: Pixels, effects: [Blur(radius: 1)])",
     ];
-    let scenes = seeds.iter().flat_map(|nodes| ["camera: (zoom: 1)", "seamless: true, duration: 1, camera: (fov: 45)"].map(|settings| format!("Scene(size: (32, 32), {settings}, nodes: [{nodes}])")));
+    let scenes = seeds.iter().flat_map(|nodes| {
+        ["camera: (zoom: 1)", "seamless: true, duration: 1, camera: (fov: 45)"]
+            .map(|settings| format!("Scene(size: (32, 32), {settings}, nodes: [{nodes}])"))
+    });
     fuzz(4, mutated(scenes.collect()), |ron| {
         let (Ok(player), mut host) = (with_files(&ron, &[]), host()) else { return };
-        let (view, mut encoder) = (host.texture([32, 32], TextureFormat::Rgba32Float), host.device.create_command_encoder(&Default::default()));
+        let (view, mut encoder) =
+            (host.texture([32, 32], TextureFormat::Rgba32Float), host.device.create_command_encoder(&Default::default()));
         if at(player, 0.7).draw(&mut host.renderer, &mut encoder, &fxrun::Target::new(&view)).is_ok() {
             host.queue.submit([encoder.finish()]);
             assert!(host.read(&view).pixels.as_flattened().iter().all(|value| value.is_finite()));
@@ -86,7 +131,10 @@ fn odd_values_are_drawn_or_refused() {
 fn effect_headers() {
     let mut paths: Vec<_> = fs::read_dir(repository("shaders/effects")).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let header = |path| fs::read_to_string(path).unwrap().split("\n\n").next().unwrap().replace("of = ", "# ") + "\nfn effect(p: vec2f) -> vec4f { return source(p); }";
+    let header = |path| {
+        fs::read_to_string(path).unwrap().split("\n\n").next().unwrap().replace("of = ", "# ")
+            + "\nfn effect(p: vec2f) -> vec4f { return source(p); }"
+    };
     fuzz(2, mutated(paths.iter().map(header).collect()), |wgsl| {
         let loaded = with_files(&small("PostProcess(effects: [Shader(file: \"a.wgsl\")])"), &[("a.wgsl", wgsl.as_bytes())]);
         assert!(loaded.map_or_else(|error| error.to_string().contains("error"), |player| player.inspect().stack.len() <= 1));
@@ -95,17 +143,42 @@ fn effect_headers() {
 
 #[test]
 fn colour_tables_and_settings() {
-    let table = "TITLE \"t\"\nDOMAIN_MIN 0 0 0\nDOMAIN_MAX 1 1 1\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n".to_owned() + &"0 0.5 1\n".repeat(10);
-    fuzz(1, (mutated(vec![table]), mutated(texts(&["asset_dirs = [\"a\"]\n[window]\nsize = [1, 2]\n[export]\nfps = 1\n"]))), |(table, settings)| {
-        let loaded = with_files(&small("Rect(effects: [Lut(file: \"t.cube\")])"), &[("t.cube", table.as_bytes()), ("fxrun.toml", settings.as_bytes())]);
-        assert!(loaded.is_ok() || loaded.is_err_and(|error| ["t.cube", "fxrun.toml"].iter().any(|name| error.to_string().contains(name))));
-    });
+    let table = "TITLE \"t\"\nDOMAIN_MIN 0 0 0\nDOMAIN_MAX 1 1 1\nLUT_1D_SIZE 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n".to_owned()
+        + &"0 0.5 1\n".repeat(10);
+    fuzz(
+        1,
+        (mutated(vec![table]), mutated(texts(&["asset_dirs = [\"a\"]\n[window]\nsize = [1, 2]\n[export]\nfps = 1\n"]))),
+        |(table, settings)| {
+            let loaded = with_files(
+                &small("Rect(effects: [Lut(file: \"t.cube\")])"),
+                &[("t.cube", table.as_bytes()), ("fxrun.toml", settings.as_bytes())],
+            );
+            assert!(
+                loaded.is_ok() || loaded.is_err_and(|error| ["t.cube", "fxrun.toml"].iter().any(|name| error.to_string().contains(name)))
+            );
+        },
+    );
 }
 
 #[test]
 fn paths_and_write_back() {
     let ron = "Scene(params: {\"a\": 1 /* p */}, nodes: [ // n\n  Emitter(name: \"e\", speed: (1, /* é */ 2), noise: Some((strength: 1)), shape: Point, size_curve: [(0, 1)],\n    effects: [Blur, Glow(distance: 2) /* g */ ,],\n  ),\n  Group(children: [Rect()])\n])";
-    let paths = ["e.speed.min", "e.effects.1.distance", "e.effects.blur.radius", "nodes.1.children.0.size.x", "e.size_curve.0.1", "a", "camera.position.z", "e.noise.octaves", "e.shape", "e.effects", "e", "scene", "nodes.0", "e.speed"];
+    let paths = [
+        "e.speed.min",
+        "e.effects.1.distance",
+        "e.effects.blur.radius",
+        "nodes.1.children.0.size.x",
+        "e.size_curve.0.1",
+        "a",
+        "camera.position.z",
+        "e.noise.octaves",
+        "e.shape",
+        "e.effects",
+        "e",
+        "scene",
+        "nodes.0",
+        "e.speed",
+    ];
     let values = ["1", "(1, 2)", "Circle(radius: 3)", "[Blur(radius: 1)]", "Glow()", "Rect(size: 2)", "Sine(period: 2)"];
     let plain_or_not = |all: &[&str]| prop_oneof![3 => prop::sample::select(texts(all)), 1 => mutated(texts(all))];
     let edits = prop::collection::vec((0..4, plain_or_not(&paths), plain_or_not(&values)), 1..8);
@@ -151,15 +224,24 @@ fn half_typed_files_in_the_language_server() {
     let pipes = std::cell::RefCell::new((server.0.stdin.take().unwrap(), BufReader::new(server.0.stdout.take().unwrap())));
     let send = |method: &str, params: serde_json::Value, is_request: bool| {
         let (input, output) = &mut *pipes.borrow_mut();
-        let message: lsp_server::Message = if is_request { lsp_server::Request::new(1.into(), method.into(), params).into() } else { lsp_server::Notification::new(method.into(), params).into() };
+        let message: lsp_server::Message = if is_request {
+            lsp_server::Request::new(1.into(), method.into(), params).into()
+        } else {
+            lsp_server::Notification::new(method.into(), params).into()
+        };
         message.write(input).unwrap();
-        while is_request && !matches!(lsp_server::Message::read(output).unwrap().expect("the server has died"), lsp_server::Message::Response(_)) {}
+        while is_request
+            && !matches!(lsp_server::Message::read(output).unwrap().expect("the server has died"), lsp_server::Message::Response(_))
+        {
+        }
     };
     send("initialize", serde_json::json!({}), true);
     send("initialized", serde_json::json!({}), false);
     fuzz(4, (mutated(scenes()), 0..30, 0..100), |(text, line, character)| {
         let params = serde_json::json!({"textDocument": {"uri": format!("file://{}", folder.path("a.ron").display()), "text": text}, "position": {"line": line, "character": character}});
-        ["didOpen", "completion", "hover", "documentColor"].into_iter().for_each(|method| send(&format!("textDocument/{method}"), params.clone(), method != "didOpen"));
+        ["didOpen", "completion", "hover", "documentColor"]
+            .into_iter()
+            .for_each(|method| send(&format!("textDocument/{method}"), params.clone(), method != "didOpen"));
     });
     assert!(server.0.try_wait().unwrap().is_none());
 }

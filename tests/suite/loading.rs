@@ -53,7 +53,10 @@ fn what_has_no_effect_is_warned_about() {
     let looped = |nodes: &str| warnings(&format!("Scene(seamless: true, duration: 2, nodes: [{nodes}])"));
     mentions(&looped("Rect(rotation: Sine(period: 1.4))"), &["1.400 becomes 2.000"]);
     mentions(&looped("Rect(rotation: Keys([(0, 0), (2, 90)]))"), &["jumps"]);
-    assert_eq!(looped("Rect(rotation: Keys([(0, 0), (2, 360)])), Blob(radius: Keys([(0, 0), (1, 9)]), opacity: Keys([(0, 1), (1, 0)]))"), "");
+    assert_eq!(
+        looped("Rect(rotation: Keys([(0, 0), (2, 360)])), Blob(radius: Keys([(0, 0), (1, 9)]), opacity: Keys([(0, 1), (1, 0)]))"),
+        ""
+    );
 }
 
 #[test]
@@ -79,7 +82,16 @@ fn files_load_as_people_save_them() {
 fn all_forms_of_a_value_agree() {
     let shown = |color: &str| codes(&format!("Scene(size: (4, 4), params: {{\"c\": \"#f80\"}}, background: {color})"), 1.0).pixel(0, 0);
     let orange = format!("(1, {}, 0)", decode(136.0 / 255.0));
-    for color in ["\"#f80\"", "\"#FF8800ff\"", "0xff8800", "\"rgb(255 136 0)\"", "\"hsl(32 100% 50%)\"", &orange, "Param(\"c\")", "Keys([(0, \"red\"), (1, \"#f80\")])"] {
+    for color in [
+        "\"#f80\"",
+        "\"#FF8800ff\"",
+        "0xff8800",
+        "\"rgb(255 136 0)\"",
+        "\"hsl(32 100% 50%)\"",
+        &orange,
+        "Param(\"c\")",
+        "Keys([(0, \"red\"), (1, \"#f80\")])",
+    ] {
         assert_eq!(shown(color), [255.0, 136.0, 0.0, 255.0], "{color}");
     }
     let x = |anim: &str, time: f64| light(&small(&format!("Rect(size: 2, position: ({anim}, 0))")), time).centroid(0)[0];
@@ -110,7 +122,8 @@ fn includes_take_values_and_paths_reach_into_them() {
 
 #[test]
 fn copies_have_their_own_seeds_and_starts() {
-    let ron = small("Rect(size: 1, color: (0.1, 0, 0), blend: Additive, copies: 8, stagger: 1, position: (Random(-30, 30), Random(-30, 30)))");
+    let ron =
+        small("Rect(size: 1, color: (0.1, 0, 0), blend: Additive, copies: 8, stagger: 1, position: (Random(-30, 30), Random(-30, 30)))");
     near(light(&ron, 2.5).sum(0), 0.3, 0.002);
     let all = light(&ron, 9.0);
     near(all.sum(0), 0.8, 0.004);
@@ -151,7 +164,9 @@ fn a_malformed_colour_table_is_an_error_at_its_line() {
 fn every_limit_refuses_by_name() {
     let folder = Folder::with_scene("");
     let chain = |name: &str, length: usize, uses: usize| {
-        (0..length).for_each(|level| folder.write(&format!("{name}{level}.ron"), small(&format!("Include(file: \"{name}{}.ron\"),", level + 1).repeat(uses))));
+        (0..length).for_each(|level| {
+            folder.write(&format!("{name}{level}.ron"), small(&format!("Include(file: \"{name}{}.ron\"),", level + 1).repeat(uses)))
+        });
         folder.write(&format!("{name}{length}.ron"), small("Rect()"));
         small(&format!("Include(file: \"{name}0.ron\")"))
     };
@@ -162,9 +177,12 @@ fn every_limit_refuses_by_name() {
     };
     folder.write("wide.png", png(8193, 1, |_, _| [0; 4]));
     std::fs::File::create(folder.path("huge.png")).unwrap().set_len(2 << 30).unwrap();
-    let subs: String = (0..20).map(|n| format!("Emitter(name: \"e{n}\", burst_count: 1, sub_emitters: [(emitter: \"e{}\")]),", n + 1)).collect();
+    let subs: String =
+        (0..20).map(|n| format!("Emitter(name: \"e{n}\", burst_count: 1, sub_emitters: [(emitter: \"e{}\")]),", n + 1)).collect();
     let doubling: String = (0..40).map(|n| format!("\"p{n}\": Random(Param(\"p{0}\"), Param(\"p{0}\")),", n + 1)).collect();
-    let fires = |parent: &str, child: &str| small(&format!("Emitter({parent}, sub_emitters: [(emitter: \"b\")]), Emitter(name: \"b\", burst_count: 1, {child})"));
+    let fires = |parent: &str, child: &str| {
+        small(&format!("Emitter({parent}, sub_emitters: [(emitter: \"b\")]), Emitter(name: \"b\", burst_count: 1, {child})"))
+    };
     for (ron, limit) in [
         (listed("(", 100_000), "64 brackets"),
         (listed(" ", 9 << 20), "8 MiB"),
@@ -203,6 +221,9 @@ fn exit_statuses_tell_bad_usage_from_bad_input() {
     mentions(&folder.refusal("render scene.ron -o a.png --set e.rat=1"), &["did you mean `rate`?"]);
     mentions(&folder.refusal("gone.ron"), &["cannot find the scene gone.ron"]);
     mentions(&folder.refusal("scene.ron"), &["no display", "fxrun render", "--headless"]);
-    mentions(&finished(folder.command(FXRUN, "render scene.ron -o a.png").env("WGPU_BACKEND", "metal")).err, &["no graphics adapter", "mesa-vulkan-drivers"]);
+    mentions(
+        &finished(folder.command(FXRUN, "render scene.ron -o a.png").env("WGPU_BACKEND", "metal")).err,
+        &["no graphics adapter", "mesa-vulkan-drivers"],
+    );
     assert_eq!(folder.names(), ["scene.ron"]);
 }

@@ -42,7 +42,8 @@ fn a_bounce_keeps_sheds_and_burns_its_shares() {
     near_all(place(fields, "", 1.5), [27.5, -30.0], 0.02);
     near_all(place(fields, "", 2.25), [35.0 + 11.25 * 0.25, -37.5], 0.02);
     near(place("gravity: (0, -80), floor: (y: -40, friction: 1)", "", 8.0)[1], -40.0, 0.01);
-    let alive = |time: f64| host().alive(&mut at(load(&scene("gravity: (0, -80), floor: (y: -40, bounce: 1, lifetime_loss: 0.8)", "")), time))[0];
+    let alive =
+        |time: f64| host().alive(&mut at(load(&scene("gravity: (0, -80), floor: (y: -40, bounce: 1, lifetime_loss: 0.8)", "")), time))[0];
     assert_eq!([alive(1.79), alive(1.81)], [1, 0]);
 }
 
@@ -58,9 +59,14 @@ fn fields_push_pull_turn_and_drag() {
     // Half of 10, halfway to the radius.
     near(place("", "ForceField(strength: 10, direction: (0, 1), position: (0, 5000), radius: 10000)", 1.0)[1], 2.5, 0.01);
     // An acceleration of v²/r holds a circle.
-    near_all(place("", "ForceField(kind: Point, position: (0, 20), strength: 20)", 8.0), [20.0 * 8_f32.sin(), 20.0 - 20.0 * 8_f32.cos()], 0.05);
+    near_all(
+        place("", "ForceField(kind: Point, position: (0, 20), strength: 20)", 8.0),
+        [20.0 * 8_f32.sin(), 20.0 - 20.0 * 8_f32.cos()],
+        0.05,
+    );
     assert!(place("", "ForceField(kind: Vortex, position: (-50, 0), strength: 20)", 1.0)[1] > 9.0);
-    let alive = |time: f64| host().alive(&mut at(load(&scene("", "ForceField(strength: 0, position: (30, 0), kill_radius: 0.05)")), time))[0];
+    let alive =
+        |time: f64| host().alive(&mut at(load(&scene("", "ForceField(strength: 0, position: (30, 0), kill_radius: 0.05)")), time))[0];
     assert_eq!([alive(1.49), alive(1.51)], [1, 0]);
 }
 
@@ -77,7 +83,8 @@ fn noise_stirs_without_bunching() {
         small(&format!("Emitter({cloud}, noise: (strength: {strength}, frequency: 0.04))"))
     };
     let (still, stirred) = (light(&ron(0), 0.5), light(&ron(60), 0.5));
-    let unevenness = |picture: &Picture| picture.pixels.iter().map(|pixel| (pixel[0] * 4096.0 / picture.sum(0) - 1.0).powi(2)).step_by(7).sum::<f32>();
+    let unevenness =
+        |picture: &Picture| picture.pixels.iter().map(|pixel| (pixel[0] * 4096.0 / picture.sum(0) - 1.0).powi(2)).step_by(7).sum::<f32>();
     assert!(still != stirred && unevenness(&stirred) < 1.3 * unevenness(&still));
 }
 
@@ -101,12 +108,20 @@ fn the_flow_has_no_divergence_and_peaks_at_its_strength() {
         let (host, size) = (host(), 8 * 65536);
         let source = wgpu::ShaderSource::Wgsl([&read("lib/hash"), &read("lib/noise"), curl, &probe].join("\n").into());
         let module = &host.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let descriptor = wgpu::ComputePipelineDescriptor { label: None, layout: None, module, entry_point: None, compilation_options: Default::default(), cache: None };
+        let descriptor = wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        };
         let pipeline = host.device.create_compute_pipeline(&descriptor);
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
         let results = host.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: results.as_entire_binding() }];
-        let group = host.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &pipeline.get_bind_group_layout(0), entries });
+        let group =
+            host.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &pipeline.get_bind_group_layout(0), entries });
         let found: Vec<[f32; 2]> = bytemuck::pod_collect_to_vec(&host.read_buffer(size, |encoder, buffer| {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);

@@ -36,7 +36,14 @@ fn births_follow_the_rate_the_bursts_and_the_cycle() {
         ("rate: 100, max_particles: 30, noise: (strength: 9)", 3.0, 30),
         ("rate_over_distance: 2, position: (Keys([(0, 0), (1, 50)]), 0)", 1.5, 100),
     ] {
-        assert_eq!(host().alive(&mut at(load(&small(&format!("Emitter({fields}, start_size: 1), Emitter(burst_count: 3, looping: false, lifetime: 999)"))), time))[0], alive, "{fields}");
+        assert_eq!(
+            host().alive(&mut at(
+                load(&small(&format!("Emitter({fields}, start_size: 1), Emitter(burst_count: 3, looping: false, lifetime: 999)"))),
+                time
+            ))[0],
+            alive,
+            "{fields}"
+        );
     }
     let uneven = host().alive(&mut at(load(&small("Emitter(burst_count: 4000, looping: false, lifetime: (1, 3), start_size: 0)")), 2.5))[0];
     near(uneven as f32, 1000.0, 90.0);
@@ -44,7 +51,8 @@ fn births_follow_the_rate_the_bursts_and_the_cycle() {
 
 #[test]
 fn shapes_are_filled_evenly_and_aim_their_particles() {
-    let cloud = |fields: &str, time: f64| light(&small(&format!("Emitter(burst_count: 20000, looping: false, {}, {fields})", dots(1e-4))), time);
+    let cloud =
+        |fields: &str, time: f64| light(&small(&format!("Emitter(burst_count: 20000, looping: false, {}, {fields})", dots(1e-4))), time);
     // The mean place, and the mean square of x and of y.
     for (fields, time, wanted) in [
         ("speed: 0, shape: Circle(radius: 20)", 0.0, [0.0, 0.0, 100.0, 100.0]),
@@ -68,7 +76,9 @@ fn shapes_are_filled_evenly_and_aim_their_particles() {
 
 #[test]
 fn size_and_colour_follow_their_life() {
-    let one = |fields: &str| light(&small(&format!("Emitter({}, shape: Point, lifetime: 2, texture: Square, blend: Normal, {fields})", burst(1))), 1.0);
+    let one = |fields: &str| {
+        light(&small(&format!("Emitter({}, shape: Point, lifetime: 2, texture: Square, blend: Normal, {fields})", burst(1))), 1.0)
+    };
     let solid = "start_color: (1, 1, 1), end_color: (1, 1, 1)";
     for (fields, area) in [
         ("start_size: 10, end_size: 30", 400.0),
@@ -87,7 +97,12 @@ fn size_and_colour_follow_their_life() {
     ] {
         near_all(one(fields).at(0.0, 0.0), wanted, 0.002);
     }
-    let streak = light(&small(&format!("Emitter(burst_count: 1, looping: false, shape: Point, angle: 0, speed: 10, stretch: 2, start_size: 4, texture: Square, {solid})")), 0.5);
+    let streak = light(
+        &small(&format!(
+            "Emitter(burst_count: 1, looping: false, shape: Point, angle: 0, speed: 10, stretch: 2, start_size: 4, texture: Square, {solid})"
+        )),
+        0.5,
+    );
     near_all([streak.sum(0), streak.at(16.0, 0.0)[0], streak.at(5.0, 3.0)[0]], [96.0, 1.0, 0.0], 0.1);
 }
 
@@ -95,8 +110,12 @@ fn size_and_colour_follow_their_life() {
 fn small_particles_keep_their_light_wherever_they_fall() {
     for (texture, share) in [("Soft", PI / 24.0), ("Disc", PI / 4.0), ("Square", 1.0), ("Ring", 0.09 * PI), ("Star", 0.035)] {
         for size in [0.2, 0.9, 40.0] {
-            let ron = small(&format!("Emitter(burst_count: 1, looping: false, shape: Point, angle: 30, speed: 1, start_size: {size}, texture: {texture}, start_color: (0.5, 0, 0), end_color: (0.5, 0, 0))"));
-            [0.0, 0.3, 0.6].into_iter().for_each(|time| near(light(&ron, time).sum(0), 0.5 * share * size * size, 0.02 * share * size * size));
+            let ron = small(&format!(
+                "Emitter(burst_count: 1, looping: false, shape: Point, angle: 30, speed: 1, start_size: {size}, texture: {texture}, start_color: (0.5, 0, 0), end_color: (0.5, 0, 0))"
+            ));
+            [0.0, 0.3, 0.6]
+                .into_iter()
+                .for_each(|time| near(light(&ron, time).sum(0), 0.5 * share * size * size, 0.02 * share * size * size));
         }
     }
 }
@@ -105,7 +124,11 @@ fn small_particles_keep_their_light_wherever_they_fall() {
 fn a_million_faint_particles_on_one_pixel_neither_stall_nor_wrap() {
     for executor in EXECUTORS {
         let pile = |each: f32, exposure: f32| {
-            let ron = format!("Scene(size: (9, 9), display: (exposure: {exposure}), nodes: [Emitter({}, shape: Point, {})])", burst(1_000_000), dots(each));
+            let ron = format!(
+                "Scene(size: (9, 9), display: (exposure: {exposure}), nodes: [Emitter({}, shape: Point, {})])",
+                burst(1_000_000),
+                dots(each)
+            );
             host_on(executor).light(&mut load(&ron)).at(0.0, 0.0)[0]
         };
         near_all([pile(5e-7, 1.0), pile(1e-3, 5e-4), pile(1.0, 1e-5)], [0.5, 0.5, 0.655], 0.01);
@@ -115,7 +138,8 @@ fn a_million_faint_particles_on_one_pixel_neither_stall_nor_wrap() {
 #[test]
 fn summed_light_matches_a_sum_in_doubles() {
     // Births at known instants along a known path put each particle at a known place.
-    let ron = small(&format!("Emitter(rate: 6000, shape: Point, speed: 0, position: Keys([(0, (-30, -11)), (1, (30, 17))]), {})", dots(0.004)));
+    let ron =
+        small(&format!("Emitter(rate: 6000, shape: Point, speed: 0, position: Keys([(0, (-30, -11)), (1, (30, 17))]), {})", dots(0.004)));
     let mut exact = vec![0.0_f64; 64 * 64];
     for share in (0..6000).map(|birth| (f64::from(birth) + 0.5) / 6000.0) {
         let (x, y) = (1.5 + 60.0 * share, 42.5 - 28.0 * share);
@@ -131,7 +155,9 @@ fn summed_light_matches_a_sum_in_doubles() {
 fn pools_of_any_size_update_every_particle() {
     for count in [1, 65, 4_194_241] {
         // Only a stepped particle meets the floor, and only one that does dies this early.
-        let ron = small(&format!("Emitter(burst_count: {count}, looping: false, shape: Point, angle: -90, speed: 60, floor: (y: -1.5, lifetime_loss: 1), start_size: 1)"));
+        let ron = small(&format!(
+            "Emitter(burst_count: {count}, looping: false, shape: Point, angle: -90, speed: 60, floor: (y: -1.5, lifetime_loss: 1), start_size: 1)"
+        ));
         let (mut player, mut host) = (at(load(&ron), 0.02), host());
         assert_eq!(host.alive(&mut player), [count]);
         player.advance(0.02);
@@ -168,13 +194,19 @@ fn a_moving_emitter_spaces_its_particles_evenly_at_any_frame_rate() {
             even(host.light(&mut hosted));
         }
     }
-    let jumped = light(&format!("Scene(size: (256, 3), nodes: [{still}, rate_over_distance: 5, position: (Keys([(0, -100), (0.108, 100, Step)]), 0))])"), 0.2);
+    let jumped = light(
+        &format!("Scene(size: (256, 3), nodes: [{still}, rate_over_distance: 5, position: (Keys([(0, -100), (0.108, 100, Step)]), 0))])"),
+        0.2,
+    );
     let mut teleported = load(&format!("Scene(size: (256, 3), nodes: [{still}, position: (-100, 0))])"));
     teleported.advance(0.108);
     teleported.teleport_node("e", [100.0, 0.0]).unwrap();
     teleported.advance(0.1);
     for picture in [jumped, host().light(&mut teleported)] {
-        assert!(picture.points().all(|([x, _], pixel)| (pixel[0] > 0.0) == (x.abs() > 99.0 && x.abs() < 101.0) || pixel[0] == 0.0) && picture.at(-100.0, 0.0)[0] > 0.0);
+        assert!(
+            picture.points().all(|([x, _], pixel)| (pixel[0] > 0.0) == (x.abs() > 99.0 && x.abs() < 101.0) || pixel[0] == 0.0)
+                && picture.at(-100.0, 0.0)[0] > 0.0
+        );
     }
 }
 
@@ -216,9 +248,13 @@ fn playback_commands() {
 #[test]
 fn overlapping_smoke_keeps_its_order() {
     // The newest is on top, and its colour says when it was born.
-    let ron = small("Emitter(rate: 10, lifetime: (0.3, 2), shape: Point, speed: 0, blend: Normal, texture: Square, start_color: Keys([(0, (0, 0, 0)), (10, (1, 1, 1))]), color_easing: Step)");
+    let ron = small(
+        "Emitter(rate: 10, lifetime: (0.3, 2), shape: Point, speed: 0, blend: Normal, texture: Square, start_color: Keys([(0, (0, 0, 0)), (10, (1, 1, 1))]), color_easing: Step)",
+    );
     for executor in EXECUTORS {
-        [2.06, 3.16, 7.56].into_iter().for_each(|time| near(host_on(executor).light(&mut at(load(&ron), time)).at(0.0, 0.0)[0], (time as f32 - 0.01) / 10.0, 0.002));
+        [2.06, 3.16, 7.56]
+            .into_iter()
+            .for_each(|time| near(host_on(executor).light(&mut at(load(&ron), time)).at(0.0, 0.0)[0], (time as f32 - 0.01) / 10.0, 0.002));
     }
 }
 
@@ -228,18 +264,24 @@ fn in_perspective_the_nearest_is_drawn_last() {
     let fields = "rate: 2000, shape: Point, speed: 0, blend: Normal, texture: Square, start_size: 2, color_easing: Step";
     let moving = "position: (0, 0, Keys([(0, 0), (1, -99)])), start_color: Keys([(0, (1, 0, 0)), (1, (0, 0, 1))])";
     for (executor, (z, wanted)) in EXECUTORS.into_iter().zip([(20, [1.0, 0.0, 0.0]), (-120, [0.0, 0.0, 1.0])]) {
-        let ron = format!("Scene(size: (64, 64), camera: (position: (0, 0, {z}), look_at: (0, 0, -50)), nodes: [Emitter({fields}, {moving})])");
+        let ron =
+            format!("Scene(size: (64, 64), camera: (position: (0, 0, {z}), look_at: (0, 0, -50)), nodes: [Emitter({fields}, {moving})])");
         near_all(host_on(executor).light(&mut at(load(&ron), 1.0)).at(0.0, 0.0), wanted, 0.01);
     }
 }
 
 #[test]
 fn an_emitters_look_depends_on_its_name_and_the_seed_alone() {
-    let emitter = |name: &str, color: &str| format!("Emitter(name: \"{name}\", shape: Circle(radius: 20), speed: 5, rate: 30, start_size: 4, start_color: {color}),");
+    let emitter = |name: &str, color: &str| {
+        format!("Emitter(name: \"{name}\", shape: Circle(radius: 20), speed: 5, rate: 30, start_size: 4, start_color: {color}),")
+    };
     let red = |ron: &str| light(ron, 2.0).pixels.iter().map(|pixel| pixel[0]).collect::<Vec<_>>();
     let (a, other) = (emitter("a", "(1, 0, 0)"), emitter("b", "(0, 0, 1)"));
     assert!(red(&small(&a)) == red(&small(&format!("{other} Group(children: [{a}])"))));
-    assert!(red(&small(&a)) != red(&small(&emitter("c", "(1, 0, 0)"))) && red(&small(&a)) != red(&small(&a).replace("size: (64", "seed: 1, size: (64")));
+    assert!(
+        red(&small(&a)) != red(&small(&emitter("c", "(1, 0, 0)")))
+            && red(&small(&a)) != red(&small(&a).replace("size: (64", "seed: 1, size: (64"))
+    );
 }
 
 #[test]
@@ -254,17 +296,24 @@ fn sub_emitters_fire_exactly_where_and_when_they_should() {
         ("space: Local, position: (0, Keys([(0, 0), (2, 20)])),", "", [20.0, 10.0]),
     ] {
         for fps in [5, 60] {
-            let (mut player, mut host) = (load(&small(&format!("{parent}, {motion} sub_emitters: [(emitter: \"child\", {link})]), {child})"))), host());
+            let (mut player, mut host) =
+                (load(&small(&format!("{parent}, {motion} sub_emitters: [(emitter: \"child\", {link})]), {child})"))), host());
             host.play(&mut player, fps, 2.0);
             assert_eq!(host.alive(&mut player), [0, 150], "{motion} {link}");
             near_all(host.light(&mut player).centroid(0), place, 0.05);
         }
     }
     let alive = |nodes: &str| host().alive(&mut at(load(&small(nodes)), 11.0));
-    let chained = format!("{parent}, sub_emitters: [(emitter: \"child\")]), {child}, sub_emitters: [(emitter: \"last\")]), Emitter(name: \"last\", burst_count: 2");
+    let chained = format!(
+        "{parent}, sub_emitters: [(emitter: \"child\")]), {child}, sub_emitters: [(emitter: \"last\")]), Emitter(name: \"last\", burst_count: 2"
+    );
     assert_eq!([alive(&format!("{chained})"))[2], alive(&format!("{chained}, max_particles: 7)"))[2]], [300, 7]);
     let long_lived = child.replace("lifetime: 9", "lifetime: 99");
-    near(alive(&format!("{}, sub_emitters: [(emitter: \"child\", chance: 0.25)]), {long_lived})", parent.replace("50", "2000")))[1] as f32, 1500.0, 180.0);
+    near(
+        alive(&format!("{}, sub_emitters: [(emitter: \"child\", chance: 0.25)]), {long_lived})", parent.replace("50", "2000")))[1] as f32,
+        1500.0,
+        180.0,
+    );
     // Those whose slots were taken fire no death.
     assert_eq!(alive(&format!("{parent}, max_particles: 10, sub_emitters: [(emitter: \"child\")]), {long_lived})"))[1], 30);
 }
@@ -285,9 +334,16 @@ fn trails_follow_their_own_particle_through_recycling_and_seeking() {
 #[test]
 fn a_material_colours_each_particle() {
     let material = b"//! params.blue = { default = 0 }\nfn material(particle: Particle) -> vec4f { return vec4f(particle.uv.y, particle.life, params.blue, particle.color.a); }";
-    let ron = small(&format!("Emitter({}, shape: Point, lifetime: 4, start_size: 40, material: (file: \"m.wgsl\", values: {{\"blue\": 1}}))", burst(1)));
+    let ron = small(&format!(
+        "Emitter({}, shape: Point, lifetime: 4, start_size: 40, material: (file: \"m.wgsl\", values: {{\"blue\": 1}}))",
+        burst(1)
+    ));
     for executor in EXECUTORS {
-        near_all(host_on(executor).light(&mut at(load_with(&ron, &[("m.wgsl", material)]), 1.0)).at(0.0, 10.5), [0.7625, 0.25, 1.0].map(|c| c * 0.75), 0.002);
+        near_all(
+            host_on(executor).light(&mut at(load_with(&ron, &[("m.wgsl", material)]), 1.0)).at(0.0, 10.5),
+            [0.7625, 0.25, 1.0].map(|c| c * 0.75),
+            0.002,
+        );
     }
 }
 

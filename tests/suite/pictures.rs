@@ -45,7 +45,9 @@ fn a_photo_is_turned_as_its_exif_says() {
 #[test]
 fn with_no_effect_a_picture_comes_back_unchanged() {
     let folder = Folder::with_scene(&small("PostProcess(effects: [Blur(intensity: 0)])"));
-    let deep = DynamicImage::from(image::ImageBuffer::from_fn(9, 7, |x, y| image::Rgba([7001 * x as u16, 9001 * y as u16, 12345, 8000 * x as u16])));
+    let deep = DynamicImage::from(image::ImageBuffer::from_fn(9, 7, |x, y| {
+        image::Rgba([7001 * x as u16, 9001 * y as u16, 12345, 8000 * x as u16])
+    }));
     for picture in [deep.clone(), deep.to_rgba8().into(), deep.to_luma8().into()] {
         folder.write("in.png", encoded(&picture, ImageFormat::Png));
         folder.run("apply scene.ron in.png -o out.png");
@@ -53,7 +55,11 @@ fn with_no_effect_a_picture_comes_back_unchanged() {
     }
     folder.write("in.png", encoded(&deep, ImageFormat::Png));
     folder.run("apply --effect Exposure() in.png -o out.png");
-    near_all(image::open(folder.path("out.png")).unwrap().as_rgba16().unwrap().get_pixel(5, 3).0.map(f32::from), [35005.0, 27003.0, 12345.0, 40000.0], 64.0);
+    near_all(
+        image::open(folder.path("out.png")).unwrap().as_rgba16().unwrap().get_pixel(5, 3).0.map(f32::from),
+        [35005.0, 27003.0, 12345.0, 40000.0],
+        64.0,
+    );
 }
 
 #[test]
@@ -64,10 +70,17 @@ fn effects_that_grow_a_picture_grow_the_file() {
         folder.run(&format!("apply --effect {effects} in.png -o out.png"));
         folder.picture("out.png")
     };
-    let (original, doubled, turned, bordered) = (folder.picture("in.png"), applied("Scale(factor:2)"), applied("Rotation(angle:90)"), applied("Border(color:\"blue\",width:2)"));
-    assert_eq!([&doubled, &turned, &bordered, &applied("Scale(factor:0.5)"), &applied("Blur")].map(|picture| (picture.width, picture.height)), [(10, 6), (3, 5), (9, 7), (3, 2), (5, 3)]);
+    let (original, doubled, turned, bordered) =
+        (folder.picture("in.png"), applied("Scale(factor:2)"), applied("Rotation(angle:90)"), applied("Border(color:\"blue\",width:2)"));
+    assert_eq!(
+        [&doubled, &turned, &bordered, &applied("Scale(factor:0.5)"), &applied("Blur")].map(|picture| (picture.width, picture.height)),
+        [(10, 6), (3, 5), (9, 7), (3, 2), (5, 3)]
+    );
     for (x, y) in (0..15).map(|at| (at % 5, at / 5)) {
-        assert_eq!([doubled.pixel(2 * x, 2 * y), doubled.pixel(2 * x + 1, 2 * y + 1), turned.pixel(y, 4 - x), bordered.pixel(x + 2, y + 2)], [original.pixel(x, y); 4]);
+        assert_eq!(
+            [doubled.pixel(2 * x, 2 * y), doubled.pixel(2 * x + 1, 2 * y + 1), turned.pixel(y, 4 - x), bordered.pixel(x + 2, y + 2)],
+            [original.pixel(x, y); 4]
+        );
     }
     assert_eq!([bordered.pixel(0, 3), bordered.pixel(0, 0)], [[0.0, 0.0, 255.0, 255.0], [0.0; 4]]);
     assert!(applied("DropShadow").width > 20);
@@ -78,7 +91,9 @@ fn effects_that_grow_a_picture_grow_the_file() {
 #[test]
 fn a_batch_goes_to_a_folder_and_spares_its_inputs() {
     let folder = Folder::with_scene(&small("PostProcess(effects: [ColorGrade(preset: Negative)])"));
-    [("a.png", 3), ("b.png", 70), ("more/a.png", 2)].into_iter().for_each(|(name, side)| folder.write(name, png(side, side, |_, _| [10, 20, 30, 255])));
+    [("a.png", 3), ("b.png", 70), ("more/a.png", 2)]
+        .into_iter()
+        .for_each(|(name, side)| folder.write(name, png(side, side, |_, _| [10, 20, 30, 255])));
     folder.write("broken.png", "not a picture");
     mentions(&folder.refusal("apply scene.ron a.png broken.png b.png -o out"), &["broken.png"]);
     assert_eq!((folder.picture("out/a.png").pixel(0, 0), folder.picture("out/b.png").width), ([245.0, 235.0, 225.0, 255.0], 70));
@@ -91,13 +106,20 @@ fn a_batch_goes_to_a_folder_and_spares_its_inputs() {
 #[test]
 fn a_video_keeps_its_frame_rate_and_its_sound() {
     let folder = Folder::with_scene(&small("PostProcess(effects: [ColorGrade(preset: Negative)])"));
-    folder.tool("ffmpeg", "-v error -f lavfi -i color=0x3060c0:32x24:r=30000/1001 -f lavfi -i sine -t 0.5 -pix_fmt yuv420p file:in:put.MP4");
+    folder
+        .tool("ffmpeg", "-v error -f lavfi -i color=0x3060c0:32x24:r=30000/1001 -f lavfi -i sine -t 0.5 -pix_fmt yuv420p file:in:put.MP4");
     let frames = crate::baking::probe(&folder, "in:put.MP4")[0]["nb_read_frames"].clone();
     for name in ["out.mp4", "out.webm"] {
         folder.run(&format!("apply scene.ron in:put.MP4 -o {name}"));
         let streams = crate::baking::probe(&folder, name);
-        assert_eq!([&streams[0]["r_frame_rate"], &streams[0]["nb_read_frames"], &streams[1]["codec_type"]], [&"30000/1001".into(), &frames, &"audio".into()]);
-        folder.tool("ffmpeg", &format!("-v error -y -i {name} -frames:v 1 -vf scale=flags=accurate_rnd+full_chroma_int,format=rgb24 frame.png"));
+        assert_eq!(
+            [&streams[0]["r_frame_rate"], &streams[0]["nb_read_frames"], &streams[1]["codec_type"]],
+            [&"30000/1001".into(), &frames, &"audio".into()]
+        );
+        folder.tool(
+            "ffmpeg",
+            &format!("-v error -y -i {name} -frames:v 1 -vf scale=flags=accurate_rnd+full_chroma_int,format=rgb24 frame.png"),
+        );
         near_all(folder.picture("frame.png").pixel(9, 9), [207.0, 159.0, 63.0], 3.0);
     }
     folder.write("broken.mp4", "not a video");

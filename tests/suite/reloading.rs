@@ -89,7 +89,10 @@ fn saving_any_file_that_the_scene_uses_reloads() {
     symlink("elsewhere/real.ron", folder.path("link.ron")).unwrap();
     folder.write("scene.ron", small(uses));
     eventually("the missing texture", || matches!(player.poll(), Some(Err(error)) if error.to_string().contains("art/t.png")));
-    for (name, bytes) in [(files[0].0, &files[0].1[0]), (files[6].0, &files[6].1[0])].into_iter().chain(files.iter().map(|(name, versions)| (*name, &versions[1]))) {
+    for (name, bytes) in [(files[0].0, &files[0].1[0]), (files[6].0, &files[6].1[0])]
+        .into_iter()
+        .chain(files.iter().map(|(name, versions)| (*name, &versions[1])))
+    {
         folder.write(name, bytes);
         reloads(&mut player);
     }
@@ -117,7 +120,13 @@ fn edits_survive_a_reload_until_their_own_value_changes() {
 
 #[test]
 fn a_thousand_reloads_leave_the_gpus_objects_and_memory_flat() {
-    let text = |n: u32| small(&format!("Emitter(rate: 20, lifetime: 0.2, start_size: 9, noise: (strength: {n})), Text(text: \"{n}\", size: 9), Sprite(texture: \"t.png\", effects: [Outline(thickness: {})]), PostProcess(effects: [Bloom(blur: {})])", n % 3 + 1, n % 9));
+    let text = |n: u32| {
+        small(&format!(
+            "Emitter(rate: 20, lifetime: 0.2, start_size: 9, noise: (strength: {n})), Text(text: \"{n}\", size: 9), Sprite(texture: \"t.png\", effects: [Outline(thickness: {})]), PostProcess(effects: [Bloom(blur: {})])",
+            n % 3 + 1,
+            n % 9
+        ))
+    };
     let folder = Folder::with_scene(&text(1));
     let save = |n: u32| {
         folder.write("t.png", png(8, 8, |_, _| [n as u8, (n >> 8) as u8, 0, 255]));
@@ -141,7 +150,8 @@ fn a_thousand_reloads_leave_the_gpus_objects_and_memory_flat() {
 fn render_watch_renders_again_on_every_save() {
     let folder = Folder::with_scene("Scene(size: (8, 8), background: \"red\"");
     let log = fs::File::create(folder.path("log")).unwrap();
-    let _running = Running(folder.command(FXRUN, "render scene.ron -o out.png --watch").stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
+    let _running =
+        Running(folder.command(FXRUN, "render scene.ron -o out.png --watch").stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());
     eventually("the error", || folder.text("log").contains("closing bracket"));
     for (color, wanted) in [("red", [255.0, 0.0, 0.0, 255.0]), ("blue", [0.0, 0.0, 255.0, 255.0])] {
         folder.write("scene.ron", format!("Scene(size: (8, 8), background: \"{color}\")"));

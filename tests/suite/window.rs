@@ -38,7 +38,10 @@ impl Desk {
     }
 
     fn screen(&self) -> Picture {
-        self.folder.tool("ffmpeg", &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 -compression_level 0 screen.png", self.display));
+        self.folder.tool(
+            "ffmpeg",
+            &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 -compression_level 0 screen.png", self.display),
+        );
         self.folder.picture("screen.png")
     }
 
@@ -71,7 +74,10 @@ fn flat(color: &str) -> String {
 #[test]
 fn saves_show_at_once_and_a_broken_one_keeps_the_last_good_scene() {
     let desk = Desk::open("Scene(size: (400, 300), nodes: [Sprite(texture: \"gone.png\")])", "--size 400x300", "1");
-    let has_notice = || desk.screen().pixels.iter().filter(|pixel| pixel[0] > 200.0 && pixel[1] > 80.0 && pixel[1] < 130.0 && pixel[2] < 120.0).count() > 300;
+    let has_notice = || {
+        desk.screen().pixels.iter().filter(|pixel| pixel[0] > 200.0 && pixel[1] > 80.0 && pixel[1] < 130.0 && pixel[2] < 120.0).count()
+            > 300
+    };
     eventually("the error at the start", has_notice);
     desk.folder.write("scene.ron", flat("#808080"));
     desk.shows(5, 5, GREY);

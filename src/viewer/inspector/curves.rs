@@ -26,13 +26,21 @@ fn written(entries: &[Entry]) -> String {
 
 /// The places of a list's points, and their values as `read` takes them; `None` unless all are plain.
 fn points<T>(list: &Value, read: impl Fn(&Value) -> Option<T>) -> Option<Vec<(f64, T)>> {
-    let points: Option<Vec<_>> = list.items().iter().map(|item| Some((number_of(item.items().first()?)?, read(item.items().get(1)?)?))).collect();
+    let points: Option<Vec<_>> =
+        list.items().iter().map(|item| Some((number_of(item.items().first()?)?, read(item.items().get(1)?)?))).collect();
     points.filter(|points| !points.is_empty())
 }
 
 /// Lets the pointer add, move and remove points. `place_at` and `value_at` read a position; the
 /// latter may leave a point's value as it is. Returns the point that was touched.
-fn handles(ui: &Ui, field: &Response, spots: &[Pos2], entries: &mut Vec<Entry>, place_at: impl Fn(Pos2) -> f64, value_at: impl Fn(Pos2, bool) -> Option<String>) -> Option<usize> {
+fn handles(
+    ui: &Ui,
+    field: &Response,
+    spots: &[Pos2],
+    entries: &mut Vec<Entry>,
+    place_at: impl Fn(Pos2) -> f64,
+    value_at: impl Fn(Pos2, bool) -> Option<String>,
+) -> Option<usize> {
     let place_of = |entry: &Entry| entry[0].parse::<f64>().unwrap_or(0.0);
     for (index, &spot) in spots.iter().enumerate() {
         let handle = ui.interact(Rect::from_center_size(spot, vec2(14.0, 14.0)), field.id.with(index), Sense::click_and_drag());
@@ -41,7 +49,8 @@ fn handles(ui: &Ui, field: &Response, spots: &[Pos2], entries: &mut Vec<Entry>, 
             return Some(0);
         }
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
-            let (earliest, latest) = (index.checked_sub(1).map_or(0.0, |before| place_of(&entries[before])), entries.get(index + 1).map_or(f64::MAX, place_of));
+            let (earliest, latest) =
+                (index.checked_sub(1).map_or(0.0, |before| place_of(&entries[before])), entries.get(index + 1).map_or(f64::MAX, place_of));
             entries[index][0] = place_at(pointer).min(latest).max(earliest).to_string();
             value_at(pointer, false).into_iter().for_each(|value| entries[index][1] = value);
         }
@@ -81,7 +90,9 @@ pub fn gradient(ui: &mut Ui, list: &Value, linear: bool) -> Option<Option<String
     let spots: Vec<_> = stops.iter().map(|(place, _)| pos2(bar.left() + bar.width() * *place as f32, bar.bottom() + 2.0)).collect();
     let place_at = |pointer: Pos2| (f64::from((pointer.x - bar.left()) / bar.width()).clamp(0.0, 1.0) * 100.0).round() / 100.0;
     let (mut edited, model) = (entries(list), &list.items()[0].items()[1]);
-    let touched = handles(ui, &field, &spots, &mut edited, place_at, |pointer, is_new| is_new.then(|| color_ron(color_at(place_at(pointer)), model, linear)));
+    let touched = handles(ui, &field, &spots, &mut edited, place_at, |pointer, is_new| {
+        is_new.then(|| color_ron(color_at(place_at(pointer)), model, linear))
+    });
     let selected = touched.or(ui.data(|data| data.get_temp(field.id))).unwrap_or(0);
     ui.data_mut(|data| data.insert_temp(field.id, selected));
     for (index, (spot, (_, light))) in spots.iter().zip(&stops).enumerate() {
@@ -102,7 +113,11 @@ pub fn curve(ui: &mut Ui, list: &Value, rule: Rule, is_timed: bool) -> Option<Op
     let knots = points(list, number_of)?;
     let (outer, field) = ui.allocate_exact_size(vec2(ui.available_width(), 70.0), Sense::click());
     let (low, high) = knots.iter().fold((0.0, 1e-3), |(low, high): (f64, f64), (_, value)| (low.min(*value), high.max(*value)));
-    let fitted = (if is_timed { knots[knots.len() - 1].0.max(0.1) * 1.15 } else { 1.0 }, low * 1.25, (high * 1.25).min(rule.max.into()).max(low + 1e-3));
+    let fitted = (
+        if is_timed { knots[knots.len() - 1].0.max(0.1) * 1.15 } else { 1.0 },
+        low * 1.25,
+        (high * 1.25).min(rule.max.into()).max(low + 1e-3),
+    );
     // The axes stand still while a point is dragged.
     let (end, low, high) = ui.data(|data| data.get_temp(field.id)).filter(|_| ui.input(|input| input.pointer.any_down())).unwrap_or(fitted);
     ui.data_mut(|data| data.insert_temp(field.id, (end, low, high)));
@@ -115,14 +130,24 @@ pub fn curve(ui: &mut Ui, list: &Value, rule: Rule, is_timed: bool) -> Option<Op
     let mut line = vec![pos2(plot.left(), spots[0].y)];
     for (pair, item) in spots.windows(2).zip(&list.items()[1..]) {
         let easing = item.items().get(2).and_then(crate::scene::easing_of).unwrap_or(crate::value::Easing::Linear);
-        line.extend((0..=16).map(|step| step as f32 / 16.0).map(|share| pos2(egui::lerp(pair[0].x..=pair[1].x, share), egui::lerp(pair[0].y..=pair[1].y, easing.apply(share)))));
+        line.extend(
+            (0..=16)
+                .map(|step| step as f32 / 16.0)
+                .map(|share| pos2(egui::lerp(pair[0].x..=pair[1].x, share), egui::lerp(pair[0].y..=pair[1].y, easing.apply(share)))),
+        );
     }
     line.push(pos2(plot.right(), spots[spots.len() - 1].y));
     line.dedup();
     painter.line(line, (1.5, ACCENT));
     spots.iter().for_each(|spot| _ = painter.circle_filled(*spot, 4.0, Color32::WHITE));
     let place_at = |pointer: Pos2| (f64::from((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0) * end * 100.0).round() / 100.0;
-    let value_at = |pointer: Pos2, _| Some(tidy(high - f64::from((pointer.y - plot.top()) / plot.height()) * (high - low)).clamp(rule.min.into(), rule.max.into()).to_string());
+    let value_at = |pointer: Pos2, _| {
+        Some(
+            tidy(high - f64::from((pointer.y - plot.top()) / plot.height()) * (high - low))
+                .clamp(rule.min.into(), rule.max.into())
+                .to_string(),
+        )
+    };
     let mut edited = entries(list);
     handles(ui, &field, &spots, &mut edited, place_at, value_at);
     Some((edited != entries(list)).then(|| written(&edited)))

@@ -53,8 +53,15 @@ impl Inspector {
         ui.horizontal(|ui| {
             ui.heading(id.map_or("Scene", |id| scene.nodes[id].common.name.as_deref().unwrap_or(scene.nodes[id].kind_name)));
             let path = || self.selected.clone();
-            let cues = [("Trigger", Command::Trigger { path: path(), at: None }), ("Play", Command::Play { path: Some(path()) }), ("Stop", Command::Stop { path: path() }), ("Reset", Command::Reset { path: path() })];
-            form.commands.extend(cues.into_iter().filter(|(label, _)| id.is_some() && ui.small_button(*label).clicked()).map(|(_, command)| command));
+            let cues = [
+                ("Trigger", Command::Trigger { path: path(), at: None }),
+                ("Play", Command::Play { path: Some(path()) }),
+                ("Stop", Command::Stop { path: path() }),
+                ("Reset", Command::Reset { path: path() }),
+            ];
+            form.commands.extend(
+                cues.into_iter().filter(|(label, _)| id.is_some() && ui.small_button(*label).clicked()).map(|(_, command)| command),
+            );
         });
         ui.separator();
         let records = if id.is_some() { path::records_of(&Type::Node, value.name()) } else { vec![Cow::Borrowed(Settings::info())] };
@@ -80,16 +87,26 @@ fn guessed(name: &str, value: &Value) -> FieldInfo {
 impl Form<'_> {
     /// What is written comes first; the rest waits under a fold.
     fn record(&mut self, ui: &mut Ui, path: &str, value: Option<&Value>, records: &[Cow<RecordInfo>]) {
-        let all = records.iter().flat_map(|record| &record.fields).filter(|field| !["name", "nodes", "children", "enabled"].contains(&field.name.as_str()));
+        let all = records
+            .iter()
+            .flat_map(|record| &record.fields)
+            .filter(|field| !["name", "nodes", "children", "enabled"].contains(&field.name.as_str()));
         let given = |field: &FieldInfo| value.and_then(|value| value.get(&field.name));
         // Kept as it was when first shown, so that a field does not jump away while it is dragged.
         let id = ui.scope_id().with("first");
-        let is_short = |field: &FieldInfo| records[0].fields.len() <= 12 && records[0].field(&field.name).is_some() && records[0].name != "Scene";
+        let is_short =
+            |field: &FieldInfo| records[0].fields.len() <= 12 && records[0].field(&field.name).is_some() && records[0].name != "Scene";
         let fresh = || all.clone().map(|field| given(field).is_some() || is_short(field) || field.name == "effects").collect::<Vec<_>>();
-        let is_first = ui.data(|data| data.get_temp::<Vec<bool>>(id)).filter(|kept| kept.len() == all.clone().count() && ui.ui_contains_pointer()).unwrap_or_else(fresh);
+        let is_first = ui
+            .data(|data| data.get_temp::<Vec<bool>>(id))
+            .filter(|kept| kept.len() == all.clone().count() && ui.ui_contains_pointer())
+            .unwrap_or_else(fresh);
         ui.data_mut(|data| data.insert_temp(id, is_first.clone()));
         let mut show = |ui: &mut Ui, wanted: bool| {
-            all.clone().zip(&is_first).filter(|(_, is_first)| **is_first == wanted).for_each(|(field, _)| self.field(ui, &joined(path, &field.name), given(field), field));
+            all.clone()
+                .zip(&is_first)
+                .filter(|(_, is_first)| **is_first == wanted)
+                .for_each(|(field, _)| self.field(ui, &joined(path, &field.name), given(field), field));
         };
         show(ui, true);
         if is_first.contains(&false) {
@@ -104,7 +121,13 @@ impl Form<'_> {
             // A value that comes from a parameter is tuned there, so that it stays one.
             let param = value.filter(|value| value.name() == Some("Param")).and_then(|value| value.items().first()?.text());
             match param.and_then(|name| Some((name, self.params?.get(name).filter(|value| value.name() != Some("Param"))?))) {
-                Some((name, value)) => self.value(ui, &format!("{}{name}", self.prefix), Some(value), true, &FieldInfo { name: format!("{} ← {name}", info.name), ..info.clone() }),
+                Some((name, value)) => self.value(
+                    ui,
+                    &format!("{}{name}", self.prefix),
+                    Some(value),
+                    true,
+                    &FieldInfo { name: format!("{} ← {name}", info.name), ..info.clone() },
+                ),
                 None => self.value(ui, path, value, given.is_some(), info),
             }
         });
@@ -125,7 +148,8 @@ impl Form<'_> {
                 if ui.button(if is_text { "Edit with controls" } else { "Edit as RON" }).clicked() {
                     ui.data_mut(|data| data.insert_temp(as_text, !is_text));
                 }
-                self.commands.extend((is_written && ui.button("Back to the default").clicked()).then(|| Command::Remove { path: path.into() }));
+                self.commands
+                    .extend((is_written && ui.button("Back to the default").clicked()).then(|| Command::Remove { path: path.into() }));
             });
             let plain = value.filter(|_| !is_text).and_then(|value| self.controls(ui, value, info));
             changed = match (plain, value, starting_point(&info.kind)) {
@@ -135,7 +159,9 @@ impl Form<'_> {
             };
         });
         match (value.filter(|_| !is_text), &info.kind) {
-            (Some(list), Type::Stops(item)) if matches!(**item, Type::Color) => changed = changed.or(curves::gradient(ui, list, self.linear).flatten()),
+            (Some(list), Type::Stops(item)) if matches!(**item, Type::Color) => {
+                changed = changed.or(curves::gradient(ui, list, self.linear).flatten())
+            }
             (Some(list), Type::Stops(_)) => changed = changed.or(curves::curve(ui, list, info.rule, false).flatten()),
             (Some(keys), kind) if kind.is_animatable() && matches!(name, Some("Keys" | "Loop")) => {
                 let edited = keys.items().first().and_then(|list| curves::curve(ui, list, info.rule, true)).flatten();
@@ -144,15 +170,25 @@ impl Form<'_> {
             (Some(list), Type::List(item)) if matches!(**item, Type::Effect) => self.effects(ui, path, list),
             (Some(list), Type::List(item)) if !matches!(**item, Type::NodeName) => drop(ui.indent("items", |ui| {
                 for (index, value) in list.items().iter().enumerate() {
-                    self.field(ui, &joined(path, index), Some(value), &FieldInfo { name: index.to_string(), kind: (**item).clone(), default: String::new(), ..info.clone() });
+                    self.field(
+                        ui,
+                        &joined(path, index),
+                        Some(value),
+                        &FieldInfo { name: index.to_string(), kind: (**item).clone(), default: String::new(), ..info.clone() },
+                    );
                 }
             })),
             (Some(map), Type::Map) => drop(ui.indent("entries", |ui| {
                 let within = if path == "params" { "" } else { path };
-                map.fields().iter().for_each(|field| self.field(ui, &joined(within, &field.key), Some(&field.value), &guessed(&field.key, &field.value)));
+                map.fields()
+                    .iter()
+                    .for_each(|field| self.field(ui, &joined(within, &field.key), Some(&field.value), &guessed(&field.key, &field.value)));
             })),
             (Some(value @ Value { kind: Kind::Record(..), .. }), kind) => {
-                let waves = animation_records(kind).into_iter().filter(|record| kind.is_animatable() && Some(&*record.name) == name).map(Cow::Owned);
+                let waves = animation_records(kind)
+                    .into_iter()
+                    .filter(|record| kind.is_animatable() && Some(&*record.name) == name)
+                    .map(Cow::Owned);
                 let records: Vec<_> = path::records_of(kind, name).into_iter().chain(waves).collect();
                 records.first().map(|_| ui.indent("fields", |ui| self.record(ui, path, Some(value), &records)));
             }
@@ -167,22 +203,36 @@ impl Form<'_> {
         Some(match (&value.kind, &info.kind) {
             (_, Type::Color) if value.name().is_none() => widgets::color(ui, value, self.linear)?,
             (Kind::Bool(flag), _) => ui.checkbox(&mut flag.clone(), "").changed().then(|| (!flag).to_string()),
-            (Kind::Number(number), kind) if !matches!(kind, Type::Keyword(_)) => widgets::slider(ui, *number, info.rule, matches!(kind, Type::Whole)),
+            (Kind::Number(number), kind) if !matches!(kind, Type::Keyword(_)) => {
+                widgets::slider(ui, *number, info.rule, matches!(kind, Type::Whole))
+            }
             (Kind::Tuple(None, items), _) => {
                 let mut numbers: Vec<_> = items.iter().map(number_of).collect::<Option<_>>()?;
-                let (index, number) = match numbers.iter().enumerate().filter_map(|(index, &number)| Some((index, widgets::drag(ui, number, info.rule)?))).last() {
+                let (index, number) = match numbers
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, &number)| Some((index, widgets::drag(ui, number, info.rule)?)))
+                    .last()
+                {
                     Some(dragged) => dragged,
                     None => return Some(None),
                 };
                 // One end of a range pushes the other along.
                 let is_range = matches!(info.kind, Type::Range);
-                numbers.iter_mut().enumerate().for_each(|(at, old)| *old = if at == index || (is_range && (at > index) == (*old < number)) { number } else { *old });
+                numbers
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(at, old)| *old = if at == index || (is_range && (at > index) == (*old < number)) { number } else { *old });
                 Some(format!("({})", numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(", ")))
             }
             (Kind::Record(Some(name), _), Type::Keyword(names) | Type::File(names)) => widgets::choice(ui, name, names),
-            (Kind::Record(Some(name), _), Type::OneOf(records)) => widgets::choice(ui, name, &records.iter().map(|record| &record.name).collect::<Vec<_>>()),
+            (Kind::Record(Some(name), _), Type::OneOf(records)) => {
+                widgets::choice(ui, name, &records.iter().map(|record| &record.name).collect::<Vec<_>>())
+            }
             (Kind::Record(Some(name), _), _) if animations.iter().any(|record| record.name == *name) => (ui.weak(name), None).1,
-            (Kind::List(items), Type::Stops(_)) if items.is_empty() => ui.small_button("+").clicked().then(|| starting_point(&info.kind)).flatten(),
+            (Kind::List(items), Type::Stops(_)) if items.is_empty() => {
+                ui.small_button("+").clicked().then(|| starting_point(&info.kind)).flatten()
+            }
             (Kind::List(_), Type::List(item)) if matches!(**item, Type::Effect) => None,
             (Kind::Record(..), Type::Record(_)) | (_, Type::Map) => None,
             _ => return None,
@@ -193,11 +243,16 @@ impl Form<'_> {
         for (index, (value, effect)) in list.items().iter().zip(self.effects).enumerate() {
             let (path, mut is_enabled) = (joined(path, index), effect.life.enabled);
             let mut records = path::records_of(&Type::Effect, value.name());
-            let header = egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(&path), true).show_header(ui, |ui| {
-                self.commands.extend(ui.checkbox(&mut is_enabled, RichText::new(&*effect.name).strong()).changed().then(|| set(&joined(&path, "enabled"), is_enabled)));
-                self.commands.extend(ui.small_button("Trigger").clicked().then(|| Command::Trigger { path: path.clone(), at: None }));
-                self.commands.extend(ui.small_button("Remove").clicked().then(|| Command::Remove { path: path.clone() }));
-            });
+            let header = egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(&path), true)
+                .show_header(ui, |ui| {
+                    self.commands.extend(
+                        ui.checkbox(&mut is_enabled, RichText::new(&*effect.name).strong())
+                            .changed()
+                            .then(|| set(&joined(&path, "enabled"), is_enabled)),
+                    );
+                    self.commands.extend(ui.small_button("Trigger").clicked().then(|| Command::Trigger { path: path.clone(), at: None }));
+                    self.commands.extend(ui.small_button("Remove").clicked().then(|| Command::Remove { path: path.clone() }));
+                });
             // A user's parameters stand beside the common fields, as a built-in effect's do.
             let mut flat = value.clone();
             if let (Some("Shader"), Kind::Record(_, fields)) = (value.name(), &mut flat.kind) {
@@ -207,7 +262,8 @@ impl Form<'_> {
             header.body(|ui| records.first().map(|_| ui.push_id(&path, |ui| self.record(ui, &path, Some(&flat), &records))));
         }
         let kinds: Vec<_> = effect::built_in_kinds().collect();
-        let added = widgets::choice(ui, "Add an effect", &kinds).map(|kind| if kind == "Colorize" { crate::reference::example(&kind) } else { kind });
+        let added = widgets::choice(ui, "Add an effect", &kinds)
+            .map(|kind| if kind == "Colorize" { crate::reference::example(&kind) } else { kind });
         self.commands.extend(added.map(|ron| Command::Add { target: path.into(), ron }));
     }
 }

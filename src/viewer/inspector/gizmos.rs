@@ -37,7 +37,11 @@ pub fn show(ui: &Ui, rect: Rect, player: &Player, selected: &mut String, command
         Kind::PostProcess(region) => region.shape != RegionShape::Global,
         kind => matches!(kind, Kind::Emitter(..) | Kind::ForceField(_)) && instance.run.is_some(),
     };
-    let shown: Vec<_> = world.instances.iter().filter(|instance| instance.hears_events && (has_gizmo(instance) || is_chosen(instance)) && seen.insert(instance.node.id)).collect();
+    let shown: Vec<_> = world
+        .instances
+        .iter()
+        .filter(|instance| instance.hears_events && (has_gizmo(instance) || is_chosen(instance)) && seen.insert(instance.node.id))
+        .collect();
     let (mut clicked, is_crowded) = (None, shown.len() > MOST);
     for instance in shown.into_iter().filter(|instance| !is_crowded || is_chosen(instance)) {
         let (lens, selected) = (view.lens(instance), is_chosen(instance).then_some(selected.as_str()));
@@ -46,12 +50,16 @@ pub fn show(ui: &Ui, rect: Rect, player: &Player, selected: &mut String, command
         let Some(spot) = gizmo.spot(Vec3::ZERO).filter(|spot| rect.contains(*spot)) else { continue };
         if selected.is_none() {
             painter.circle_stroke(spot, 3.0, (1.5, QUIET));
-            let marker = ui.interact(Rect::from_center_size(spot, [10.0; 2].into()), ui.scope_id().with(instance.node.id), Sense::click_and_drag());
+            let marker =
+                ui.interact(Rect::from_center_size(spot, [10.0; 2].into()), ui.scope_id().with(instance.node.id), Sense::click_and_drag());
             clicked = marker.on_hover_text(&*instance.node.path).clicked().then_some(&instance.node.path).or(clicked);
         } else if let Some((place, plain)) = gizmo.handle("position", Vec3::ZERO).zip(plain_position(instance)) {
             let parent = instance.parent.map_or(Affine3A::IDENTITY, |parent| world.instances[parent].pose);
             let moved = (plain + parent.inverse().transform_vector3(instance.pose.transform_vector3(place.extend(0.0)))).round() + 0.0;
-            gizmo.set("position", if moved.z == 0.0 { format!("({}, {})", moved.x, moved.y) } else { format!("({}, {}, {})", moved.x, moved.y, moved.z) });
+            gizmo.set(
+                "position",
+                if moved.z == 0.0 { format!("({}, {})", moved.x, moved.y) } else { format!("({}, {}, {})", moved.x, moved.y, moved.z) },
+            );
         }
     }
     if let Some(id) = clicked.and_then(|path| scene.by_path.get(&**path)) {
@@ -94,7 +102,10 @@ impl Gizmo<'_> {
     /// A circle, or in perspective a ball.
     fn round(&self, radius: f32, is_solid: bool, is_dashed: bool) {
         let turns: [fn(Vec3) -> Vec3; 3] = [|p| p, |p| Vec3::new(p.x, 0.0, p.y), |p| Vec3::new(0.0, p.x, p.y)];
-        turns.iter().take(if is_solid && self.lens.is_perspective { 3 } else { 1 }).for_each(|turn| self.path(arc(radius, 0.0, 360.0).map(turn), is_dashed));
+        turns
+            .iter()
+            .take(if is_solid && self.lens.is_perspective { 3 } else { 1 })
+            .for_each(|turn| self.path(arc(radius, 0.0, 360.0).map(turn), is_dashed));
     }
 
     fn cuboid(&self, half: Vec3) {
@@ -142,7 +153,10 @@ impl Gizmo<'_> {
                 match (&emitter.shape, &sizes[..]) {
                     (EmitterShape::Cone(_) | EmitterShape::Cone3d(_), &[radius, spread]) => {
                         let (length, degrees) = (at(radius), at(spread));
-                        self.path([Vec3::ZERO].into_iter().chain(arc(length.max(40.0), 90.0 - degrees, 90.0 + degrees)).chain([Vec3::ZERO]), length < 40.0);
+                        self.path(
+                            [Vec3::ZERO].into_iter().chain(arc(length.max(40.0), 90.0 - degrees, 90.0 + degrees)).chain([Vec3::ZERO]),
+                            length < 40.0,
+                        );
                         self.number("shape.radius", radius, Vec3::Y * length.max(12.0), |place| place.y.max(0.0));
                         let edge = Vec2::from_angle((90.0 - degrees).to_radians()) * length.max(40.0);
                         self.number("shape.spread", spread, edge.extend(0.0), |place| place.x.atan2(place.y).to_degrees().abs());
@@ -150,9 +164,13 @@ impl Gizmo<'_> {
                     (EmitterShape::Circle(_) | EmitterShape::Sphere(_), &[radius, inner]) => {
                         [radius, inner].into_iter().for_each(|radius| self.round(at(radius), is_solid, false));
                         self.number("shape.radius", radius, Vec3::X * at(radius).max(12.0), |place| place.length().max(at(inner)));
-                        self.number("shape.inner_radius", inner, Vec3::NEG_X * at(inner).max(12.0), |place| (-place.x).clamp(0.0, at(radius)));
+                        self.number("shape.inner_radius", inner, Vec3::NEG_X * at(inner).max(12.0), |place| {
+                            (-place.x).clamp(0.0, at(radius))
+                        });
                     }
-                    (EmitterShape::Rect(shape), _) => self.sized("shape.size", &shape.size, shape.size.xyz(instance.clock).with_z(0.0) / 2.0, 2.0),
+                    (EmitterShape::Rect(shape), _) => {
+                        self.sized("shape.size", &shape.size, shape.size.xyz(instance.clock).with_z(0.0) / 2.0, 2.0)
+                    }
                     (EmitterShape::Box(shape), _) => self.sized("shape.size", &shape.size, shape.size.xyz(instance.clock) / 2.0, 2.0),
                     _ => {}
                 }
@@ -167,7 +185,8 @@ impl Gizmo<'_> {
             Kind::ForceField(field) => {
                 self.round(at(&field.radius), true, field.falloff);
                 self.round(at(&field.kill_radius), true, false);
-                let direction = field.direction.xyz(instance.clock).normalize_or_zero() * 60.0 * f32::from(field.kind == FieldKind::Directional);
+                let direction =
+                    field.direction.xyz(instance.clock).normalize_or_zero() * 60.0 * f32::from(field.kind == FieldKind::Directional);
                 let barb = |side: f32| direction * 0.8 + direction.truncate().perp().extend(0.0) * 0.12 * side;
                 self.path([Vec3::ZERO, direction, barb(1.0), direction, barb(-1.0)], false);
                 self.number("radius", &field.radius, Vec3::X * at(&field.radius).max(24.0), Vec2::length);
@@ -178,7 +197,9 @@ impl Gizmo<'_> {
                 let scale = instance.pose.matrix3.x_axis.length().max(1e-6);
                 let (margin, radius, extents) = (at(&region.falloff) / scale, at(&region.radius), region.extents.xyz(instance.clock));
                 if region.shape == RegionShape::Sphere {
-                    [(radius, false), (radius + margin, true)].into_iter().for_each(|(radius, is_dashed)| self.round(radius, true, is_dashed));
+                    [(radius, false), (radius + margin, true)]
+                        .into_iter()
+                        .for_each(|(radius, is_dashed)| self.round(radius, true, is_dashed));
                     self.number("radius", &region.radius, Vec3::Y * radius, Vec2::length);
                 } else {
                     self.path(rounded(extents.truncate(), margin), true);

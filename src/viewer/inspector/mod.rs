@@ -61,7 +61,9 @@ impl Inspector {
 
     pub fn context() -> egui::Context {
         let (context, mut fonts) = (egui::Context::default(), egui::FontDefinitions::empty());
-        for (family, name, bytes) in [(FontFamily::Proportional, "sans", dejavu::sans::regular()), (FontFamily::Monospace, "mono", dejavu::sans_mono::regular())] {
+        for (family, name, bytes) in
+            [(FontFamily::Proportional, "sans", dejavu::sans::regular()), (FontFamily::Monospace, "mono", dejavu::sans_mono::regular())]
+        {
             fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
             fonts.families.insert(family, vec![name.into()]);
         }
@@ -70,7 +72,8 @@ impl Inspector {
         context.all_styles_mut(|style| {
             style.text_styles.values_mut().for_each(|font| font.size -= 1.0);
             (style.visuals.panel_fill, style.visuals.selection.bg_fill) = (Color32::from_rgb(24, 25, 30), Color32::from_rgb(122, 78, 22));
-            (style.visuals.selection.stroke.color, style.visuals.slider_trailing_fill, style.spacing.slider_width) = (Color32::WHITE, true, 110.0);
+            (style.visuals.selection.stroke.color, style.visuals.slider_trailing_fill, style.spacing.slider_width) =
+                (Color32::WHITE, true, 110.0);
             style.interaction.selectable_labels = false;
         });
         context
@@ -121,12 +124,19 @@ impl Inspector {
         if self.is_open {
             Panel::bottom("timeline").show(ui, |ui| self.timeline(ui, session, &mut commands));
             Panel::left("nodes").default_size(230.0).show(ui, |ui| {
-                Panel::bottom("status").resizable(true).default_size(ui.available_height() * 0.52).frame(egui::Frame::NONE).show(ui, |ui| {
-                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.inspection.iter().for_each(|inspection| status::show(ui, inspection)));
-                });
+                Panel::bottom("status").resizable(true).default_size(ui.available_height() * 0.52).frame(egui::Frame::NONE).show(
+                    ui,
+                    |ui| {
+                        ScrollArea::vertical()
+                            .auto_shrink(false)
+                            .show(ui, |ui| self.inspection.iter().for_each(|inspection| status::show(ui, inspection)));
+                    },
+                );
                 tree::show(ui, &session.player.scene, &mut self.selected, &mut commands);
             });
-            Panel::right("fields").default_size(350.0).show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.fields(ui, session, &mut commands)));
+            Panel::right("fields")
+                .default_size(350.0)
+                .show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.fields(ui, session, &mut commands)));
             let rect = ui.available_rect_before_wrap();
             ui.painter().image(picture, rect, Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
             let bare = ui.interact(rect, ui.scope_id().with("picture"), Sense::drag());

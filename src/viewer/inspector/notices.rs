@@ -13,22 +13,26 @@ impl Inspector {
         self.has_pointer &= self.is_open || self.is_asking_to_close;
         if let Some(notice) = self.notice().cloned() {
             let frame = egui::Frame::new().fill(Color32::from_rgba_unmultiplied(44, 12, 14, 240)).stroke((1.0, ERROR)).inner_margin(8.0);
-            let shown = egui::Area::new(Id::unique("notice")).fade_in(false).pivot(Align2::LEFT_TOP).fixed_pos(area.min).show(ui.ctx(), |ui| {
-                frame.show(ui, |ui| {
-                    ui.set_width((area.width() - 18.0).max(1.0));
-                    ui.spacing_mut().item_spacing.y = 0.0;
-                    let room = (area.height() * 0.4).max(1.0);
-                    ScrollArea::both().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                        for line in notice.lines() {
-                            let is_loud = line.starts_with("error") || line.trim_start_matches([' ', '|']).starts_with('^');
-                            ui.add(Label::new(RichText::new(line).monospace().color(if is_loud { ERROR } else { Color32::LIGHT_GRAY })).extend());
+            let shown =
+                egui::Area::new(Id::unique("notice")).fade_in(false).pivot(Align2::LEFT_TOP).fixed_pos(area.min).show(ui.ctx(), |ui| {
+                    frame.show(ui, |ui| {
+                        ui.set_width((area.width() - 18.0).max(1.0));
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        let room = (area.height() * 0.4).max(1.0);
+                        ScrollArea::both().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                            for line in notice.lines() {
+                                let is_loud = line.starts_with("error") || line.trim_start_matches([' ', '|']).starts_with('^');
+                                ui.add(
+                                    Label::new(RichText::new(line).monospace().color(if is_loud { ERROR } else { Color32::LIGHT_GRAY }))
+                                        .extend(),
+                                );
+                            }
+                        });
+                        if Some(&notice) == self.refusal.as_ref() && ui.button("Dismiss").clicked() {
+                            self.refusal = None;
                         }
                     });
-                    if Some(&notice) == self.refusal.as_ref() && ui.button("Dismiss").clicked() {
-                        self.refusal = None;
-                    }
                 });
-            });
             self.has_pointer |= shown.response.contains_pointer();
         }
         if self.is_asking_to_close {

@@ -31,7 +31,12 @@ fn section(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (String, String,
 pub fn show(ui: &mut Ui, now: &Inspection) {
     let display = &now.display;
     let curve = (format!("{:?}", display.curve), format!("exposure {:.2}", display.exposure), 0.0);
-    let claims = display.ledger.iter().rev().enumerate().map(|(index, name)| (name.clone(), if index == 0 { "owner" } else { "waits" }.into(), f32::from(index == 0)));
+    let claims = display
+        .ledger
+        .iter()
+        .rev()
+        .enumerate()
+        .map(|(index, name)| (name.clone(), if index == 0 { "owner" } else { "waits" }.into(), f32::from(index == 0)));
     section(ui, "Display ledger", [curve].into_iter().chain(claims));
     section(ui, "Regions", now.regions.iter().map(|region| (region.name.clone(), format!("{:.2}", region.weight), region.weight)));
     let effect = |effect: &crate::EffectState| {
@@ -39,7 +44,9 @@ pub fn show(ui: &mut Ui, now: &Inspection) {
         (format!("{} · {place}", effect.name), format!("{:.2}", effect.intensity * effect.weight), effect.intensity * effect.weight)
     };
     section(ui, "Stack", now.stack.iter().chain(&now.node_effects).map(effect));
-    let alive = now.emitters.iter().map(|emitter| (emitter.name.clone(), format!("{} / {}", emitter.alive, emitter.capacity), emitter.alive as f32 / emitter.capacity.max(1) as f32));
+    let alive = now.emitters.iter().map(|emitter| {
+        (emitter.name.clone(), format!("{} / {}", emitter.alive, emitter.capacity), emitter.alive as f32 / emitter.capacity.max(1) as f32)
+    });
     section(ui, "Particles", alive);
     let mut passes = IndexMap::<&str, (u32, f64)>::new();
     for pass in &now.passes {
@@ -48,7 +55,11 @@ pub fn show(ui: &mut Ui, now: &Inspection) {
     }
     let total: f64 = passes.values().map(|(_, time)| time).sum();
     let row = |(label, (count, time)): (&&str, &(u32, f64))| {
-        (if *count > 1 { format!("{label} ×{count}") } else { label.to_string() }, if total > 0.0 { format!("{time:.2} ms") } else { String::new() }, (time / total.max(1e-9)) as f32)
+        (
+            if *count > 1 { format!("{label} ×{count}") } else { label.to_string() },
+            if total > 0.0 { format!("{time:.2} ms") } else { String::new() },
+            (time / total.max(1e-9)) as f32,
+        )
     };
     section(ui, "Passes", passes.iter().map(row));
 }

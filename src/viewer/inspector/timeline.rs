@@ -23,7 +23,8 @@ impl Inspector {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let label = RichText::new(format!("Freeze {edits} edit{}", if edits == 1 { "" } else { "s" }));
                 let freeze = if edits > 0 { Button::new(label.color(Color32::BLACK)).fill(ACCENT) } else { Button::new(label) };
-                let freeze = ui.add_enabled(edits > 0, freeze.min_size(vec2(110.0, 26.0))).on_hover_text("Ctrl+S: write the edits into the file");
+                let freeze =
+                    ui.add_enabled(edits > 0, freeze.min_size(vec2(110.0, 26.0))).on_hover_text("Ctrl+S: write the edits into the file");
                 commands.extend(freeze.clicked().then_some(Command::Freeze {}));
                 commands.extend(ui.add_enabled(edits > 0, Button::new("Revert")).clicked().then_some(Command::Revert {}));
                 for (label, redoes, is_possible) in [("Redo", true, !self.redo.is_empty()), ("Undo", false, !self.undo.is_empty())] {
@@ -48,11 +49,14 @@ fn scrubber(ui: &mut Ui, time: f64, duration: f64) -> Option<f64> {
     painter.rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
     painter.rect_filled(rect.with_max_x(x_of(time)), 3.0, ACCENT.gamma_multiply(0.15));
     let least = 60.0 * duration / f64::from(rect.width());
-    let spacing = [1.0, 2.0, 5.0, 10.0].map(|step| step * 10f64.powf(least.log10().floor())).into_iter().find(|&step| step >= least).unwrap_or(least);
+    let spacing =
+        [1.0, 2.0, 5.0, 10.0].map(|step| step * 10f64.powf(least.log10().floor())).into_iter().find(|&step| step >= least).unwrap_or(least);
     for tick in ((start / spacing).ceil() as u64..=((start + duration) / spacing) as u64).map(|index| index as f64 * spacing) {
         painter.vline(x_of(tick), rect.bottom() - 7.0..=rect.bottom(), (1.0, Color32::GRAY));
         painter.text(pos2(x_of(tick) + 3.0, rect.top() + 3.0), Align2::LEFT_TOP, tick as f32, FontId::proportional(10.0), Color32::GRAY);
     }
     painter.vline(x_of(time), rect.y_range(), (2.0, ACCENT));
-    response.interact_pointer_pos().map(|pointer| start + duration * f64::from((pointer.x - rect.left()) / rect.width()).clamp(if start > 0.0 { 1e-6 } else { 0.0 }, 1.0))
+    response.interact_pointer_pos().map(|pointer| {
+        start + duration * f64::from((pointer.x - rect.left()) / rect.width()).clamp(if start > 0.0 { 1e-6 } else { 0.0 }, 1.0)
+    })
 }

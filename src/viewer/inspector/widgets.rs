@@ -26,27 +26,40 @@ fn allowed(number: f64, rule: Rule) -> f64 {
 /// A slider over the field's range, or where that is open, over a few times its value.
 pub fn slider(ui: &mut Ui, mut number: f64, rule: Rule, is_whole: bool) -> Option<String> {
     let (id, is_narrow) = (ui.scope_id().with("range"), rule.max - rule.min <= 360.0);
-    let wanted = [1.0, 2.0, 5.0, 10.0].map(|step| step * 10f64.powf((2.0 * number.abs()).max(1.0).log10().floor())).into_iter().find(|&top| top >= 2.0 * number.abs());
+    let wanted = [1.0, 2.0, 5.0, 10.0]
+        .map(|step| step * 10f64.powf((2.0 * number.abs()).max(1.0).log10().floor()))
+        .into_iter()
+        .find(|&top| top >= 2.0 * number.abs());
     // The range stands still while it is dragged.
-    let kept = ui.data(|data| data.get_temp::<(f64, f64)>(id)).filter(|_| ui.input(|input| input.pointer.any_down() || input.pointer.any_released()));
+    let kept = ui
+        .data(|data| data.get_temp::<(f64, f64)>(id))
+        .filter(|_| ui.input(|input| input.pointer.any_down() || input.pointer.any_released()));
     let top = if number == 0.0 && rule.min < 0.0 { 100.0 } else { wanted.unwrap_or(1.0) };
     let open = (if number > 0.0 && rule.min < 0.0 { 0.0 } else { (-top).max(rule.min.into()) }, top.min(rule.max.into()));
     let (low, high) = kept.unwrap_or(if is_narrow { (rule.min.into(), rule.max.into()) } else { open });
     ui.data_mut(|data| data.insert_temp(id, (low, high)));
-    let slider = Slider::new(&mut number, low..=high).clamping(SliderClamping::Never).update_while_editing(false).custom_formatter(|number, _| tidy(number).to_string());
+    let slider = Slider::new(&mut number, low..=high)
+        .clamping(SliderClamping::Never)
+        .update_while_editing(false)
+        .custom_formatter(|number, _| tidy(number).to_string());
     ui.add(slider).changed().then(|| allowed(if is_whole { number.round() } else { number }, rule).to_string())
 }
 
 pub fn drag(ui: &mut Ui, mut number: f64, rule: Rule) -> Option<f64> {
     let speed = (number.abs() * 0.01).max(if number.fract() == 0.0 && number.abs() > 4.0 { 0.5 } else { 0.02 });
-    let widget = DragValue::new(&mut number).speed(speed).update_while_editing(false).custom_formatter(|number, _| tidy(number).to_string());
+    let widget =
+        DragValue::new(&mut number).speed(speed).update_while_editing(false).custom_formatter(|number, _| tidy(number).to_string());
     ui.add(widget).changed().then(|| allowed(number, rule))
 }
 
 pub fn choice(ui: &mut Ui, current: &str, choices: &[impl AsRef<str>]) -> Option<String> {
     let mut chosen = None;
     egui::ComboBox::from_id_salt("choice").selected_text(current).height(400.0).show_ui(ui, |ui| {
-        choices.iter().map(AsRef::as_ref).filter(|choice| ui.selectable_label(*choice == current, *choice).clicked()).for_each(|choice| chosen = Some(choice.to_owned()));
+        choices
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|choice| ui.selectable_label(*choice == current, *choice).clicked())
+            .for_each(|choice| chosen = Some(choice.to_owned()));
     });
     chosen.filter(|chosen| chosen != current)
 }

@@ -69,7 +69,8 @@ impl Host {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         let usage = usage | (format.guaranteed_format_features(wgpu::Features::empty()).allowed_usages & TextureUsages::STORAGE_BINDING);
         let (size, dimension) = (wgpu::Extent3d { width, height, depth_or_array_layers: 1 }, wgpu::TextureDimension::D2);
-        let descriptor = wgpu::TextureDescriptor { label: None, size, mip_level_count: 1, sample_count: 1, dimension, format, usage, view_formats: &[] };
+        let descriptor =
+            wgpu::TextureDescriptor { label: None, size, mip_level_count: 1, sample_count: 1, dimension, format, usage, view_formats: &[] };
         self.device.create_texture(&descriptor).create_view(&Default::default())
     }
 
@@ -188,7 +189,9 @@ impl Picture {
 
     /// Each pixel with its centre, counted likewise.
     pub fn points(&self) -> impl Iterator<Item = ([f32; 2], [f32; 4])> {
-        let centre = |index: u32| [(index % self.width) as f32 + 0.5 - self.width as f32 / 2.0, self.height as f32 / 2.0 - (index / self.width) as f32 - 0.5];
+        let centre = |index: u32| {
+            [(index % self.width) as f32 + 0.5 - self.width as f32 / 2.0, self.height as f32 / 2.0 - (index / self.width) as f32 - 0.5]
+        };
         (0..).map(centre).zip(self.pixels.iter().copied())
     }
 
@@ -215,7 +218,8 @@ impl Picture {
     }
 
     pub fn mean_square_gap(&self, other: &Self) -> f64 {
-        self.gaps(other).map(|gap| gap[..3].iter().map(|gap| f64::from(gap * gap)).sum::<f64>()).sum::<f64>() / (3 * self.pixels.len()) as f64
+        self.gaps(other).map(|gap| gap[..3].iter().map(|gap| f64::from(gap * gap)).sum::<f64>()).sum::<f64>()
+            / (3 * self.pixels.len()) as f64
     }
 
     /// For codes.

@@ -22,7 +22,10 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn with_files(ron: &str, files: &[(&str, &[u8])]) -> Result<Player, fxrun::Error> {
-    Player::from_source(files.iter().fold(Memory::default().with("scene.ron", ron), |all, (name, bytes)| all.with(name, *bytes)), "scene.ron")
+    Player::from_source(
+        files.iter().fold(Memory::default().with("scene.ron", ron), |all, (name, bytes)| all.with(name, *bytes)),
+        "scene.ron",
+    )
 }
 
 pub fn load_with(ron: &str, files: &[(&str, &[u8])]) -> Player {

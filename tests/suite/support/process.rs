@@ -39,7 +39,8 @@ pub fn eventually(what: &str, mut done: impl FnMut() -> bool) {
 }
 
 pub fn finished(command: &mut Command) -> Ran {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}; `tools/test` installs it", command.get_program()));
+    let output =
+        command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}; `tools/test` installs it", command.get_program()));
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     Ran { status: output.status.code().unwrap_or(-1), out, err }
 }
@@ -70,7 +71,8 @@ impl Folder {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = fs::read_dir(self.path("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            fs::read_dir(self.path("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: goes to the repository's root, and installs Debian packages that are missing.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so nothing is installed. If something is missing, it is one of: $*" >&2
+        return
+    fi
+    local missing=() as_root=() package
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Rust links through the system's C compiler.
+ensure_linker() {
+    command -v cc >/dev/null || install_missing gcc libc6-dev
+}
+
+# A machine that has any Vulkan driver needs nothing, and so no root.
+ensure_vulkan() {
+    [[ $(uname) == Linux ]] || return 0
+    if ! compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null && ! compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null; then
+        install_missing mesa-vulkan-drivers libvulkan1
+    fi
+}

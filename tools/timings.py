@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Times fxrun through each interface, on small and large inputs, and prints Markdown tables.
+
+Name the parts to run, or none for all. Needs ffmpeg and Xvfb.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from harness import FXRUN, ROOT, WORK, bench, build, run, table, timed, window, write
+
+SCENES = ROOT / "scenes"
+HERO = json.dumps(str(SCENES / "assets/hero.png"))
+CUBE = SCENES / "assets/teal_orange.cube"
+
+
+def frame_ms(text: str, frames: int = 4, start: float = 0.5) -> float:
+    return float(bench(write("timed.ron", text), "--time", start, "--warmup", 2, "--frames", frames)["ms_per_frame"])
+
+
+def full_hd(nodes: str) -> str:
+    return f'Scene(size: (1920, 1080), background: "#234", nodes: [{nodes}])'
+
+
+def effects() -> None:
+    def alone(effect: str) -> float:
+        return frame_ms(full_hd(f"Sprite(texture: {HERO}, scale: 8), PostProcess(effects: [{effect}])"), 3)
+
+    examples = {effect["name"]: effect["example"] for effect in json.loads(run(FXRUN, "list", "--json"))["effects"]}
+    examples["Lut"], plain = f"Lut(file: {json.dumps(str(CUBE))})", alone("")
+    added = sorted(((alone(example) - plain, name) for name, example in examples.items()), reverse=True)
+    print(f"Added to a frame of {plain:.0f} ms: " + ", ".join(f"{name} {ms:.0f}" for ms, name in added) + ".\n")
+    sized = ["Blur(radius: R)", "Bloom(blur: R)", "Glow(distance: R)", 'Neon(layers: [(R, "red")])']
+    table(["Effect", "R = 8, ms", "R = 64, ms"], [[f"`{effect}`", *(alone(effect.replace("R", size)) for size in ("8", "64"))] for effect in sized])
+    crowd = f"Sprite(texture: {HERO}, copies: 500, position: (Random(-900, 900), Random(-500, 500)), stagger: -0.0137, effects: [EFFECTS])"
+    rows: list[list[object]] = [
+        [label, frame_ms(full_hd(crowd.replace("EFFECTS", listed)), 20)] for label, listed in [("plain", ""), ("outline and flash", "Outline(), HitFlash(every: 2)")]
+    ]
+    table(["500 sprites", "ms"], rows)
+
+
+def particles() -> None:
+    rows: list[list[object]] = []
+    spark = "Emitter(rate: 50000, lifetime: 2, shape: Circle(radius: 400), speed: (20, 120), start_size: 3, start_color: (1, 0.6, 0.2, 0.05)"
+    for label, rest in [("plain", ")"), ("noise", ", noise: (strength: 80))"), ("a field", "), ForceField(kind: Vortex)"), ("trails", ", trail: (width: 2))")]:
+        rows.append([label, frame_ms(full_hd(spark + rest), 3, 2.5)])
+    table(["100,000 sparks", "ms"], rows)
+
+
+def scenes() -> None:
+    rows: list[list[object]] = []
+    for scene in sorted(SCENES.glob("*.ron")):
+        # The first run fills the driver's shader cache.
+        early, soon, late = (bench(scene, "--time", start, "--warmup", 0, "--frames", frames) for start, frames in [(0.2, 3), (7, 1), (604807, 1)])
+        rows.append([scene.stem, early["ms_per_frame"], soon["first_frame_ms"], late["first_frame_ms"]])
+    table(["Scene", "A frame, ms", "Start and seek to 7 s, ms", "To 7 days, ms"], rows)
+
+
+def export() -> None:
+    scene, rows = SCENES / "starter.ron", []
+    for output in ["f_%04d.png", "f_%04d.exr", "a.gif", "a.apng", "a.mp4", "a.webm", "a.mov"]:
+        row: list[object] = [output.split(".")[1]]
+        for size, frames in [("256x256", 100), ("1920x1080", 24)]:
+            row.append(frames / timed(FXRUN, "render", scene, "--size", size, "--fps", 25, "--frames", f"0..{frames}", "-o", f"out/{output}")[0])
+        rows.append(row)
+    drawing = [1000 / bench(scene, "--size", size, "--warmup", 1, "--frames", 10)["ms_per_frame"] for size in ("256x256", "1920x1080")]
+    table(["Format", "256×256, frames/s", "1080p, frames/s"], [["drawing alone", *drawing], *rows])
+    peaks = [timed(FXRUN, "render", scene, "--size", "480x270", "--frames", f"0..{frames}", "-o", "out/f_%04d.png")[1] for frames in (60, 600)]
+    print(f"Peak memory for 60 and 600 frames: {peaks[0]:.0f} and {peaks[1]:.0f} MiB.\n")
+    run(FXRUN, "render", SCENES / "regions.ron", "--size", "1920x1080", "-o", "photo.png")
+    (WORK / "t.cube").write_bytes(CUBE.read_bytes())
+    rows = []
+    for source, ending in [("photo.png", "png"), ("out/a.mp4", "mp4")]:
+        quality = ["-crf", 15, "-preset", "fast"] if ending == "mp4" else []
+        for own, theirs in [('Lut(file: "t.cube")', "lut3d=t.cube"), ("Blur(radius: 16)", "gblur=sigma=16")]:
+            mine = timed(FXRUN, "apply", "--effect", own, source, "-o", f"applied.{ending}")[0]
+            rows.append([f"`{own}` on {ending}", mine, timed("ffmpeg", "-y", "-i", source, "-vf", theirs, *quality, f"filtered.{ending}")[0]])
+    table(["1080p", "`apply`, s", "ffmpeg, s"], rows)
+
+
+def median_ms(act: Callable[[int], object]) -> float:
+    def once(turn: int) -> float:
+        time.sleep(0.05)
+        begun = time.perf_counter()
+        act(turn)
+        return (time.perf_counter() - begun) * 1000
+
+    return statistics.median(once(turn) for turn in range(1, 10))
+
+
+def completion_ms(text: str) -> float:
+    with subprocess.Popen([FXRUN, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+
+        def send(method: str, params: object, is_request: bool) -> None:
+            assert server.stdin and server.stdout
+            body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params} | ({"id": 1} if is_request else {})).encode()
+            server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            server.stdin.flush()
+            reply: dict[str, Any] = {}
+            while is_request and "id" not in reply:
+                length = int(server.stdout.readline().split()[1])
+                reply = json.loads(server.stdout.read(length + 2))
+
+        document = {"textDocument": {"uri": (WORK / "live.ron").as_uri(), "text": text}, "position": {"line": 2, "character": 8}}
+        send("initialize", {}, True)
+        send("initialized", {}, False)
+        send("textDocument/didOpen", document, False)
+        taken = median_ms(lambda _: send("textDocument/completion", document, True))
+        server.kill()
+        return taken
+
+
+def authoring_row(count: int) -> list[object]:
+    def text(seed: int) -> str:
+        nodes = (f'Emitter(name: "e{at}", position: ({at % 97}, 0), rate: 2, lifetime: (1, 2), start_size: 4, start_color: "#f80"),\n' for at in range(count))
+        return f"Scene(size: (320, 180), seed: {seed}, nodes: [\n{''.join(nodes)}])"
+
+    scene = write("live.ron", text(0))
+    with window(scene, "--paused", "--time", "2") as live:
+
+        def save(seed: int) -> None:
+            scene.write_text(text(seed))
+            while live.log.read_text().count("reloaded") < seed:
+                time.sleep(0.0005)
+            live.ask("pause")
+
+        frame = median_ms(lambda _: live.ask("pause"))
+        saved, asked = median_ms(save), median_ms(lambda turn: live.ask("set", values=[f"e1.speed={turn}"]))
+        spawned = median_ms(lambda turn: run(FXRUN, "ctl", scene, "set", f"e2.speed={turn}"))
+    return [count, frame, saved, asked, spawned, completion_ms(text(0)), timed(FXRUN, "check", scene)[0] * 1000]
+
+
+def authoring() -> None:
+    columns = ["Nodes", "A frame", "Save to picture", "`set` on a connection", "`fxrun ctl set`", "Completion", "`check`"]
+    table(columns, [authoring_row(count) for count in (20, 1000, 10000)])
+
+
+def growth() -> None:
+    sprites = f"Sprite(texture: {HERO}, scale: 0.1, copies: N, position: (Random(-300, 300), Random(-150, 150)))"
+    jobs: list[tuple[str, int, Callable[[int], str]]] = [
+        ("sprites", 2000, lambda n: f"Scene(size: (640, 360), nodes: [{sprites.replace('N', str(n))}])"),
+        ("effects", 10, lambda n: f"Scene(size: (640, 360), nodes: [Blob(), PostProcess(effects: [{'Vignette(), Wave(),' * (n // 2)}])])"),
+        ("particles", 100000, lambda n: f"Scene(size: (640, 360), nodes: [Emitter(rate: {n}, lifetime: 1, prewarm: true, speed: 99, start_size: 2)])"),
+        ("pixels", 250000, lambda n: f"Scene(size: {n**0.5:.0f}, nodes: [Blob(), PostProcess(effects: [Bloom()])])"),
+    ]
+    table(["More", "Usual", "ms", "Ten times, ms"], [[name, usual, frame_ms(scene(usual)), frame_ms(scene(10 * usual))] for name, usual, scene in jobs])
+
+
+if __name__ == "__main__":
+    build()
+    for part in (effects, particles, scenes, export, authoring, growth):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()

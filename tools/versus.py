@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Runs fxrun and the peer in tools/peer-bevy in turn on one adapter, checks that they draw the same, and prints the ratios.
+
+Needs ffmpeg. The pictures of both are left in target/measurements.
+"""
+
+import argparse
+import json
+import math
+import statistics
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from harness import FXRUN, ROOT, WORK, bench, build, run, table, write
+
+SCENES = ROOT / "scenes" / "bench"
+WIDTH, HEIGHT = 1920, 1080
+SOFTWARE = ["empty:0", "sparks:10000", "sparks:100000", "smoke:2000", "emitters:100", "emitters:1000", "post:0"]
+HARDWARE = [*SOFTWARE[:3], "sparks:1000000", "sparks:4000000", "smoke:20000", "smoke:100000", *SOFTWARE[4:]]
+LIGHT = [(code / 255 / 12.92 if code < 11 else ((code / 255 + 0.055) / 1.055) ** 2.4) for code in range(256)]
+
+
+def ours(kind: str, count: int) -> list[object]:
+    """The scene and the values that make the peer's workload."""
+    if kind == "post":
+        run(FXRUN, "render", SCENES / "post_picture.ron", "-o", "post.exr")
+        return [SCENES / "post.ron", "--set", f"picture={json.dumps(str(WORK / 'post.exr'))}"]
+    if kind == "emitters":
+        # The peer's own grid, in place of emitters.ron's random places.
+        columns = math.ceil(math.sqrt(count * 16 / 9))
+        rows = math.ceil(count / columns)
+        places = [((at % columns + 0.5) / columns * WIDTH - WIDTH / 2, HEIGHT / 2 - (at // columns + 0.5) / rows * HEIGHT) for at in range(count)]
+        part = json.dumps(str(SCENES / "sparks.ron"))
+        nodes = ",\n".join(f'Include(file: {part}, values: {{"rate": 100, "radius": 10}}, position: {place})' for place in places)
+        return [write("grid.ron", f"Scene(size: ({WIDTH}, {HEIGHT}), display: (curve: Reinhard), nodes: [{nodes}])")]
+    return [SCENES / f"{kind}.ron", *(["--set", f"rate={count // 2}"] if count else [])]
+
+
+def codes(picture: str) -> bytes:
+    command = ["ffmpeg", "-v", "error", "-i", str(WORK / picture), "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    return subprocess.run(command, capture_output=True, check=True).stdout
+
+
+def total_light(picture: str) -> float:
+    return sum(LIGHT[code] * count for code, count in Counter(codes(picture)).items())
+
+
+def halo_radius(picture: str) -> float:
+    """The mean distance from the middle of the light along the middle row, Reinhard undone, weighted as a ring."""
+    row = codes(picture)[3 * WIDTH * (HEIGHT // 2) :][3 * (WIDTH // 2) + 1 : 3 * WIDTH : 3]
+    rings = [(radius, radius * LIGHT[code] / (1 - LIGHT[code])) for radius, code in enumerate(row) if radius > 30 and code < 255]
+    return sum(radius * light for radius, light in rings) / sum(light for _, light in rings)
+
+
+def compare_halos(peer: Path) -> bool:
+    bloom = run("grep", "-o", "Bloom(.*)", SCENES / "post.ron").strip()
+    square = "Rect(size: 40, color: (1000, 1000, 1000))"
+    scene = write("halo.ron", f"Scene(size: ({WIDTH}, {HEIGHT}), display: (curve: Reinhard), nodes: [{square}, PostProcess(effects: [{bloom}])])")
+    run(FXRUN, "render", scene, "-o", "halo.fxrun.png")
+    run(peer, "halo", "--warmup", 2, "--frames", 1, "--png", "halo.peer.png")
+    own, other = halo_radius("halo.fxrun.png"), halo_radius("halo.peer.png")
+    print(f"The bloom's mean radius is {own:.0f} pixels, and the peer's {other:.0f}.")
+    return own >= other
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", help="such as sparks:100000; by default all that suit the adapter")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--frames", type=int, help="timed frames: 300, or 20 on a software adapter")
+    parser.add_argument("--peer", type=Path, help="a peer that is built already")
+    options = parser.parse_args()
+    build()
+    peer = options.peer or ROOT / "tools/peer-bevy/target/release/peer-bevy"
+    if not options.peer:
+        subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], cwd=ROOT / "tools/peer-bevy", check=True)
+    adapter = bench(SCENES / "empty.ron", "--warmup", 0, "--frames", 1)["adapter"]
+    is_software, are_alike, rows = "llvmpipe" in adapter, True, []
+    for workload in options.workloads or (SOFTWARE if is_software else HARDWARE):
+        kind, count = workload.split(":")
+        name, scene = workload.replace(":0", "").replace(":", " "), ours(kind, int(count))
+        # Only particles need the long warm-up.
+        timing = ["--warmup", 260 if int(count) else 10, "--frames", options.frames or (20 if is_software else 300)]
+        theirs, own = [], []
+        for _ in range(options.rounds):
+            theirs.append(json.loads(run(peer, kind, "--count", max(int(count), 1), *timing, "--png", f"{name}.peer.png")))
+            own.append(bench(*scene, *timing, "--png", f"{name}.fxrun.png"))
+        if theirs[0]["adapter"] != adapter:
+            raise RuntimeError(f"the peer ran on {theirs[0]['adapter']}, and fxrun on {adapter}")
+        light = (total_light(f"{name}.fxrun.png") + 1) / (total_light(f"{name}.peer.png") + 1)
+        wanted = int(count) * (200 if kind == "emitters" else 1)
+        # The two grades and vignettes of `post` are not the same formulas.
+        are_alike &= abs(own[0]["alive"] - wanted) <= 0.01 * wanted and abs(light - 1) <= (0.25 if kind == "post" else 0.1)
+        row: list[object] = [name]
+        for key in ["ms_per_frame", "first_frame_ms", "peak_rss_mib"]:
+            other, mine = (float(statistics.median(result[key] for result in results)) for results in (theirs, own))
+            row += [other, mine, other / mine] if key == "ms_per_frame" else [f"{other:.0f} / {mine:.0f}"]
+        rows.append([*row, own[0]["alive"], light])
+        print(f"{name} is done", file=sys.stderr)
+    print(f"{adapter}, {WIDTH}×{HEIGHT}, medians of {options.rounds}\n")
+    table(["Workload", "Peer, ms", "fxrun, ms", "Ratio", "First frame, ms (peer / fxrun)", "Peak MiB", "Particles", "Light, fxrun over peer"], rows)
+    are_alike &= compare_halos(peer)
+    print("The pictures show the same." if are_alike else "The pictures differ, so the ratios do not count.")
+    return 0 if are_alike else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
