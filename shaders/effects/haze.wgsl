@@ -1,5 +1,5 @@
 //! doc = "Heat shimmer: the picture wavers under a drifting pattern."
-//! example = "Haze(amplitude: 6, wavelength: 24)"
+//! example = "Haze(amplitude: 3, wavelength: 30)"
 //! fades_itself = true
 //! local = true
 //! reach = "abs(intensity * amplitude) + 1"

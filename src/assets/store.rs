@@ -50,11 +50,14 @@ impl File {
 }
 
 type Reading = Result<Arc<File>, Arc<io::Error>>;
+pub type Files = HashMap<PathBuf, Reading>;
 type Decoded = HashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>;
 
 pub struct Assets {
     source: Arc<dyn AssetSource>,
-    files: HashMap<PathBuf, Reading>,
+    files: Files,
+    /// What a reload that failed has read. It is watched, while edits go on using the last good files.
+    failed: Option<Files>,
     /// Files that exist only live, until they are frozen.
     pub lent: HashMap<PathBuf, Arc<File>>,
     decoded: Decoded,
@@ -64,7 +67,7 @@ pub struct Assets {
 
 impl Assets {
     pub fn new(source: Arc<dyn AssetSource>) -> Self {
-        Self { source, files: HashMap::new(), lent: HashMap::new(), decoded: Decoded::new(), stale: Decoded::new() }
+        Self { source, files: Files::new(), failed: None, lent: HashMap::new(), decoded: Decoded::new(), stale: Decoded::new() }
     }
 
     pub fn source(&self) -> &dyn AssetSource {
@@ -101,17 +104,27 @@ impl Assets {
 
     /// Every path that was read or found missing.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.keys().map(PathBuf::as_path)
+        self.failed.as_ref().unwrap_or(&self.files).keys().map(PathBuf::as_path)
     }
 
     /// Whether any of those files now holds other bytes, has appeared or has gone.
     pub fn changed(&self) -> bool {
-        self.files.iter().any(|(path, known)| self.source.read(path).ok().as_ref() != known.as_ref().ok().map(|file| &file.bytes))
+        self.failed
+            .as_ref()
+            .unwrap_or(&self.files)
+            .iter()
+            .any(|(path, known)| self.source.read(path).ok().as_ref() != known.as_ref().ok().map(|file| &file.bytes))
     }
 
-    /// Makes the next load read every file again.
-    pub fn forget_files(&mut self) {
-        self.files.clear();
+    /// Makes the next load read every file again, and returns what they held.
+    pub fn forget_files(&mut self) -> Files {
+        self.failed = None;
+        mem::take(&mut self.files)
+    }
+
+    /// Goes back to those files after a load has failed.
+    pub fn fall_back_to(&mut self, good: Files) {
+        self.failed = Some(mem::replace(&mut self.files, good));
     }
 
     /// Frees what was decoded for the load before last and not used since.

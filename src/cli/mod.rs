@@ -50,7 +50,7 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             let mut player = loading.open(&scene)?;
             player.seek(time);
             let size = size.unwrap_or(player.scene.size().round().as_uvec2());
-            inspect::print(&serde_json::to_value(loading.offscreen()?.inspect(&mut player, size.into())?)?, json);
+            inspect::print(&loading.offscreen()?.inspect(&mut player, size.into())?.to_json()?, json);
         }
         Verb::Render { scene, bake, watch: false, loading, .. } => {
             export::watch_for_interrupt(|| {});

@@ -3,7 +3,7 @@
 use std::{io::IsTerminal, time::Instant};
 
 use anyhow::{Context, bail};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
     Command, Request,
@@ -115,7 +115,7 @@ impl Session {
         let (player, mut result) = (&mut self.player, Value::Null);
         match command {
             Command::Inspect { .. } => {
-                result = json!(self.draw(None, |offscreen, player, size| offscreen.inspect(player, size))?);
+                result = self.draw(None, |offscreen, player, size| offscreen.inspect(player, size))?.to_json()?;
                 result["paused"] = self.is_paused.into();
                 result["edits"] = self.player.pending_edits().into();
                 result["error"] = self.player.error().map(ToString::to_string).into();

@@ -42,7 +42,6 @@ impl<'a> Chain<'a> {
         for (running, host) in effects {
             let mut effect = running.apply(&host, view, center, bare, world.scene.is_linear());
             match growth {
-                Growth::Fixed => effect.is_transient = world.instances[running.owner].is_transient,
                 Growth::Reach => {
                     (bare, grown) =
                         (effect.resized(bare), effect.resized(grown) + 2.0 * (effect.reach * view.density).ceil() / view.density)
@@ -53,7 +52,7 @@ impl<'a> Chain<'a> {
                     center = (center - grown / 2.0).floor() + grown / 2.0;
                     effect.centers[1] = center;
                 }
-                Growth::File => {}
+                Growth::Fixed | Growth::File => {}
             }
             largest = largest.max(grown);
             applied.push(effect);
@@ -66,7 +65,13 @@ impl<'a> Chain<'a> {
     pub fn of_regions(world: &World, view: &View, file: Option<Area>, effects: &[Running<'a>]) -> Self {
         let content = file.unwrap_or(view.area()).bounds();
         let hosted = effects.iter().map(|running| (running, region_host(world, view, running.owner, content.center())));
-        Self::new(world, view, content, if file.is_some() { Growth::File } else { Growth::Fixed }, hosted)
+        let mut chain = Self::new(world, view, content, if file.is_some() { Growth::File } else { Growth::Fixed }, hosted);
+        chain
+            .effects
+            .iter_mut()
+            .zip(effects)
+            .for_each(|(effect, running)| effect.is_transient = world.instances[running.owner].is_transient);
+        chain
     }
 
     /// Logical pixels by which the effects together spread the picture.

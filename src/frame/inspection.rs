@@ -135,6 +135,11 @@ impl Inspection {
         }
     }
 
+    /// By way of text, in which an `f32` such as 1.2 keeps its short form.
+    pub(crate) fn to_json(&self) -> serde_json::Result<serde_json::Value> {
+        serde_json::from_str(&serde_json::to_string(self)?)
+    }
+
     /// Each emitter's place in the list, by its path.
     pub(crate) fn emitter_places(&self) -> IndexMap<&str, u32> {
         self.emitters.iter().map(|emitter| emitter.name.as_str()).zip(0..).collect()

@@ -211,7 +211,7 @@ impl<'a> Builder<'a, '_> {
             quad.bits |= quad_bits(QuadKind::Any, if is_alone { Blend::Normal } else { blend }, false);
             bounds = bounds.union(Bounds::around(quad.center, quad.extent()));
         }
-        (!bounds.is_empty()).then(|| Item {
+        (!bounds.is_empty()).then_some(Item {
             order,
             bounds,
             blend,

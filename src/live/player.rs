@@ -91,10 +91,13 @@ impl Player {
 
     /// Reads every file again, keeping the clock, the edits and the events. If that fails, the scene stays as it was.
     pub fn reload(&mut self) -> Result<(), Error> {
-        self.loader.assets.forget_files();
+        let good = self.loader.assets.forget_files();
         self.loader.assets.age();
         let reloaded = self.rebase();
         self.error = reloaded.clone().err();
+        if reloaded.is_err() {
+            self.loader.assets.fall_back_to(good);
+        }
         self.watch_files();
         Ok(reloaded?)
     }

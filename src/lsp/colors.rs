@@ -24,7 +24,7 @@ pub fn swatches(document: &Document) -> Vec<Value> {
     let swatch = |(range, slot): (&std::ops::Range<usize>, _)| {
         let text = &document.text[range.clone()];
         // A parameter has no declared type, so only what can be nothing else counts there.
-        if !matches!(meaning.type_at(slot), Some(Type::Color)) && !(meaning.type_at(slot).is_none() && text.starts_with("\"#")) {
+        if !meaning.type_at(slot).map_or(text.starts_with("\"#"), |kind| matches!(kind, Type::Color)) {
             return None;
         }
         let light = color_of(&syntax::parse(&Source::new("", text)).ok()?, linear)?;

@@ -35,23 +35,20 @@ pub fn serve() -> anyhow::Result<()> {
         json!({"capabilities": capabilities, "serverInfo": {"name": "fxrun", "version": env!("CARGO_PKG_VERSION")}}),
     )?;
     let mut server = Server::default();
+    let send = |message| connection.sender.send(message).map_err(|_| anyhow::anyhow!("the editor has gone"));
     loop {
         // A check waits for a pause in the typing, so that completion never queues behind one.
         let pause = std::time::Duration::from_millis(if server.is_stale { 30 } else { 3_600_000 });
         match connection.receiver.recv_timeout(pause) {
             Ok(Message::Request(request)) if connection.handle_shutdown(&request)? => break,
-            Ok(Message::Request(request)) => {
-                connection.sender.send(Message::Response(match server.answer(&request.method, &request.params) {
-                    Some(result) => Response::new_ok(request.id, result),
-                    None => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("{} is not supported", request.method)),
-                }))?
-            }
+            Ok(Message::Request(request)) => send(Message::Response(match server.answer(&request.method, &request.params) {
+                Some(result) => Response::new_ok(request.id, result),
+                None => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("{} is not supported", request.method)),
+            }))?,
             Ok(Message::Notification(news)) if news.method == "exit" => break,
-            Ok(Message::Notification(news)) => {
-                server.take_in(&news.method, &news.params).into_iter().try_for_each(|message| connection.sender.send(message))?
-            }
+            Ok(Message::Notification(news)) => server.take_in(&news.method, &news.params).into_iter().try_for_each(send)?,
             Ok(Message::Response(_)) => {}
-            Err(error) if error.is_timeout() => server.check().into_iter().try_for_each(|message| connection.sender.send(message))?,
+            Err(error) if error.is_timeout() => server.check().into_iter().try_for_each(send)?,
             Err(_) => break,
         }
     }

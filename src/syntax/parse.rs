@@ -16,7 +16,11 @@ use crate::{
 
 /// Parses a whole text. Syntax errors come one at a time.
 pub fn parse(source: &Arc<Source>) -> Result<Value, Diagnostic> {
-    parse_part(source, &source.text)
+    let has_bare_returns = source.text.contains('\r') && !source.text.contains('\n');
+    let old_line_ends =
+        || Diagnostic::error(format!("the lines of {} end in CR alone", source.path.display())).hint("save it with LF or CRLF");
+    // A comment would run to the end of such a file.
+    parse_part(source, &source.text).map_err(|error| if has_bare_returns && source.text.contains("//") { old_line_ends() } else { error })
 }
 
 /// Parses `text`, which is a slice of the source.

@@ -101,12 +101,7 @@ fn every_example_in_the_manual_loads_without_a_warning() {
             scenes.push(name);
         }
     }
-    scenes.extend(
-        files_under(repository("scenes/bench"), "ron")
-            .iter()
-            .filter(|path| !path.ends_with("post.ron"))
-            .map(|path| path.to_string_lossy().replace(' ', "~")),
-    );
+    scenes.extend(files_under(repository("scenes/bench"), "ron").iter().map(|path| path.to_string_lossy().replace(' ', "~")));
     assert!(scenes.len() > 15);
     assert_eq!(folder.try_run(&format!("check --json {}", scenes.join(" "))).out.trim(), "[]");
 }

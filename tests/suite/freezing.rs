@@ -43,6 +43,8 @@ fn freezing_writes_through_links_and_never_over_a_change() {
     let good = format!("// meanwhile\n{}", folder.text("real/a.ron"));
     folder.write("real/a.ron", "Scene(");
     assert!(player.freeze().is_err() && folder.text("real/a.ron") == "Scene(" && player.pending_edits() == 2);
+    // The last good scene can still be tuned.
+    player.set("r.size", "8").and(player.set("r.size", "7")).unwrap();
     folder.write("real/a.ron", &good);
     player.reload().unwrap();
     let own_edits = player.edit_history();

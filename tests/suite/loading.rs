@@ -65,6 +65,8 @@ fn files_load_as_people_save_them() {
     let messy = format!("\u{feff}#![enable(implicit_some)]\r\n// ü\r\n\t{} /* end */ // no newline", clean.replace(", ", ",\r\n\t"));
     assert_eq!(codes(&messy, 0.0), codes(&clean, 0.0));
 
+    mentions(&complaint(&messy.replace('\n', "")), &["CR alone"]);
+
     let folder = Folder::with_scene("");
     folder.write("my scènes/FIRE.RON", small(r#"Sprite(texture: "my art\\DOT.PNG"), Sprite(texture: "shared.png")"#));
     folder.write("my scènes/my art/DOT.PNG", png(2, 2, |_, _| [255; 4]));
