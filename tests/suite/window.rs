@@ -155,3 +155,12 @@ fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
     let position: Vec<f32> = value("e.position").trim_matches(['(', ')']).split(", ").map(|number| number.parse().unwrap()).collect();
     near_all(position, [50.0, 0.0], 3.0);
 }
+
+#[test]
+fn the_inspector_keeps_working_beside_curves_and_gradients() {
+    let ron = r#"Scene(nodes: [Emitter(rate: 20, size_curve: [(0, 1), (1, 0)], color_gradient: [(0, "red"), (1, "blue")])])"#;
+    let desk = Desk::open(ron, "--size 1000x600 --paused --inspector", "1");
+    desk.drag((60, 39), (60, 39));
+    desk.drag((824, 50), (870, 50));
+    desk.reports("edits", 1);
+}

@@ -69,7 +69,11 @@ pub fn ron(ui: &mut Ui, current: &str) -> Option<String> {
     let id = ui.scope_id().with("ron");
     let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.to_owned());
     let response = ui.add(TextEdit::singleline(&mut text).font(egui::TextStyle::Monospace).desired_width(ui.available_width()));
-    ui.data_mut(|data| if response.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
     (response.lost_focus() && text != current && !text.trim().is_empty()).then_some(text)
 }
 
