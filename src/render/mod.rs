@@ -2,6 +2,7 @@
 
 mod execute;
 mod measure;
+mod opaque_uniforms;
 mod pipelines;
 mod renderer;
 mod resources;

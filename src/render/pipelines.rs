@@ -18,10 +18,12 @@ use crate::{
     value::{Blend, Quad, hash},
 };
 
-/// Scene changes that an unused pipeline survives, so that undoing an edit is free.
+/// Scene changes that an unused pipeline with a user's code survives, so that undoing an edit is free.
 const PATIENCE: u64 = 16;
-/// Up to this many, pipelines that hold no user's code stay for good.
+/// Beyond this many pipelines, those that have been unused longest go.
 const ROOM: usize = 400;
+/// A software adapter keeps several megabytes for each.
+const SOFTWARE_ROOM: usize = 48;
 
 /// What a shader's resource is bound to.
 #[derive(Clone, Copy, Debug)]
@@ -67,16 +69,24 @@ impl Pipelines {
         self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub fn len(&self) -> usize {
         self.all().len()
     }
 
     pub fn scene_changed(&mut self) {
         self.age += 1;
-        let is_crowded = self.len() > ROOM;
-        self.all().retain(|_, pipeline| {
-            self.age - pipeline.last_wanted.load(Ordering::Relaxed) <= PATIENCE || !(is_crowded || pipeline.has_user_code)
-        });
+        let room = if self.is_software() { SOFTWARE_ROOM } else { ROOM };
+        let idleness = |pipeline: &Pipeline| self.age.saturating_sub(pipeline.last_wanted.load(Ordering::Relaxed));
+        let mut all = self.all();
+        let mut idle: Vec<u64> = all.values().map(|pipeline| idleness(pipeline)).collect();
+        idle.sort_unstable();
+        // The last two scenes keep theirs, however many they are.
+        let too_idle = idle.get(room).map_or(u64::MAX, |&changes| changes.max(3));
+        all.retain(|_, pipeline| idleness(pipeline) < too_idle && (idleness(pipeline) <= PATIENCE || !pipeline.has_user_code));
     }
 
     pub fn find(&self, kernel: &Kernel) -> Option<Arc<Pipeline>> {
@@ -101,7 +111,7 @@ impl Pipelines {
 
     fn compile(&self, kernel: &Kernel) -> Result<Pipeline, Error> {
         let (device, compute_entry) = (&self.device, kernel.compute_entry());
-        let (module, slots, entries) = bind_by_name(kernel)?;
+        let (module, slots, entries) = bind_by_name(kernel, self.is_software())?;
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("fxrun"), entries: &entries });
         let whole = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("fxrun"),
@@ -175,7 +185,10 @@ fn blend_state(blend: Blend) -> wgpu::BlendState {
 }
 
 /// Parses a kernel, drops what its entry points do not use, and numbers the resources that are left.
-pub(super) fn bind_by_name(kernel: &Kernel) -> Result<(naga::Module, Vec<Slot>, Vec<wgpu::BindGroupLayoutEntry>), Error> {
+pub(super) fn bind_by_name(
+    kernel: &Kernel,
+    is_software: bool,
+) -> Result<(naga::Module, Vec<Slot>, Vec<wgpu::BindGroupLayoutEntry>), Error> {
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     let (source, compute_entry) = (kernel.wgsl(), kernel.compute_entry());
     let broken = |report: String| Error::Gpu(format!("a generated shader is not valid: {report}"));
@@ -189,6 +202,10 @@ pub(super) fn bind_by_name(kernel: &Kernel) -> Result<(naga::Module, Vec<Slot>, 
     validate(&module)?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let info = validate(&module)?;
+    // The built-in shaders for quads and particles are spared the cost, since they branch on no uniform.
+    if is_software && (kernel.has_user_code() || !matches!(kernel, Kernel::Raster { .. } | Kernel::Particles { .. })) {
+        super::opaque_uniforms::hide(&mut module, &info);
+    }
     let is_sampled =
         |image| (0..module.entry_points.len()).any(|entry| info.get_entry_point(entry).sampling_set.iter().any(|pair| pair.image == image));
 
