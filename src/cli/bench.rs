@@ -14,6 +14,7 @@ const LEAD: usize = 3;
 const TIMED_FRAMES: usize = 5;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Bench {
     /// [default: the scene's size]
     #[arg(long, value_name = "WxH", value_parser = export::parse_size)]

@@ -31,6 +31,7 @@ use crate::{
 const VIDEOS: [&str; 9] = ["mp4", "m4v", "mov", "webm", "mkv", "avi", "mpg", "ogv", "apng"];
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Apply {
     /// The file to write. For several inputs: a folder, or a name such as out_%04d.png
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]

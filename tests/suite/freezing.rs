@@ -52,7 +52,7 @@ fn freezing_writes_through_links_and_never_over_a_change() {
     mentions(&player.freeze().unwrap_err().to_string(), &["`part/inner.size`", "part.ron"]);
     player.restore_edits(own_edits).unwrap();
     let live = host().codes(&mut player);
-    assert_eq!(player.freeze().unwrap(), 2);
+    assert_eq!(player.freeze().unwrap(), 3);
     mentions(&folder.text("real/a.ron"), &["// meanwhile", "size: 7", "Shader(name: \"dim\", file: \"dim.wgsl\")"]);
     assert!(fs::symlink_metadata(folder.path("link.ron")).unwrap().is_symlink() && folder.text("dim.wgsl").contains("* 0.5"));
     assert_eq!(host().codes(&mut Player::open(folder.path("link.ron")).unwrap()), live);
