@@ -155,7 +155,7 @@ impl Plan {
     pub fn uniform<T: bytemuck::Pod>(&mut self, values: &[T]) -> u32 {
         let offset = self.uniforms.len().next_multiple_of(256);
         self.uniforms.resize(offset, 0);
-        self.uniforms.extend(bytemuck::cast_slice(values));
+        self.uniforms.extend_from_slice(bytemuck::cast_slice(values));
         offset as u32
     }
 
