@@ -113,8 +113,10 @@ impl Player {
         if self.loader.assets.changed() {
             // A folder that was deleted and made again has lost its watch.
             watcher.folders.clear();
-            watcher.is_error_reported = false;
-            return self.reload().ok().map(Ok);
+            // After a slow frame, the save and the quiet that followed it arrive together.
+            let is_settled = news & SETTLED != 0;
+            watcher.is_error_reported = is_settled;
+            return Some(self.reload()).filter(|outcome| outcome.is_ok() || is_settled);
         }
         if news & SETTLED != 0 && !std::mem::replace(&mut watcher.is_error_reported, true) {
             return self.error.clone().map(|error| Err(error.into()));

@@ -158,3 +158,13 @@ fn render_watch_renders_again_on_every_save() {
         eventually("the new picture", || folder.path("out.png").exists() && folder.picture("out.png").pixel(0, 0) == wanted);
     }
 }
+
+#[test]
+fn a_broken_save_is_reported_however_long_the_frame_took() {
+    let folder = Folder::with_scene("Scene()");
+    let (mut player, (woken, wakes)) = (Player::open(folder.path("scene.ron")).unwrap(), std::sync::mpsc::channel());
+    player.watch(Watch::Events, move || _ = woken.send(())).unwrap();
+    folder.write("scene.ron", "Scene(duraton: 1)");
+    while wakes.recv_timeout(std::time::Duration::from_secs(1)).is_ok() {}
+    mentions(&player.poll().unwrap().unwrap_err().to_string(), &["duraton"]);
+}
