@@ -56,14 +56,23 @@ impl Desk {
         eventually(&format!("{key} to be {wanted}"), || self.folder.json("ctl scene.ron inspect --json")[key] == wanted);
     }
 
-    /// Each event is followed by a command that is answered only after a frame, so that none is merged with the next.
-    fn drag(&self, from: (u32, u32), to: (u32, u32)) {
-        let middle = ((from.0 + to.0) / 2, (from.1 + to.1) / 2);
-        let moves = [from, middle, to].map(|(x, y)| format!("mousemove {x} {y}"));
-        for action in [&moves[0], "mousedown 1", &moves[1], &moves[2], "mouseup 1"] {
+    /// Each action is followed by a command that is answered only after a frame, so that none is merged with the next.
+    fn act_in_turn(&self, actions: &[&str]) {
+        for action in actions {
             self.act(&format!("{action} sleep 0.05"));
             (0..2).for_each(|_| drop(self.folder.run("ctl scene.ron pause")));
         }
+    }
+
+    /// In one action, since a press that lasts through slow frames is no click.
+    fn click(&self, x: u32, y: u32) {
+        self.act_in_turn(&[&format!("mousemove {x} {y}"), "click 1"]);
+    }
+
+    fn drag(&self, from: (u32, u32), to: (u32, u32)) {
+        let middle = ((from.0 + to.0) / 2, (from.1 + to.1) / 2);
+        let moves = [from, middle, to].map(|(x, y)| format!("mousemove {x} {y}"));
+        self.act_in_turn(&[&moves[0], "mousedown 1", &moves[1], &moves[2], "mouseup 1"]);
     }
 }
 
@@ -139,7 +148,7 @@ fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
     let ron = "// keep me\nScene(size: (420, 564), nodes: [\n    Emitter(name: \"e\", rate: 20,  start_size: 4, position: (0, -100)), // me too\n])\n";
     let desk = Desk::open(ron, "--size 1000x600 --paused --inspector", "1");
     let value = |path: &str| desk.folder.run(&format!("ctl scene.ron get {path}")).out.trim().to_owned();
-    desk.drag((60, 39), (60, 39));
+    desk.click(60, 39);
     desk.drag((824, 50), (870, 50));
     let rate = value("e.rate");
     assert!(rate.parse::<f32>().unwrap() > 30.0, "{rate}");
@@ -147,7 +156,7 @@ fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
     desk.reports("edits", 0);
     desk.act("key ctrl+y");
     desk.reports("edits", 1);
-    desk.drag((940, 583), (940, 583));
+    desk.click(940, 583);
     eventually("the file to change", || desk.folder.text("scene.ron") != ron);
     assert_eq!(desk.folder.text("scene.ron"), ron.replace("20,  ", &format!("{rate},  ")));
 
@@ -160,7 +169,7 @@ fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
 fn the_inspector_keeps_working_beside_curves_and_gradients() {
     let ron = r#"Scene(nodes: [Emitter(rate: 20, size_curve: [(0, 1), (1, 0)], color_gradient: [(0, "red"), (1, "blue")])])"#;
     let desk = Desk::open(ron, "--size 1000x600 --paused --inspector", "1");
-    desk.drag((60, 39), (60, 39));
+    desk.click(60, 39);
     desk.drag((824, 50), (870, 50));
     desk.reports("edits", 1);
 }
