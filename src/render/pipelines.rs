@@ -57,20 +57,18 @@ pub struct Pipelines {
     device: wgpu::Device,
     compiled: Arc<Mutex<FxHashMap<u64, Arc<Pipeline>>>>,
     age: u64,
+    pub is_software: bool,
     pub compilations: Arc<AtomicU64>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { device: device.clone(), compiled: Arc::default(), age: 0, compilations: Arc::default() }
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        Self { device: device.clone(), compiled: Arc::default(), age: 0, is_software, compilations: Arc::default() }
     }
 
     fn all(&self) -> std::sync::MutexGuard<'_, FxHashMap<u64, Arc<Pipeline>>> {
         self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn is_software(&self) -> bool {
-        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
     }
 
     pub fn len(&self) -> usize {
@@ -79,7 +77,7 @@ impl Pipelines {
 
     pub fn scene_changed(&mut self) {
         self.age += 1;
-        let room = if self.is_software() { SOFTWARE_ROOM } else { ROOM };
+        let room = if self.is_software { SOFTWARE_ROOM } else { ROOM };
         let idleness = |pipeline: &Pipeline| self.age.saturating_sub(pipeline.last_wanted.load(Ordering::Relaxed));
         let mut all = self.all();
         let mut idle: Vec<u64> = all.values().map(|pipeline| idleness(pipeline)).collect();
@@ -111,7 +109,7 @@ impl Pipelines {
 
     fn compile(&self, kernel: &Kernel) -> Result<Pipeline, Error> {
         let (device, compute_entry) = (&self.device, kernel.compute_entry());
-        let (module, slots, entries) = bind_by_name(kernel, self.is_software())?;
+        let (module, slots, entries) = bind_by_name(kernel, self.is_software)?;
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("fxrun"), entries: &entries });
         let whole = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("fxrun"),

@@ -115,7 +115,7 @@ impl Renderer {
     pub(crate) fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, snapshot: Snapshot, target: &Target) -> Result<(), Error> {
         let suits_adapter = if self.device_type == wgpu::DeviceType::DiscreteGpu { Executor::Compute } else { Executor::Raster };
         let executor = self.executor.or(snapshot.scene.config.executor).unwrap_or(suits_adapter);
-        let request = Request { fuses: self.fuses, ..target.request(executor, self.device_type == wgpu::DeviceType::Cpu)? };
+        let request = Request { fuses: self.fuses, ..target.request(executor, self.pipelines.is_software)? };
         let device = self.resources.device.clone();
         let (wanted, limit) = (request.canvas(snapshot.scene).0, device.limits().max_texture_dimension_2d);
         if wanted.max_element() > limit {
