@@ -13,7 +13,7 @@ use crate::{Alpha, Compile, Error, Inspection, Player, Renderer, Target, render:
 /// A device that reports its failures instead of panicking.
 #[derive(Clone)]
 pub struct Gpu {
-    /// The device, with wgpu's default limits but for the size of textures and buffers.
+    /// The device, with the adapter's own limits on textures, buffers and a shader's inputs.
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
@@ -43,7 +43,12 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("fxrun"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: wgpu::Limits { max_buffer_size: offered.max_buffer_size, ..wgpu::Limits::default().using_resolution(offered) },
+            required_limits: wgpu::Limits {
+                max_buffer_size: offered.max_buffer_size,
+                max_inter_stage_shader_variables: offered.max_inter_stage_shader_variables,
+                max_storage_textures_per_shader_stage: offered.max_storage_textures_per_shader_stage,
+                ..wgpu::Limits::default().using_resolution(offered)
+            },
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))

@@ -25,27 +25,38 @@ fn fxrun_encode_unit(light: vec3f) -> vec3f {
     return select(min(ratio, vec3f(1.0)), 12.92 * light, light <= vec3f(0.0031308));
 }
 
-// From light to encoded values. Curves are numbered as `Curve` is.
-fn fxrun_tone(light: vec3f, exposure: f32, curve: f32) -> vec3f {
-    var c = clamp(light * exposure, vec3f(), vec3f(1e9));
-    if curve == 1.0 {
+// Curves are numbered as `Curve` is. `curves` is a constant with a bit for each that may come, so that the rest compile out.
+struct fxrun_Tone {
+    exposure: f32,
+    curve: f32,
+    curves: u32,
+}
+
+fn fxrun_is_curve(tone: fxrun_Tone, curve: u32) -> bool {
+    return (tone.curves == 1u << curve) | (((tone.curves & (1u << curve)) != 0u) & (tone.curve == f32(curve)));
+}
+
+// From light to encoded values.
+fn fxrun_tone(light: vec3f, tone: fxrun_Tone) -> vec3f {
+    var c = clamp(light * tone.exposure, vec3f(), vec3f(1e9));
+    if fxrun_is_curve(tone, 1u) {
         c /= 1.0 + c;
-    } else if curve == 2.0 {
+    } else if fxrun_is_curve(tone, 2u) {
         c = fxrun_aces(c);
-    } else if curve == 3.0 {
+    } else if fxrun_is_curve(tone, 3u) {
         c = fxrun_neutral(c);
     }
     return fxrun_encode_unit(saturate(c));
 }
 
 // Coverage keeps its own colour, and added light looks as it would over black.
-fn fxrun_display(c: vec4f, exposure: f32, curve: f32) -> vec4f {
+fn fxrun_display(c: vec4f, tone: fxrun_Tone) -> vec4f {
     if FXRUN_OPAQUE {
-        return vec4f(fxrun_tone(c.rgb, exposure, curve), 1.0);
+        return vec4f(fxrun_tone(c.rgb, tone), 1.0);
     }
     let covered = min(c.rgb, vec3f(c.a));
-    let own = c.a * fxrun_tone(covered / max(c.a, 1e-9), exposure, curve);
-    return vec4f(saturate(own + fxrun_tone(c.rgb, exposure, curve) - fxrun_tone(covered, exposure, curve)), c.a);
+    let own = c.a * fxrun_tone(covered / max(c.a, 1e-9), tone);
+    return vec4f(saturate(own + fxrun_tone(c.rgb, tone) - fxrun_tone(covered, tone)), c.a);
 }
 
 // Linear light, with the background behind whatever an effect has uncovered.
@@ -60,7 +71,7 @@ fn fxrun_light(c: vec4f) -> vec4f {
 fn fxrun_encode(encoded: vec4f, pixel: vec2f, straight_alpha: bool, decoded: bool) -> vec4f {
     var c = saturate(encoded);
     if FXRUN_OPAQUE {
-        c = vec4f(saturate(c.rgb + fxrun_values[3].rgb * (1.0 - c.a)), 1.0);
+        c = vec4f(encoded.rgb + fxrun_values[3].rgb * (1.0 - c.a), 1.0);
     } else if straight_alpha {
         // Alpha is rounded first, so that the stored colour times the stored alpha is right.
         let steps = select(65535.0, 255.0, fxrun_values[3].w > 0.0);

@@ -12,5 +12,5 @@ pub use formula::{Formula, Inputs};
 pub use glue::{FX_SLOTS, material_source};
 pub use header::{Correction, Edge, Header, Metric, Param, ParamType, Space, Unit};
 pub use library::{built_in, built_in_kinds, snake_case};
-pub use program::{Alpha, Input, Output, Program, Step};
+pub use program::{Alpha, Gathered, Input, Output, Program, Step};
 pub use shader::{Role, Shader};

@@ -28,6 +28,26 @@ pub enum Input {
     Nearest,
     /// The mean of a square of texels, each taken through the steps first.
     Mean(u32),
+    /// No texture: particles over the clear colour.
+    Gathered(Gathered),
+}
+
+/// How particles were drawn apart from the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Gathered {
+    /// Their light was summed in integers.
+    Light,
+    /// Into a picture of a lower resolution.
+    Coarse,
+}
+
+impl Gathered {
+    pub const FILES: [&str; 3] = ["draw/canvas", "draw/light", "draw/resolve"];
+
+    /// WGSL for the colour at `pixel`, once they lie over `back`.
+    pub fn over(self, back: &str) -> String {
+        format!("laid_over({}(pixel), {back})", if self == Self::Light { "summed_light" } else { "enlarged" })
+    }
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -36,8 +56,8 @@ pub enum Step {
     Effect { shader: Arc<Shader>, masked: bool, stops: usize },
     /// Prepares a blur's input with the function that its `of` names.
     BlurInput { shader: Arc<Shader>, blur: usize, stops: usize },
-    /// Takes one slot, and a texture if the exposure is metered.
-    Display { metered: bool },
+    /// Takes one slot, and a texture if the exposure is metered. `curves` has a bit for each that it may be given.
+    Display { metered: bool, curves: u8 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,7 +102,7 @@ impl Step {
     pub fn textures(&self) -> usize {
         match self {
             Self::Effect { shader, stops, .. } | Self::BlurInput { shader, stops, .. } => shader.header.textures(*stops),
-            Self::Display { metered } => usize::from(*metered),
+            Self::Display { metered, .. } => usize::from(*metered),
         }
     }
 }
@@ -112,13 +132,14 @@ impl Program {
                     text += &glue::instance(shader, &place, &suffix);
                     body += &step_call(step, slot, &suffix);
                 }
-                Step::Display { metered } => {
+                Step::Display { metered, curves } => {
                     let exposure = match metered {
                         true => format!("textureLoad(fxrun_texture_{texture}, vec2i(), 0).r"),
                         false => format!("fxrun_values[{slot}].x"),
                     };
                     let working = conversion(std::mem::replace(&mut encoded, true), !self.linear);
-                    let _ = writeln!(body, "c = fxrun_display(fxrun_light({working}(c)), {exposure}, fxrun_values[{slot}].y);");
+                    let tone = format!("fxrun_Tone({exposure}, fxrun_values[{slot}].y, {curves}u)");
+                    let _ = writeln!(body, "c = fxrun_display(fxrun_light({working}(c)), {tone});");
                 }
             }
             (slot, texture) = (slot + step.slots(), texture + step.textures());
@@ -129,14 +150,22 @@ impl Program {
             "fn fxrun_steps(pixel: vec2f, input: vec4f) -> vec4f {{\nvar c = input;\nlet p = fxrun_point(pixel);\n{body}return c;\n}}"
         );
         let _ = writeln!(text, "fn shade(pixel: vec2f) -> vec4f {{\n{}\nreturn {};\n}}", self.read(), self.store(encoded));
-        [text, glue::resources(slot, texture), wgsl::library(), wgsl::join(&["post/frame", "post/source", "post/display", "post/region"])]
-            .join("\n")
+        let gathering = if let Input::Gathered(_) = self.input { wgsl::join(&Gathered::FILES) } else { String::new() };
+        [
+            text,
+            gathering,
+            glue::resources(slot, texture),
+            wgsl::library(),
+            wgsl::join(&["post/frame", "post/source", "post/display", "post/region"]),
+        ]
+        .join("\n")
     }
 
     fn read(&self) -> String {
         match self.input {
             Input::Same => "let c = fxrun_steps(pixel, fxrun_load(vec2i(pixel)));".into(),
             Input::Nearest => "let c = fxrun_steps(pixel, fxrun_load_resized(pixel));".into(),
+            Input::Gathered(gathered) => format!("let c = fxrun_steps(pixel, {});", gathered.over("draw.clear")),
             Input::Mean(n) => {
                 let tap = |index: u32| format!("fxrun_tap(vec2i(pixel) * {n} + vec2i({}, {}))", index % n, index / n);
                 let taps: Vec<_> = (0..n * n).map(|index| format!("c += {};", tap(index))).collect();

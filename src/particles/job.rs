@@ -159,9 +159,9 @@ pub fn write_spans(instance: &Instance, emitter: &Emitter, grid: &Grid, births: 
 }
 
 /// Writes the emitter's pose and values at the end of each of the last `steps` steps, newest first.
-pub fn write_samples(world: &World, index: usize, grid: &Grid, steps: i64, job: &mut Job, tables: &mut Tables) -> f32 {
+pub fn write_samples(world: &World, index: usize, grid: &Grid, steps: i64, job: &mut Job, tables: &mut Tables) -> Reach {
     let (instance, mut reach) = (&world.instances[index], Reach::NONE);
-    let Some(emitter) = instance.node.emitter() else { return 0.0 };
+    let Some(emitter) = instance.node.emitter() else { return reach };
     (job.poses, job.births, job.samples_last) = (tables.next_lane(), tables.births.len() as u32, steps as u32);
     for ago in 0..=steps + 1 {
         let moment = grid.moment(grid.now - ago + 1, 0.0);
@@ -170,5 +170,5 @@ pub fn write_samples(world: &World, index: usize, grid: &Grid, steps: i64, job: 
         tables.push_pose(&pose);
         tables.births.push(birth(emitter, instance.clock_at(moment)));
     }
-    reach.scale
+    reach
 }

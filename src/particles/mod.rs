@@ -7,6 +7,7 @@ mod layout;
 mod memory;
 mod reach;
 mod smoke;
+mod softness;
 mod streams;
 
 pub use layout::{Birth, Dispatch, Features, Job, Span, Tables};

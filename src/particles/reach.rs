@@ -13,22 +13,31 @@ pub struct Reach {
     min: Vec3,
     max: Vec3,
     /// The most that the emitter has scaled a birth.
-    pub scale: f32,
+    scale: f32,
+    /// The least, as a particle's size has it.
+    pub least_scale: f32,
     speed: f32,
 }
 
 impl Reach {
-    pub const NONE: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY, scale: 0.0, speed: 0.0 };
+    pub const NONE: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY, scale: 0.0, least_scale: f32::INFINITY, speed: 0.0 };
 
     /// Takes in a place where births happen.
     pub fn include(&mut self, pose: &Affine3A) {
         let scale = [0, 1, 2].map(|axis| pose.matrix3.col(axis).length()).into_iter().fold(self.scale, f32::max);
-        *self = Self { min: self.min.min(pose.translation.into()), max: self.max.max(pose.translation.into()), scale, speed: self.speed };
+        let least_scale = self.least_scale.min((pose.x_axis.length() + pose.y_axis.length()) / 2.0);
+        *self = Self {
+            min: self.min.min(pose.translation.into()),
+            max: self.max.max(pose.translation.into()),
+            scale,
+            least_scale,
+            speed: self.speed,
+        };
     }
 
-    /// Where a sub-emitter's births happen: anywhere that the parent gets.
-    pub fn inherited(self, share: f32, scale: f32) -> Self {
-        Self { scale, speed: self.speed * share.abs(), ..self }
+    /// Where a sub-emitter's births happen: anywhere that the parent gets, at its `own` scales.
+    pub fn inherited(self, share: f32, own: Self) -> Self {
+        Self { scale: own.scale, least_scale: own.least_scale, speed: self.speed * share.abs(), ..self }
     }
 
     /// Grows from the places of birth to all that a life can reach. `pull` is the fields' part.

@@ -12,6 +12,7 @@ use super::{
     job, layout,
     memory::{Need, Share},
     reach::Reach,
+    softness,
 };
 use crate::{
     assets::Picture,
@@ -40,6 +41,8 @@ pub struct Stream<'a> {
     pub picture: Option<&'a Arc<Picture>>,
     /// The largest that a particle gets, in pixels; in perspective, in the middle of the stream.
     pub diameter: f32,
+    /// The pixels along the side of a texel that is fine enough for it.
+    pub coarseness: u32,
     pub bounds: Bounds,
     ring: UVec2,
     blocks: Vec<(usize, Range<u32>)>,
@@ -219,7 +222,7 @@ impl<'a> Builder<'a, '_> {
             let samples_vary = instance.moves || job::births_vary(emitter);
             let mut reach = Reach::NONE;
             if member.parent.is_some() || (is_local && member.need.subs > 0) {
-                reach.scale = job::write_samples(world, member.index, grid, if samples_vary { age } else { 0 }, &mut job, self.tables);
+                reach = job::write_samples(world, member.index, grid, if samples_vary { age } else { 0 }, &mut job, self.tables);
                 job.flags |= if is_local { layout::LOCAL } else { 0 };
             }
             match member.parent {
@@ -230,7 +233,7 @@ impl<'a> Builder<'a, '_> {
                         (emitter.burst(), link.inherit_velocity, emitter.max_particles.unwrap_or(0));
                     (job.count, job.parent_ring, job.parent_events) =
                         (above.count * job.burst, above.ring, self.tables.lanes[above.subs.x as usize + sub].x);
-                    reach = reaches[parent].inherited(link.inherit_velocity, reach.scale);
+                    reach = reaches[parent].inherited(link.inherit_velocity, reach);
                 }
             }
             job.subs = UVec2::new(self.tables.next_lane(), member.need.subs);
@@ -265,6 +268,11 @@ impl<'a> Builder<'a, '_> {
                 kind,
                 picture,
                 diameter: (size + longer) * job.size_scale * shrink,
+                coarseness: if lens.is_perspective {
+                    1
+                } else {
+                    softness::coarseness(emitter, reach.least_scale * job.size_scale * shrink)
+                },
                 bounds: bounds.filter(|bounds| bounds.size().is_finite()).unwrap_or(self.view.bounds()),
                 ring: job.ring,
                 blocks: share.blocks.clone(),

@@ -35,7 +35,7 @@ impl Painter<'_> {
         if header.blurs[shape.index].of.is_some() || (linear && header.space == Space::Display) {
             let side = [4, 2].into_iter().find(|&side| shape.sigma.min_element() >= SMOOTH_SIGMA * side as f32).unwrap_or(1);
             let texture = self.plan.texture(size.map(|length| length.div_ceil(side)), Storage::Color);
-            let mut values = self.frame_slots(stage, [center; 2], input, texture, repeats);
+            let mut values = self.frame_slots(stage, [center; 2], [size, self.plan.size(texture)], repeats);
             values.extend(effect.values.iter().chain(effect.blurs.iter().map(|_| &Vec4::ONE)));
             let pictures: Vec<_> = effect.pictures.iter().map(|picture| picture.map(|picture| self.picture(picture))).collect();
             let unbound = std::iter::repeat_n(None, header.textures(effect.stops) - pictures.len());

@@ -3,10 +3,11 @@
 //! A pass is one effect that may sample anywhere, then any number that read only their own pixel.
 //! An idle effect keeps its place, so crossing a region or tuning a value compiles nothing.
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::{
     Bindings, Storage, Texture, Unit,
+    draw::Surface,
     kernel::Body,
     planner::{Painter, Stage},
 };
@@ -15,7 +16,6 @@ use crate::{
     post::Applied,
     scene::Curve,
     value::color,
-    world::Area,
 };
 
 /// What one pass may use under wgpu's default limits, beside its input and the frame's slots.
@@ -29,7 +29,7 @@ const DITHER: f32 = 0.7 / 255.0;
 #[derive(Clone, Copy)]
 pub enum Link<'a> {
     Effect(&'a Applied<'a>),
-    Display { exposure: f32, curve: Curve },
+    Display { exposure: f32, curve: Curve, curves: u8 },
 }
 
 /// Where a chain ends.
@@ -60,16 +60,16 @@ impl Link<'_> {
 }
 
 impl Painter<'_> {
-    pub fn chain(&mut self, stage: &Stage, mut picture: Texture, area: Area, mut links: &[Link], destination: Destination) -> Texture {
+    pub fn chain(&mut self, stage: &Stage, mut surface: Surface, mut links: &[Link], destination: Destination) -> Surface {
         loop {
             let (fused, rest) = links.split_at(self.fusable(links));
             let is_last = rest.is_empty() && (destination.output == Output::Working || !fused.iter().any(Link::is_transient));
             let to = if is_last { destination } else { Destination::WORKING };
             if to.output != Output::Working || !fused.iter().all(Link::is_idle) {
-                picture = self.pass(stage, picture, area, fused, to);
+                surface = Surface::over(surface.area, self.pass(stage, surface, fused, to), stage.is_opaque);
             }
             if is_last {
-                return picture;
+                return surface;
             }
             links = rest;
         }
@@ -89,17 +89,17 @@ impl Painter<'_> {
     fn step(&self, link: &Link) -> Step {
         match link {
             Link::Effect(effect) => Step::Effect { shader: effect.shader.clone(), masked: effect.mask.is_some(), stops: effect.stops },
-            Link::Display { .. } => Step::Display { metered: self.plan.exposure.is_some() },
+            &Link::Display { curves, .. } => Step::Display { metered: self.plan.exposure.is_some(), curves },
         }
     }
 
-    /// The slots that `shaders/post/frame.wgsl` describes. `centers` are the frame's middle in the input and the output.
-    pub fn frame_slots(&self, stage: &Stage, centers: [Vec2; 2], input: Texture, output: Texture, repeats: bool) -> Vec<Vec4> {
+    /// The slots that `shaders/post/frame.wgsl` describes. `centers` are the frame's middle, and `sizes` the sizes, of the input and the output.
+    pub fn frame_slots(&self, stage: &Stage, centers: [Vec2; 2], sizes: [UVec2; 2], repeats: bool) -> Vec<Vec4> {
         let (scene, density, background) = (stage.world.scene, stage.view.density, stage.background.truncate());
         let is_coarse = self.request.format.block_copy_size(None) == Some(4);
         let slots: [Vec4; Program::FRAME_SLOTS] = [
             Vec4::from((centers[1], 1.0 / density, density)),
-            Vec4::from((self.plan.size(input).as_vec2(), self.plan.size(output).as_vec2())),
+            Vec4::from((sizes[0].as_vec2(), sizes[1].as_vec2())),
             background.extend(f32::from(repeats)),
             if scene.is_linear() { color::encode(background) } else { background }.extend(if !is_coarse {
                 0.0
@@ -113,28 +113,34 @@ impl Painter<'_> {
         slots.into()
     }
 
-    fn pass(&mut self, stage: &Stage, input: Texture, area: Area, links: &[Link], to: Destination) -> Texture {
+    fn pass(&mut self, stage: &Stage, mut surface: Surface, links: &[Link], to: Destination) -> Texture {
+        // Where particles are all that was drawn, a pass that reads only its own pixel needs no picture of them.
+        let can_gather = self.request.fuses && to.input == Input::Same && !links.iter().any(Link::needs_a_texture);
+        let (area, gathered) = (surface.area, std::mem::take(&mut surface.gathered));
+        let waiting = surface.waiting.take_if(|_| can_gather && surface.texture.is_none());
+        let input = waiting.is_none().then(|| self.finish(surface));
         let target = to.target.unwrap_or_else(|| self.plan.texture(area.size, Storage::Color));
         let head = links.iter().find_map(|link| if let Link::Effect(effect) = link { Some(effect.centers) } else { None });
         let centers = head.unwrap_or_default().map(|center| center - area.origin.as_vec2());
-        let (mut values, mut textures, mut names) = (self.frame_slots(stage, centers, input, target, true), vec![Some(input)], Vec::new());
+        let (mut values, mut textures, mut names) =
+            (self.frame_slots(stage, centers, [area.size, self.plan.size(target)], true), vec![input], Vec::new());
         for link in links {
             match link {
-                Link::Display { exposure, curve } => {
+                Link::Display { exposure, curve, .. } => {
                     values.push(Vec4::new(*exposure, *curve as u8 as f32, 0.0, 0.0));
                     textures.extend(self.plan.exposure.map(Some));
                     names.push("display");
                 }
                 Link::Effect(effect) => {
-                    let runs = !link.is_idle();
+                    let (runs, input) = (!link.is_idle(), input.filter(|_| !link.is_idle()));
                     values.push(Vec4::new(effect.weight, f32::from(effect.mask.is_some_and(|mask| mask.is_sphere)), 0.0, 0.0));
                     values.extend(effect.mask.iter().flat_map(|mask| mask.rows).chain(effect.values.iter().copied()));
                     for shape in &effect.blurs {
-                        let blurred = runs.then(|| self.blur(stage, input, centers[0], effect, shape));
+                        let blurred = input.map(|input| self.blur(stage, input, centers[0], effect, shape));
                         values.push(blurred.map_or(Vec4::ONE, |(texture, scale)| Vec4::from((scale, self.plan.size(texture).as_vec2()))));
                         textures.push(blurred.map(|(texture, _)| texture));
                     }
-                    textures.extend(effect.distance.map(|field| runs.then(|| self.distances(input, field))));
+                    textures.extend(effect.distance.map(|field| input.map(|input| self.distances(input, field))));
                     textures.extend(effect.pictures.iter().map(|picture| picture.map(|picture| self.picture(picture))));
                     names.extend(runs.then_some(effect.name));
                 }
@@ -142,8 +148,19 @@ impl Painter<'_> {
         }
         let steps = links.iter().map(|link| self.step(link)).collect();
         let program = Program { linear: stage.world.scene.is_linear(), opaque: stage.is_opaque, input: to.input, steps, output: to.output };
-        let bindings = self.program_bindings(&values, textures);
-        self.shade(if names.is_empty() { "output".into() } else { names.join("+") }, Body::Program(program), bindings, target);
+        let reading = |input| Body::Program(Program { input, ..program.clone() });
+        let (mut bindings, mut body) = (self.program_bindings(&values, textures), reading(to.input));
+        if self.request.is_rehearsal && can_gather {
+            // Whatever else is drawn now may be absent later.
+            let inputs = gathered.into_iter().map(Input::Gathered).chain([Input::Same]);
+            let kernels: Vec<_> = inputs.map(|input| self.kernel(reading(input), target)).collect();
+            self.plan.spares.extend(kernels);
+        }
+        if let Some(waiting) = waiting {
+            (bindings.draw, body) = (self.plan.uniform(&[waiting.values]), reading(Input::Gathered(waiting.gathered)));
+            bindings.textures.extend(waiting.textures());
+        }
+        self.shade(if names.is_empty() { "output".into() } else { names.join("+") }, body, bindings, target);
         target
     }
 

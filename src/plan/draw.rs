@@ -6,12 +6,14 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{
     Bindings, Buffer, Executor, Kernel, Storage, Texture, Unit, Work,
+    gather::Waiting,
     kernel::Shading,
     particles::Part,
     pass::{Draw, DrawCall},
     planner::{Painter, Stage},
 };
 use crate::{
+    effect::Gathered,
     frame::{Content, Item},
     post::material_values,
     value::{Blend, Quad, QuadKind, SLOT_SHIFT, quad_bits},
@@ -31,16 +33,20 @@ pub struct Surface {
     pub clear: Vec4,
     /// `None` while it is still all `clear`.
     pub texture: Option<Texture>,
+    /// Particles that the next pass must lay over it.
+    pub waiting: Option<Waiting>,
+    /// Each way in which particles have been gathered for it.
+    pub gathered: Vec<Gathered>,
     is_opaque: bool,
 }
 
 impl Surface {
     pub fn cleared(area: Area, clear: Vec4, is_opaque: bool) -> Self {
-        Self { area, clear, texture: None, is_opaque }
+        Self { area, clear, texture: None, waiting: None, gathered: Vec::new(), is_opaque }
     }
 
     pub fn over(area: Area, texture: Texture, is_opaque: bool) -> Self {
-        Self { area, clear: Vec4::ZERO, texture: Some(texture), is_opaque }
+        Self { area, clear: Vec4::ZERO, texture: Some(texture), waiting: None, gathered: Vec::new(), is_opaque }
     }
 }
 
@@ -74,19 +80,25 @@ struct Batch {
 }
 
 impl Painter<'_> {
-    pub fn draw(&mut self, stage: &Stage, mut surface: Surface, items: &[Item]) -> Texture {
+    pub fn draw(&mut self, stage: &Stage, mut surface: Surface, items: &[Item]) -> Surface {
         let mut pieces = Vec::new();
         items.iter().for_each(|item| self.add_pieces(stage, surface.area, item, &mut pieces));
-        let (mut waiting, mut reached) = (0, 0);
-        for run in pieces.chunk_by(|a, b| self.can_splat(stage, a) && self.can_splat(stage, b)).collect::<Vec<_>>() {
-            if let Some(window) = self.splat_window(stage, surface.area, run) {
-                self.draw_quads(stage, &mut surface, &pieces[waiting..reached]);
-                self.splat(stage, &mut surface, window, run);
-                waiting = reached + run.len();
+        let (mut drawn, mut reached) = (0, 0);
+        for run in pieces.chunk_by(|a, b| self.way_of(stage, a) == self.way_of(stage, b)).collect::<Vec<_>>() {
+            if let Some((way, window)) = self.gathering(stage, surface.area, run) {
+                self.draw_quads(stage, &mut surface, &pieces[drawn..reached]);
+                self.gather(stage, &mut surface, way, window, run);
+                drawn = reached + run.len();
             }
             reached += run.len();
         }
-        self.draw_quads(stage, &mut surface, &pieces[waiting..]);
+        self.draw_quads(stage, &mut surface, &pieces[drawn..]);
+        surface
+    }
+
+    /// The texture that holds all that has been drawn.
+    pub fn finish(&mut self, mut surface: Surface) -> Texture {
+        self.lay_waiting(&mut surface);
         surface.texture.unwrap_or_else(|| self.render("clear", &mut surface, None, Vec::new()))
     }
 
@@ -168,7 +180,7 @@ impl Painter<'_> {
         }
     }
 
-    fn draw_quads(&mut self, stage: &Stage, surface: &mut Surface, pieces: &[Piece]) {
+    pub fn draw_quads(&mut self, stage: &Stage, surface: &mut Surface, pieces: &[Piece]) {
         // A blender cannot multiply over what is partly clear. A tile pass for every few pictures would be slow.
         let needs_tiles = !surface.is_opaque && pieces.iter().any(|piece| piece.blend == Blend::Multiply);
         let pictures: rustc_hash::FxHashSet<_> = pieces.iter().filter_map(|piece| Some(piece.picture?.0)).collect();
@@ -208,6 +220,7 @@ impl Painter<'_> {
         if batch.quads == 0 {
             return;
         }
+        self.lay_waiting(surface);
         self.plan.need(Buffer::Quads, u64::from(batch.quads) * size_of::<Quad>() as u64);
         let (mut place, mut parts) = (0, Vec::new());
         for (piece, taken) in &batch.pieces {

@@ -66,8 +66,8 @@ impl Painter<'_> {
         self.staged(time, size, density, 1, |painter, stage, stacks, frame| {
             let chain = Chain::of_regions(stage.world, &stage.view, None, &stacks.effects[..stacks.of_layer(Layer::Scene).count()]);
             let (links, world) = (Vec::from_iter(chain.effects.iter().map(Link::Effect)), painter.world(stage, frame));
-            let light =
-                painter.chain(stage, world, stage.view.area(), &links, Destination { output: Output::Light, ..Destination::WORKING });
+            let light = painter.chain(stage, world, &links, Destination { output: Output::Light, ..Destination::WORKING });
+            let light = painter.finish(light);
             painter.filter("meter", Filter { size: size.as_vec2(), ..Filter::default() }, &[light], UVec2::ONE)
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wgpu::TextureFormat;
 
 use crate::{
-    effect::{Input, Program, Shader, Step, material_source, wgsl},
+    effect::{Gathered, Input, Program, Shader, Step, material_source, wgsl},
     particles::Features,
     value::{Blend, QuadKind},
 };
@@ -25,8 +25,9 @@ pub enum Body {
     Program(Program),
     /// A function of `shaders/post/filter.wgsl`.
     Filter(&'static str),
-    /// Adds the summed light; by the blender, to the previous picture, or with neither to the clear colour.
+    /// Lays particles over the picture: by the blender, over the previous picture, or with neither over the clear colour.
     Resolve {
+        gathered: Gathered,
         blended: bool,
         reads_previous: bool,
     },
@@ -47,7 +48,7 @@ impl Shading {
     fn wgsl(&self) -> String {
         let Self { kind, trailed, material, occluded } = self;
         let constants = format!("const KIND = {}u; const TRAILED = {trailed}; const OCCLUDED = {occluded};", *kind as u32);
-        let files = wgsl::join(&["draw/quad", "draw/particle", "draw/shade"]);
+        let files = wgsl::join(&["draw/quad", "draw/canvas", "draw/particle", "draw/shade"]);
         format!(
             "{constants} const MATERIAL = {};\n{}\n{files}\n{}",
             material.is_some(),
@@ -67,11 +68,11 @@ impl Kernel {
                         "{}\nfn shade(pixel: vec2f) -> vec4f {{ return {name}(pixel); }}",
                         wgsl::join(&["lib/color", "post/filter"])
                     ),
-                    Body::Resolve { reads_previous, .. } => format!(
-                        "const READS_PREVIOUS = {reads_previous};\n{}{}",
-                        Shading::default().wgsl(),
-                        wgsl::join(&["draw/light", "draw/resolve"])
-                    ),
+                    Body::Resolve { gathered, reads_previous, .. } => {
+                        let laid = gathered.over(if *reads_previous { "textureLoad(previous, vec2i(pixel), 0)" } else { "draw.clear" });
+                        let files = wgsl::join(&["lib/color"]) + &wgsl::join(&Gathered::FILES);
+                        format!("{files}\nfn shade(pixel: vec2f) -> vec4f {{ return {laid}; }}")
+                    }
                 };
                 let format = storage_format(*format).unwrap_or("rgba16float");
                 format!("{body}\nvar fxrun_output: texture_storage_2d<{format}, write>;\n{}", wgsl::join(&["post/entry"]))
@@ -121,9 +122,9 @@ impl Kernel {
                 let first = [1, 2, 4].map(|side| Body::Program(Program { input: Input::Mean(side), ..program.clone() }));
                 first.into_iter().chain(["halve", "gaussian", "add_octave"].map(Body::Filter)).map(shade).collect()
             }
-            Self::Shade { body: Body::Resolve { .. }, format, compute } => {
-                let resolve = |keeps: bool| Body::Resolve { blended: keeps && !compute, reads_previous: keeps && *compute };
-                [false, true].map(|keeps| Self::Shade { body: resolve(keeps), format: *format, compute: *compute }).into()
+            &Self::Shade { body: Body::Resolve { gathered, .. }, format, compute } => {
+                let resolve = |keeps: bool| Body::Resolve { gathered, blended: keeps && !compute, reads_previous: keeps && compute };
+                [false, true].map(|keeps| Self::Shade { body: resolve(keeps), format, compute }).into()
             }
             Self::Raster { shading, blend } if shading.material.is_none() && !shading.trailed => {
                 let kinds: &[QuadKind] = match shading.kind {

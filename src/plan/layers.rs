@@ -70,7 +70,10 @@ impl Painter<'_> {
         }
         let drawn = self.draw(stage, Surface::cleared(area, Vec4::ZERO, false), &layer.items);
         let links: Vec<_> = layer.chain.effects.iter().map(Link::Effect).collect();
-        let finished = self.chain(stage, drawn, area, &links, Destination::WORKING);
+        // Many nodes may have layers, and each way to read one would be another pipeline.
+        let drawn = Surface::over(area, self.finish(drawn), false);
+        let finished = self.chain(stage, drawn, &links, Destination::WORKING);
+        let finished = self.finish(finished);
         key.into_iter().for_each(|key| self.remember(key, finished, None));
         Some((finished, area))
     }

@@ -5,6 +5,7 @@ mod cache;
 mod chain;
 mod draw;
 mod exposure;
+mod gather;
 mod kernel;
 mod layers;
 mod particles;

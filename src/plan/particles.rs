@@ -1,21 +1,20 @@
-//! The particle kernels' dispatches: stepping, quads, sorting, summed light and counting.
+//! The particle kernels' dispatches: stepping, quads, sorting and counting.
 
 use std::ops::Range;
 
-use glam::{UVec2, UVec4, Vec4};
+use glam::{UVec2, UVec4};
 
 use super::{
-    Bindings, Buffer, Executor, Kernel, Storage, Unit, Work,
-    draw::{Piece, Source, Surface},
-    kernel::{Body, COLOR_FORMAT, Shading},
-    pass::{Draw, DrawCall, Sort},
+    Bindings, Buffer, Kernel, Work,
+    draw::Piece,
+    kernel::Shading,
+    pass::Sort,
     planner::{Painter, Stage},
 };
 use crate::{
     frame::Inspection,
-    particles::{Dispatch, PAGE_LANES},
-    value::{Blend, Quad, QuadKind},
-    world::{Area, Bounds},
+    particles::Dispatch,
+    value::{Quad, QuadKind},
 };
 
 /// As in `shaders/particles/job.wgsl` and `shaders/draw/sort.wgsl`.
@@ -24,10 +23,6 @@ const GROUPS: u32 = 32768;
 const SORT_BLOCK: u32 = 512;
 /// Steps in one dispatch: real GPUs have watchdogs, and the software adapter ends long loops.
 const MOST_STEPS: i32 = 64;
-/// The widest particle, in pixels, whose light is summed with atomics.
-const WIDEST_SPLAT: f32 = 6.0;
-/// Particles that may wait for `splat_large`.
-const LARGE_QUADS: u64 = 1 << 16;
 
 /// Some of a stream's particles.
 #[derive(Clone)]
@@ -39,13 +34,21 @@ pub struct Part<'a> {
     pub piece: Option<&'a Piece>,
 }
 
-fn whole<'a>(stage: &Stage, stream: usize, piece: Option<&'a Piece>) -> Part<'a> {
+pub fn whole<'a>(stage: &Stage, stream: usize, piece: Option<&'a Piece>) -> Part<'a> {
     Part { stream, particles: 0..stage.streams[stream].count, quad: 0, piece }
 }
 
 impl Painter<'_> {
     /// Runs a kernel on parts that share a shading: one dispatch for each set of features and page of states.
-    fn dispatch(&mut self, stage: &Stage, entry: &'static str, parts: &[Part], shading: &Shading, bindings: &Bindings, steps: [i32; 2]) {
+    pub fn dispatch(
+        &mut self,
+        stage: &Stage,
+        entry: &'static str,
+        parts: &[Part],
+        shading: &Shading,
+        bindings: &Bindings,
+        steps: [i32; 2],
+    ) {
         let mut slices = Vec::new();
         for part in parts {
             let stream = &stage.streams[part.stream];
@@ -136,71 +139,6 @@ impl Painter<'_> {
             taken.len() as u32,
             Sort { count: taken.len() as u32, first: taken.start, destination: place, ..Sort::default() },
         );
-    }
-
-    pub fn can_splat(&self, stage: &Stage, piece: &Piece) -> bool {
-        let is_small = matches!(piece.source, Source::Stream(index) if stage.streams[index].diameter <= WIDEST_SPLAT);
-        is_small && piece.blend == Blend::Additive && piece.material.is_none() && !piece.shading.trailed
-    }
-
-    /// Where these pieces' light falls, if they are so many for that space that summing it is worth a pass.
-    pub fn splat_window(&self, stage: &Stage, area: Area, pieces: &[Piece]) -> Option<Area> {
-        let streams =
-            pieces.iter().filter_map(|piece| if let Source::Stream(index) = piece.source { Some(&stage.streams[index]) } else { None });
-        let (particles, bounds) =
-            streams.fold((0, Bounds::EMPTY), |(particles, bounds), stream| (particles + stream.capacity, bounds.union(stream.bounds)));
-        let window = bounds.intersection(area.bounds()).area().filter(|_| particles >= 512 && self.can_splat(stage, &pieces[0]))?;
-        let pixels_each = if self.request.is_software { 40 } else { 200 };
-        (particles * pixels_each >= u64::from(window.size.element_product())).then_some(window)
-    }
-
-    pub fn splat(&mut self, stage: &Stage, surface: &mut Surface, window: Area, pieces: &[Piece]) {
-        let mut parts: Vec<_> = pieces
-            .iter()
-            .filter_map(|piece| if let Source::Stream(index) = piece.source { Some(whole(stage, index, Some(piece))) } else { None })
-            .collect();
-        let look = |part: &Part| part.piece.map(|piece| (piece.shading.kind as u8, piece.picture.map(|picture| picture.0)));
-        parts.sort_by_key(look);
-        let rows = PAGE_LANES * 16 / 12 / window.size.x;
-        for top in (0..window.size.y).step_by(rows as usize) {
-            let band =
-                [(window.origin - surface.area.origin).as_uvec2() + UVec2::Y * top, window.size.with_y(rows.min(window.size.y - top))];
-            let values = Draw { window: Vec4::from((band[0].as_vec2(), band[1].as_vec2())), ..self.draw_values(stage, surface) };
-            let draw = self.plan.uniform(&[values]);
-            self.plan.clear(Buffer::Light, u64::from(band[1].element_product()) * 12);
-            for alike in parts.chunk_by(|a, b| look(a) == look(b)) {
-                let Some(piece) = alike[0].piece else { continue };
-                let (bindings, has_large) =
-                    (self.piece_bindings(piece, draw), alike.iter().any(|part| stage.streams[part.stream].features.solid));
-                if has_large {
-                    self.plan.clear(Buffer::Large, 16);
-                    self.plan.need(Buffer::Large, 16 + LARGE_QUADS * size_of::<Quad>() as u64);
-                }
-                self.dispatch(stage, "splat", alike, &piece.shading, &bindings, [0; 2]);
-                if has_large {
-                    let kernel = Kernel::Particles { entry: "splat_large", features: Default::default(), shading: piece.shading.clone() };
-                    self.plan.push("splat_large", UVec2::new(256, 1), Work::Compute { kernel, bindings, groups: UVec2::new(256, 1) });
-                }
-            }
-            if self.request.executor == Executor::Compute {
-                let target = self.plan.texture(surface.area.size, Storage::Color);
-                let textures = Vec::from_iter(surface.texture.replace(target).map(|previous| (Unit::Previous, previous)));
-                self.shade(
-                    "add light",
-                    Body::Resolve { blended: false, reads_previous: !textures.is_empty() },
-                    Bindings { draw, textures, ..Bindings::default() },
-                    target,
-                );
-            } else {
-                let blended = surface.texture.is_some();
-                let bindings = Bindings {
-                    draw: if blended { self.plan.uniform(&[Draw { clear: Vec4::ZERO, ..values }]) } else { draw },
-                    ..Bindings::default()
-                };
-                let kernel = Kernel::Shade { body: Body::Resolve { blended, reads_previous: false }, format: COLOR_FORMAT, compute: false };
-                self.render("add light", surface, Some(band), vec![DrawCall { kernel, bindings, quads: None }]);
-            }
-        }
     }
 
     pub fn count_alive(&mut self, stage: &Stage, inspection: &Inspection) {

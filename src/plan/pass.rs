@@ -14,7 +14,7 @@ use crate::{
 
 shared_with_wgsl! {
     Draw {
-        origin: Vec2, size: Vec2, clear: Vec4, window: Vec4, distance_from_depth: Vec4,
+        origin: Vec2, size: Vec2, clear: Vec4, window: Vec4, coarse: Vec4, distance_from_depth: Vec4,
         depth_scale: Vec2, sharpness: f32, keeps: u32, quads: u32, words: u32, tiles: UVec2,
     }
     Filter { size: Vec2, repeats: f32, amount: f32, along: Vec2, reach: f32, other: f32, second: Vec4, }
@@ -86,6 +86,17 @@ pub struct Bindings {
     pub is_unsorted: bool,
 }
 
+impl Bindings {
+    /// The buffer that a shader means by the one it names.
+    pub fn buffer(&self, named: Buffer) -> Buffer {
+        match named {
+            Buffer::States(_) => Buffer::States(self.page),
+            Buffer::Quads if self.is_unsorted => Buffer::Unsorted,
+            _ => named,
+        }
+    }
+}
+
 pub struct DrawCall {
     pub kernel: Kernel,
     pub bindings: Bindings,
@@ -136,6 +147,8 @@ pub struct Plan {
     pub quads: Vec<Quad>,
     /// The bytes that each scratch buffer must have.
     pub buffers: rustc_hash::FxHashMap<Buffer, u64>,
+    /// Pipelines that another frame of the scene may need in place of this one's.
+    pub spares: Vec<Kernel>,
     pub inspection: Option<Inspection>,
     /// One texel that holds the metered exposure.
     pub exposure: Option<Texture>,
@@ -162,6 +175,23 @@ impl Plan {
     pub fn need(&mut self, buffer: Buffer, bytes: u64) {
         let most = self.buffers.entry(buffer).or_default();
         *most = bytes.max(*most);
+    }
+
+    /// The buffers that are filled before the first pass.
+    pub fn uploads(&self) -> [(Buffer, &[u8]); 5] {
+        [
+            (Buffer::Uniforms, &self.uniforms),
+            (Buffer::Jobs, bytemuck::cast_slice(&self.tables.jobs)),
+            (Buffer::Spans, bytemuck::cast_slice(&self.tables.spans)),
+            (Buffer::Births, bytemuck::cast_slice(&self.tables.births)),
+            (Buffer::Lanes, bytemuck::cast_slice(&self.tables.lanes)),
+        ]
+    }
+
+    /// How much of a buffer this plan uses.
+    pub fn bytes_in(&self, buffer: Buffer) -> u64 {
+        let uploaded = self.uploads().into_iter().find(|(which, _)| *which == buffer).map(|(_, bytes)| bytes.len() as u64);
+        uploaded.or(self.buffers.get(&buffer).copied()).unwrap_or(0)
     }
 
     pub fn push(&mut self, label: impl Into<Cow<'static, str>>, size: UVec2, work: Work) {

@@ -145,23 +145,23 @@ impl Painter<'_> {
             let mut links: Vec<_> = scene.iter().map(Link::Effect).collect();
             let mut picture = painter.world(stage, frame);
             if request.output != Output::Light {
-                links.push(Link::Display { exposure: stacks.exposure, curve: stacks.curve });
+                links.push(Link::Display { exposure: stacks.exposure, curve: stacks.curve, curves: stacks.curves });
                 if !frame.overlay.is_empty() {
-                    let shown = painter.chain(stage, picture, stage.view.area(), &std::mem::take(&mut links), Destination::WORKING);
-                    picture = painter.draw(stage, Surface::over(stage.view.area(), shown, stage.is_opaque), &frame.overlay);
+                    let shown = painter.chain(stage, picture, &std::mem::take(&mut links), Destination::WORKING);
+                    picture = painter.draw(stage, shown, &frame.overlay);
                 }
                 links.extend(all.iter().map(Link::Effect));
             }
             let last = Destination { target: Some(target), output: request.output, input: Input::Same };
             if size == request.size {
-                painter.chain(stage, picture, stage.view.area(), &links, last);
+                painter.chain(stage, picture, &links, last);
                 if chain.effects.is_empty() && frame.overlay.is_empty() && request.backdrop.is_none() {
                     painter.spare_the_dark(stage, frame);
                 }
             } else {
-                let finished = painter.chain(stage, picture, stage.view.area(), &links, Destination::WORKING);
+                let finished = painter.chain(stage, picture, &links, Destination::WORKING);
                 let input = if stage.world.scene.settings.pixel_art { Input::Nearest } else { Input::Mean(request.supersample) };
-                painter.chain(stage, finished, stage.view.area(), &[], Destination { input, ..last });
+                painter.chain(stage, finished, &[], Destination { input, ..last });
             }
             if request.inspects {
                 let inspection = Inspection::new(stage.world, stacks);
@@ -182,6 +182,7 @@ impl Painter<'_> {
             .area();
         if let Some(Work::Render { area, clear, .. }) = self.plan.passes.last_mut().map(|pass| &mut pass.work)
             && background.truncate() == glam::Vec3::ZERO
+            && drawn != Some(stage.view.area())
         {
             (*area, *clear) = (drawn.map_or([UVec2::ZERO; 2], |drawn| [drawn.origin.as_uvec2(), drawn.size]), Some(background));
         }
@@ -211,7 +212,7 @@ impl Painter<'_> {
     }
 
     /// Draws the world's nodes over the background or the backdrop.
-    pub fn world(&mut self, stage: &Stage, frame: &Frame) -> Texture {
+    pub fn world(&mut self, stage: &Stage, frame: &Frame) -> Surface {
         let area = stage.view.area();
         let Some(backdrop) = self.request.backdrop else {
             return self.draw(stage, Surface::cleared(area, color::premultiply(stage.background), stage.is_opaque), &frame.world);
@@ -243,14 +244,18 @@ impl Painter<'_> {
         target
     }
 
-    /// Runs a body over every pixel of `target`, in the way that the executor prefers.
-    pub fn shade(&mut self, label: impl Into<Cow<'static, str>>, body: Body, mut bindings: Bindings, target: Texture) {
-        let (request, size) = (self.request, self.plan.size(target));
-        let is_last = matches!(self.plan.textures[target.0].storage, Storage::Target);
+    /// A body as the executor prefers to run it over `target`.
+    pub fn kernel(&self, body: Body, target: Texture) -> Kernel {
+        let (request, is_last) = (self.request, matches!(self.plan.textures[target.0].storage, Storage::Target));
         let format = if is_last { request.format } else { COLOR_FORMAT };
         let compute = request.executor == Executor::Compute && (!is_last || (request.is_storage && storage_format(format).is_some()));
-        let kernel = Kernel::Shade { body, format, compute };
-        let work = if compute {
+        Kernel::Shade { body, format, compute }
+    }
+
+    /// Runs a body over every pixel of `target`.
+    pub fn shade(&mut self, label: impl Into<Cow<'static, str>>, body: Body, mut bindings: Bindings, target: Texture) {
+        let (kernel, size) = (self.kernel(body, target), self.plan.size(target));
+        let work = if kernel.compute_entry().is_some() {
             bindings.textures.push((Unit::Output, target));
             Work::Compute { kernel, bindings, groups: UVec2::new(size.x.div_ceil(16), size.y.div_ceil(8)) }
         } else {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Running, ledger::Ledger, region::Volume};
 use crate::{
-    scene::{AppliesTo, Curve, Kind, Layer, RegionShape},
+    scene::{AppliesTo, Curve, Kind, Layer, PostProcess, RegionShape},
     world::{View, World},
 };
 
@@ -19,6 +19,8 @@ pub struct Stacks<'a> {
     pub targeted: FxHashMap<u64, Vec<Running<'a>>>,
     pub ledger: Ledger,
     pub curve: Curve,
+    /// A bit for each curve that any region has, live or not, and for the scene's own.
+    pub curves: u8,
     pub exposure: f32,
 }
 
@@ -26,10 +28,18 @@ impl<'a> Stacks<'a> {
     pub fn new(world: &World<'a>, view: &View) -> Self {
         let (own, mut claims) = (&world.scene.settings.display, Vec::new());
         let (curve, exposure) = (own.curve.unwrap_or(Curve::Linear), own.exposure.at(world.clock()));
-        let mut stacks =
-            Self { regions: Vec::new(), effects: Vec::new(), targeted: FxHashMap::default(), ledger: Ledger::default(), curve, exposure };
+        let mut stacks = Self {
+            regions: Vec::new(),
+            effects: Vec::new(),
+            targeted: FxHashMap::default(),
+            ledger: Ledger::default(),
+            curve,
+            curves: 1 << curve as u8,
+            exposure,
+        };
         for (index, instance) in world.instances.iter().enumerate() {
             let Kind::PostProcess(region) = &instance.node.kind else { continue };
+            stacks.curves |= u8::from(region.asks_for_display()) << curve_of(region) as u8;
             if !instance.is_present(world.now) {
                 continue;
             }
@@ -61,7 +71,7 @@ impl<'a> Stacks<'a> {
         if let Some(owner) = stacks.ledger.owner().map(|index| &world.instances[index])
             && let Kind::PostProcess(region) = &owner.node.kind
         {
-            stacks.curve = region.display.as_ref().and_then(|display| display.curve).unwrap_or(Curve::Neutral);
+            stacks.curve = curve_of(region);
             stacks.exposure = region.display.as_ref().map_or(1.0, |display| display.exposure.at(owner.clock));
         }
         stacks
@@ -79,6 +89,10 @@ impl<'a> Stacks<'a> {
         effects.sort_by(|a, b| a.priority.total_cmp(&b.priority));
         effects
     }
+}
+
+fn curve_of(region: &PostProcess) -> Curve {
+    region.display.as_ref().and_then(|display| display.curve).unwrap_or(Curve::Neutral)
 }
 
 /// Sorts by priority, and folds effects that share a `merge` key into the first of them.

@@ -7,8 +7,9 @@ use wgpu::util::StagingBelt;
 
 use super::{
     Target,
+    bindings::Slot,
     measure::Measurement,
-    pipelines::{Pipeline, Pipelines, Slot, Stage},
+    pipelines::{Pipeline, Pipelines, Stage},
     resources::{Resources, View},
 };
 use crate::{
@@ -28,6 +29,8 @@ pub struct Recorder<'a> {
     pub target: &'a Target<'a>,
     pub canvas: UVec2,
     pub views: Vec<Option<View>>,
+    /// The buffers that nothing has written since they were copied to their mirrors.
+    pub mirrored: Vec<Buffer>,
 }
 
 impl Recorder<'_> {
@@ -63,25 +66,18 @@ impl Recorder<'_> {
     }
 
     fn upload(&mut self, pipelines: &[Arc<Pipeline>]) {
-        let (plan, tables) = (self.plan, &self.plan.tables);
+        let plan = self.plan;
         for (&which, &bytes) in &plan.buffers {
             self.resources.reserve(self.encoder, which, bytes);
         }
         // A shader may name a buffer that this frame has no use for.
         for slot in pipelines.iter().flat_map(|pipeline| &pipeline.slots) {
-            if let Slot::Buffer(which) = slot {
+            if let Slot::Buffer(which) | Slot::Mirror(which) = slot {
                 self.resources.reserve(self.encoder, *which, 0);
             }
         }
         self.resources.reserve(self.encoder, Buffer::Uniforms, plan.uniforms.len() as u64 + UNIFORM_SLACK);
-        let contents: [(Buffer, &[u8]); 5] = [
-            (Buffer::Uniforms, &plan.uniforms),
-            (Buffer::Jobs, bytemuck::cast_slice(&tables.jobs)),
-            (Buffer::Spans, bytemuck::cast_slice(&tables.spans)),
-            (Buffer::Births, bytemuck::cast_slice(&tables.births)),
-            (Buffer::Lanes, bytemuck::cast_slice(&tables.lanes)),
-        ];
-        for (which, bytes) in contents.into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
+        for (which, bytes) in plan.uploads().into_iter().filter(|(_, bytes)| !bytes.is_empty()) {
             self.resources.reserve(self.encoder, which, bytes.len() as u64);
             self.write(which, 0, bytes);
         }
@@ -95,9 +91,20 @@ impl Recorder<'_> {
     }
 
     fn write(&mut self, which: Buffer, place: u64, bytes: &[u8]) {
+        self.outdate(which);
         if let Some((staged, offset)) = self.stage(bytes) {
             self.encoder.copy_buffer_to_buffer(&staged, offset, &self.resources.buffer(which).handle, place, bytes.len() as u64);
         }
+    }
+
+    fn outdate(&mut self, which: Buffer) {
+        self.mirrored.retain(|&other| other != which);
+    }
+
+    fn mirror(&mut self, which: Buffer) -> View {
+        let stale = if self.mirrored.contains(&which) { 0 } else { self.plan.bytes_in(which) };
+        self.mirrored.extend((stale > 0).then_some(which));
+        self.resources.mirror(self.encoder, which, stale)
     }
 
     fn view(&mut self, texture: Texture) -> View {
@@ -113,9 +120,7 @@ impl Recorder<'_> {
 
     fn bind(&mut self, pipeline: Arc<Pipeline>, bindings: &Bindings) -> (Arc<Pipeline>, wgpu::BindGroup, Vec<u32>) {
         let buffer_for = |slot: &Slot| match *slot {
-            Slot::Buffer(Buffer::States(_)) => Buffer::States(bindings.page),
-            Slot::Buffer(Buffer::Quads) if bindings.is_unsorted => Buffer::Unsorted,
-            Slot::Buffer(which) => which,
+            Slot::Buffer(which) | Slot::Mirror(which) => bindings.buffer(which),
             _ => Buffer::Uniforms,
         };
         let (mut key, mut offsets, mut views) = (vec![pipeline.key], Vec::new(), Vec::new());
@@ -124,19 +129,21 @@ impl Recorder<'_> {
                 Slot::Draw(_) => offsets.push(bindings.draw),
                 Slot::Dispatch(_) => offsets.push(bindings.dispatch),
                 Slot::Values(_) => offsets.push(bindings.values),
-                Slot::Buffer(_) => key.push(self.resources.buffer(buffer_for(slot)).serial),
+                Slot::Buffer(_) => {
+                    self.outdate(buffer_for(slot));
+                    key.push(self.resources.buffer(buffer_for(slot)).serial);
+                }
+                Slot::Mirror(_) => views.push(self.mirror(buffer_for(slot))),
                 Slot::Texture(unit) => {
-                    let view = match bindings.textures.iter().find(|(other, _)| other == unit) {
+                    views.push(match bindings.textures.iter().find(|(other, _)| other == unit) {
                         Some((_, texture)) => self.view(*texture),
                         None => self.resources.white(),
-                    };
-                    key.push(view.serial);
-                    views.push(view);
+                    });
                 }
                 Slot::Sampler => {}
             }
         }
-        key.push(self.resources.buffer(Buffer::Uniforms).serial);
+        key.extend(views.iter().map(|view| view.serial).chain([self.resources.buffer(Buffer::Uniforms).serial]));
         let group = self.resources.bind_group(key, |resources| {
             let mut views = views.iter();
             let entry = |(slot, binding): (&Slot, u32)| {
@@ -146,7 +153,7 @@ impl Recorder<'_> {
                         wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(*size) })
                     }
                     Slot::Buffer(_) => buffer.as_entire_binding(),
-                    Slot::Texture(_) => wgpu::BindingResource::TextureView(&views.next()?.handle),
+                    Slot::Texture(_) | Slot::Mirror(_) => wgpu::BindingResource::TextureView(&views.next()?.handle),
                     Slot::Sampler => wgpu::BindingResource::Sampler(&resources.sampler),
                 };
                 Some(wgpu::BindGroupEntry { binding, resource })
@@ -223,7 +230,10 @@ impl Recorder<'_> {
                 u64::from(*place) * size_of::<Quad>() as u64,
                 bytemuck::cast_slice(&self.plan.quads[quads.clone()]),
             ),
-            Work::Clear { buffer, bytes } => self.encoder.clear_buffer(&self.resources.buffer(*buffer).handle, 0, Some(*bytes)),
+            Work::Clear { buffer, bytes } => {
+                self.outdate(*buffer);
+                self.encoder.clear_buffer(&self.resources.buffer(*buffer).handle, 0, Some(*bytes));
+            }
             Work::WriteMask { target, coverage } => {
                 let (size, view) = (self.plan.size(*target), self.view(*target).handle);
                 let stride = size.x.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

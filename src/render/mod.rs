@@ -1,11 +1,12 @@
 //! Runs plans with wgpu.
 
+mod bindings;
 mod execute;
 mod measure;
-mod opaque_uniforms;
 mod pipelines;
 mod renderer;
 mod resources;
+mod software;
 mod target;
 
 pub use renderer::{Compile, Renderer, Usage};

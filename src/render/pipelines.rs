@@ -1,8 +1,7 @@
-//! Compiles kernels. Shaders name their resources and leave the binding numbers to this file.
+//! Compiles kernels, and keeps their pipelines.
 
 use std::{
     borrow::Cow,
-    num::NonZeroU64,
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicU64, Ordering},
@@ -10,11 +9,11 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use wgpu::naga;
 
+use super::bindings::{Dialect, Slot, bind_by_name};
 use crate::{
     Error,
-    plan::{Body, Buffer, COLOR_FORMAT, Kernel, Unit},
+    plan::{Body, COLOR_FORMAT, Executor, Kernel},
     value::{Blend, Quad, hash},
 };
 
@@ -24,17 +23,6 @@ const PATIENCE: u64 = 16;
 const ROOM: usize = 400;
 /// A software adapter keeps several megabytes for each.
 const SOFTWARE_ROOM: usize = 48;
-
-/// What a shader's resource is bound to.
-#[derive(Clone, Copy, Debug)]
-pub enum Slot {
-    Draw(NonZeroU64),
-    Dispatch(NonZeroU64),
-    Values(NonZeroU64),
-    Buffer(Buffer),
-    Texture(Unit),
-    Sampler,
-}
 
 pub enum Stage {
     Compute(wgpu::ComputePipeline),
@@ -58,17 +46,37 @@ pub struct Pipelines {
     compiled: Arc<Mutex<FxHashMap<u64, Arc<Pipeline>>>>,
     age: u64,
     pub is_software: bool,
+    pub executor: Executor,
     pub compilations: Arc<AtomicU64>,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        Self { device: device.clone(), compiled: Arc::default(), age: 0, is_software, compilations: Arc::default() }
+        Self {
+            device: device.clone(),
+            compiled: Arc::default(),
+            age: 0,
+            is_software,
+            executor: Executor::Raster,
+            compilations: Arc::default(),
+        }
     }
 
     fn all(&self) -> std::sync::MutexGuard<'_, FxHashMap<u64, Arc<Pipeline>>> {
         self.compiled.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn dialect(&self) -> Dialect {
+        match (self.is_software, self.executor) {
+            (false, _) => Dialect::Plain,
+            (true, Executor::Compute) => Dialect::Safe,
+            (true, Executor::Raster) => Dialect::Software,
+        }
+    }
+
+    fn key(&self, kernel: &Kernel) -> u64 {
+        hash::key((kernel, self.dialect()))
     }
 
     pub fn len(&self) -> usize {
@@ -88,7 +96,7 @@ impl Pipelines {
     }
 
     pub fn find(&self, kernel: &Kernel) -> Option<Arc<Pipeline>> {
-        self.all().get(&hash::key(kernel)).cloned().inspect(|pipeline| pipeline.last_wanted.store(self.age, Ordering::Relaxed))
+        self.all().get(&self.key(kernel)).cloned().inspect(|pipeline| pipeline.last_wanted.store(self.age, Ordering::Relaxed))
     }
 
     pub fn get(&self, kernel: &Kernel) -> Result<Arc<Pipeline>, Error> {
@@ -109,7 +117,7 @@ impl Pipelines {
 
     fn compile(&self, kernel: &Kernel) -> Result<Pipeline, Error> {
         let (device, compute_entry) = (&self.device, kernel.compute_entry());
-        let (module, slots, entries) = bind_by_name(kernel, self.is_software)?;
+        let (module, slots, entries) = bind_by_name(kernel, self.dialect(), &device.limits())?;
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("fxrun"), entries: &entries });
         let whole = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("fxrun"),
@@ -164,7 +172,7 @@ impl Pipelines {
                 cache: None,
             }))
         };
-        Ok(Pipeline { key: hash::key(kernel), stage, layout, slots, has_user_code: kernel.has_user_code(), last_wanted: self.age.into() })
+        Ok(Pipeline { key: self.key(kernel), stage, layout, slots, has_user_code: kernel.has_user_code(), last_wanted: self.age.into() })
     }
 }
 
@@ -180,98 +188,4 @@ fn blend_state(blend: Blend) -> wgpu::BlendState {
         color: wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add },
         alpha: wgpu::BlendComponent::OVER,
     }
-}
-
-/// Parses a kernel, drops what its entry points do not use, and numbers the resources that are left.
-pub(super) fn bind_by_name(
-    kernel: &Kernel,
-    is_software: bool,
-) -> Result<(naga::Module, Vec<Slot>, Vec<wgpu::BindGroupLayoutEntry>), Error> {
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
-    let (source, compute_entry) = (kernel.wgsl(), kernel.compute_entry());
-    let broken = |report: String| Error::Gpu(format!("a generated shader is not valid: {report}"));
-    let mut module = naga::front::wgsl::parse_str(&source).map_err(|error| broken(error.emit_to_string(&source)))?;
-    module.entry_points.retain(|entry| compute_entry.map_or(entry.stage != naga::ShaderStage::Compute, |name| entry.name == name));
-    let validate = |module: &naga::Module| {
-        Validator::new(ValidationFlags::all() - ValidationFlags::BINDINGS, Capabilities::empty())
-            .validate(module)
-            .map_err(|error| broken(error.emit_to_string(&source)))
-    };
-    validate(&module)?;
-    naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    let info = validate(&module)?;
-    // The built-in shaders for quads and particles are spared the cost, since they branch on no uniform.
-    if is_software && (kernel.has_user_code() || !matches!(kernel, Kernel::Raster { .. } | Kernel::Particles { .. })) {
-        super::opaque_uniforms::hide(&mut module, &info);
-    }
-    let is_sampled =
-        |image| (0..module.entry_points.len()).any(|entry| info.get_entry_point(entry).sampling_set.iter().any(|pair| pair.image == image));
-
-    let (mut slots, mut entries, mut handles) = (Vec::new(), Vec::new(), Vec::new());
-    for (handle, global) in module.global_variables.iter() {
-        let (name, inner) = (global.name.as_deref().unwrap_or_default(), &module.types[global.ty].inner);
-        let size = NonZeroU64::new(inner.size(module.to_ctx()).into());
-        let Some(slot) =
-            slot_named(name, size).filter(|_| !matches!(global.space, naga::AddressSpace::Private | naga::AddressSpace::WorkGroup))
-        else {
-            continue;
-        };
-        let buffer = |ty, has_dynamic_offset| wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: size };
-        let view_dimension = wgpu::TextureViewDimension::D2;
-        let ty = match (slot, global.space) {
-            (_, naga::AddressSpace::Uniform) => buffer(wgpu::BufferBindingType::Uniform, true),
-            (_, naga::AddressSpace::Storage { access }) => {
-                buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(naga::StorageAccess::STORE) }, false)
-            }
-            (Slot::Sampler, _) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            (Slot::Texture(Unit::Output), _) => {
-                let format = if let Kernel::Shade { format, .. } = kernel { *format } else { COLOR_FORMAT };
-                wgpu::BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format, view_dimension }
-            }
-            _ => wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Float { filterable: is_sampled(handle) },
-                view_dimension,
-                multisampled: false,
-            },
-        };
-        let visibility = match slot {
-            _ if compute_entry.is_some() => wgpu::ShaderStages::COMPUTE,
-            Slot::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
-            _ => wgpu::ShaderStages::FRAGMENT,
-        };
-        entries.push(wgpu::BindGroupLayoutEntry { binding: slots.len() as u32, visibility, ty, count: None });
-        slots.push(slot);
-        handles.push(handle);
-    }
-    for (handle, binding) in handles.into_iter().zip(0..) {
-        module.global_variables[handle].binding = Some(naga::ResourceBinding { group: 0, binding });
-    }
-    Ok((module, slots, entries))
-}
-
-fn slot_named(name: &str, size: Option<NonZeroU64>) -> Option<Slot> {
-    let numbered = |prefix: &str| name.strip_prefix(prefix).and_then(|number| number.parse().ok());
-    Some(match name {
-        "draw" => Slot::Draw(size?),
-        "dispatch" | "sort" => Slot::Dispatch(size?),
-        "fxrun_values" => Slot::Values(size?),
-        "fxrun_sampler" | "picture_sampler" => Slot::Sampler,
-        "jobs" => Slot::Buffer(Buffer::Jobs),
-        "spans" => Slot::Buffer(Buffer::Spans),
-        "births" => Slot::Buffer(Buffer::Births),
-        "lanes" => Slot::Buffer(Buffer::Lanes),
-        "states" => Slot::Buffer(Buffer::States(0)),
-        "events" => Slot::Buffer(Buffer::Events),
-        "quads" => Slot::Buffer(Buffer::Quads),
-        "unsorted" => Slot::Buffer(Buffer::Unsorted),
-        "keys" => Slot::Buffer(Buffer::Keys),
-        "masks" => Slot::Buffer(Buffer::Masks),
-        "light" => Slot::Buffer(Buffer::Light),
-        "large" => Slot::Buffer(Buffer::Large),
-        "counters" => Slot::Buffer(Buffer::Counters),
-        "previous" => Slot::Texture(Unit::Previous),
-        "output" | "fxrun_output" => Slot::Texture(Unit::Output),
-        "host_depth" => Slot::Texture(Unit::Depth),
-        _ => Slot::Texture(numbered("picture_").map(Unit::Picture).or(numbered("fxrun_texture_").map(Unit::Input))?),
-    })
 }

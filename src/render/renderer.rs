@@ -115,6 +115,7 @@ impl Renderer {
     pub(crate) fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, snapshot: Snapshot, target: &Target) -> Result<(), Error> {
         let suits_adapter = if self.device_type == wgpu::DeviceType::DiscreteGpu { Executor::Compute } else { Executor::Raster };
         let executor = self.executor.or(snapshot.scene.config.executor).unwrap_or(suits_adapter);
+        self.pipelines.executor = executor;
         let request = Request { fuses: self.fuses, ..target.request(executor, self.pipelines.is_software)? };
         let device = self.resources.device.clone();
         let (wanted, limit) = (request.canvas(snapshot.scene).0, device.limits().max_texture_dimension_2d);
@@ -132,7 +133,16 @@ impl Renderer {
         let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let measurement = Measurement::new(&device, &mut plan);
         let (canvas, views) = (request.canvas(scene).0, vec![None; plan.textures.len()]);
-        let recorder = Recorder { encoder, resources: &mut self.resources, belt: &mut self.belt, plan: &plan, target, canvas, views };
+        let recorder = Recorder {
+            encoder,
+            resources: &mut self.resources,
+            belt: &mut self.belt,
+            plan: &plan,
+            target,
+            canvas,
+            views,
+            mirrored: Vec::new(),
+        };
         let recorded = recorder.record(&self.pipelines, measurement.as_ref());
         let recorded = pollster::block_on(scope.pop()).map_or(recorded, |_| Err(Error::Gpu("the GPU is out of memory".into())));
         match (&recorded, measurement) {
@@ -187,7 +197,7 @@ impl Renderer {
             .map(|(events, seconds)| (Snapshot { events, time: Time::from_seconds(seconds), ..snapshot }, true));
         for (snapshot, is_rehearsal) in early.into_iter().chain([(snapshot, false)]) {
             let Ok(plan) = Planner::default().plan(snapshot, &Request { is_rehearsal, ..*request }) else { continue };
-            for (kernel, _) in plan.passes.iter().flat_map(|pass| pass.work.calls()) {
+            for kernel in plan.passes.iter().flat_map(|pass| pass.work.calls()).map(|(kernel, _)| kernel).chain(&plan.spares) {
                 let related = kernel.siblings().into_iter().chain([kernel.clone()]);
                 missing.extend(related.filter(|kernel| self.pipelines.find(kernel).is_none()).map(|kernel| (hash::key(&kernel), kernel)));
             }

@@ -6,6 +6,7 @@ use glam::{UVec2, Vec4};
 use rustc_hash::FxHashMap;
 use wgpu::{TextureFormat, TextureUsages, util::DeviceExt};
 
+use super::software::MIRROR_WIDTH;
 use crate::{
     assets::Picture,
     particles::PAGE_LANES,
@@ -16,6 +17,8 @@ use crate::{
 const PATIENCE: u64 = 120;
 /// Bytes of idle pooled textures beyond which they go at once, as when a window is being resized.
 const IDLE_BYTES: u64 = 64 << 20;
+/// Buffers are whole rows of a mirror.
+const ROW_BYTES: u64 = 4 * MIRROR_WIDTH as u64;
 
 /// A texture with a number that no other has had, by which bind groups are found.
 #[derive(Clone)]
@@ -36,6 +39,8 @@ pub struct Resources {
     pub sampler: wgpu::Sampler,
     white: Arc<Picture>,
     buffers: FxHashMap<Buffer, Held<wgpu::Buffer>>,
+    /// By the serial number of the buffer that each is a copy of.
+    mirrors: FxHashMap<u64, View>,
     pool: FxHashMap<(UVec2, TextureFormat), Vec<View>>,
     kept: FxHashMap<u64, View>,
     /// Each lives as long as a scene holds its picture.
@@ -60,6 +65,7 @@ impl Resources {
             }),
             white: Arc::new(Picture::flat(UVec2::ONE, &[Vec4::ONE], false)),
             buffers: FxHashMap::default(),
+            mirrors: FxHashMap::default(),
             pool: FxHashMap::default(),
             kept: FxHashMap::default(),
             pictures: FxHashMap::default(),
@@ -70,7 +76,12 @@ impl Resources {
 
     /// How many GPU objects it holds.
     pub fn len(&self) -> usize {
-        self.buffers.len() + self.pool.values().map(Vec::len).sum::<usize>() + self.kept.len() + self.pictures.len() + self.groups.len()
+        self.buffers.len()
+            + self.mirrors.len()
+            + self.pool.values().map(Vec::len).sum::<usize>()
+            + self.kept.len()
+            + self.pictures.len()
+            + self.groups.len()
     }
 
     fn hold<T>(&mut self, handle: T) -> Held<T> {
@@ -95,6 +106,7 @@ impl Resources {
         });
         self.pictures.retain(|_, (picture, _)| picture.strong_count() > 0);
         self.buffers.retain(|_, buffer| frame - buffer.used <= PATIENCE);
+        self.mirrors.retain(|serial, _| self.buffers.values().any(|buffer| buffer.serial == *serial));
         self.hosted.retain(|view| frame - view.used <= 4);
         // A bind group holds on to what it binds.
         let patience = if self.len() + self.hosted.len() < before { 2 } else { PATIENCE };
@@ -112,10 +124,10 @@ impl Resources {
             }
             return;
         }
-        let size = (bytes + bytes / 8).max(4096).next_multiple_of(256).min(u64::from(PAGE_LANES) * 16).max(bytes);
+        let size = (bytes + bytes / 8 + 1).min(u64::from(PAGE_LANES) * 16).max(bytes).next_multiple_of(ROW_BYTES);
         let usage = match which {
             Buffer::Uniforms => wgpu::BufferUsages::UNIFORM,
-            Buffer::Quads => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX,
+            Buffer::Quads => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::VERTEX,
             _ => wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
         };
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
@@ -136,6 +148,26 @@ impl Resources {
     /// A buffer that has been reserved this frame.
     pub fn buffer(&self, which: Buffer) -> &Held<wgpu::Buffer> {
         &self.buffers[&which]
+    }
+
+    /// The texture that stands in for a reserved buffer, once its first `stale` bytes have been copied there.
+    pub fn mirror(&mut self, encoder: &mut wgpu::CommandEncoder, which: Buffer, stale: u64) -> View {
+        let Held { handle: buffer, serial, .. } = self.buffer(which).clone();
+        let view = self.mirrors.get(&serial).cloned().unwrap_or_else(|| {
+            let (size, usage) =
+                (UVec2::new(MIRROR_WIDTH, (buffer.size() / ROW_BYTES) as u32), TextureUsages::STORAGE_BINDING | TextureUsages::COPY_DST);
+            self.hold(self.device.create_texture(&descriptor(size, TextureFormat::R32Uint, usage, 1)).create_view(&Default::default()))
+        });
+        if stale > 0 {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(ROW_BYTES as u32), ..Default::default() };
+            let extent = wgpu::Extent3d { width: MIRROR_WIDTH, height: stale.div_ceil(ROW_BYTES) as u32, depth_or_array_layers: 1 };
+            encoder.copy_buffer_to_texture(
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                view.handle.texture().as_image_copy(),
+                extent,
+            );
+        }
+        self.mirrors.entry(serial).or_insert(view).clone()
     }
 
     /// A texture for the plan's. `canvas` is the one size that is not rounded up.

@@ -152,6 +152,55 @@ fn summed_light_matches_a_sum_in_doubles() {
 }
 
 #[test]
+fn faint_wide_smoke_is_drawn_coarsely_and_matches_a_blend_in_doubles() {
+    for (size, alpha, behind, coarse) in
+        [(48.0, 0.1, "", true), (100.0, 0.08, "Rect(size: 999, color: (0, 0, 0.5)),", true), (48.0, 0.5, "", false)]
+    {
+        let color = format!("(0.9, 0.5, 0.2, {alpha})");
+        let ron = format!(
+            "Scene(size: (201, 151), background: (0, 0, 0.5), nodes: [{behind} Emitter(rate: 40, lifetime: 2, shape: Point, speed: 0, blend: Normal,
+                position: Keys([(0, (-90, -50)), (1, (30, 10))]), start_size: {size}, start_color: {color}, end_color: {color})])"
+        );
+        let blended = |(x, y): (f64, f64)| {
+            let left = (0..40).map(|birth| (f64::from(birth) + 0.5) / 40.0).fold(1.0, |left, share| {
+                let gap = (x - (10.5 + 120.0 * share)).hypot(y - (125.5 - 60.0 * share));
+                left * (1.0 - alpha * (1.0 - 2.0 * gap / size).max(0.0).powi(2))
+            });
+            [(0.9, 0.0), (0.5, 0.0), (0.2, 0.5), (1.0, 1.0)].map(|(front, back)| (front + (back - front) * left) as f32)
+        };
+        let centres = (0..201 * 151).map(|index| (f64::from(index % 201) + 0.5, f64::from(index / 201) + 0.5));
+        let exact = Picture { width: 201, height: 151, pixels: centres.map(blended).collect() };
+        for executor in EXECUTORS {
+            let (mut host, mut player) = (host_on(executor), at(load(&ron), 1.0));
+            let codes = Picture { pixels: exact.pixels.iter().map(|pixel| pixel.map(|light| 255.0 * encode(light))).collect(), ..exact };
+            assert!(host.codes(&mut player).psnr(&codes) >= 45.0 && host.light(&mut player).largest_gap(&exact) <= 1.0 / 64.0);
+            assert_eq!(host.inspect(&mut player).passes.iter().any(|pass| pass.size[0] < 110 && pass.size[1] > 1), coarse);
+        }
+    }
+}
+
+#[test]
+fn gathered_particles_keep_their_place_in_the_order_and_compile_nothing_when_left_alone() {
+    let sparks = format!("Emitter({}, lifetime: 9, shape: Circle(radius: 20), {})", burst(2000), dots(0.2));
+    let fog = format!("Emitter({}, lifetime: 9, blend: Normal, start_size: 90, start_color: (0, 1, 0, 0.1))", burst(9));
+    let card = "Rect(size: 16, color: (1, 0, 0), opacity: Keys([(0.5, 1), (1, 0)]))".to_owned();
+    for nodes in [[&sparks, &fog, &card], [&card, &fog, &sparks], [&fog, &card, &card], [&card, &sparks, &sparks]] {
+        let ron = small(&nodes.map(String::as_str).join(", "));
+        for executor in EXECUTORS {
+            let (mut host, mut oracle) = (host_on(executor), host_on(executor));
+            (host.renderer.compile, oracle.renderer.fuses) = (fxrun::Compile::Ahead, false);
+            let (mut player, mut compiled) = (load(&ron), Vec::new());
+            for time in [0.1, 2.0] {
+                player.seek(time);
+                assert!(host.codes(&mut player).psnr(&oracle.codes(&mut player)) >= 45.0, "{ron}");
+                compiled.push(host.renderer.usage().compiled);
+            }
+            assert_eq!(compiled[0], compiled[1], "{ron}");
+        }
+    }
+}
+
+#[test]
 fn pools_of_any_size_update_every_particle() {
     for count in [1, 65, 4_194_241] {
         // Only a stepped particle meets the floor, and only one that does dies this early.
