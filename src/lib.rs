@@ -43,6 +43,7 @@ mod offscreen;
 mod particles;
 mod plan;
 mod post;
+mod readback;
 mod render;
 mod scene;
 mod syntax;
@@ -71,7 +72,8 @@ pub use frame::{DisplayState, EffectState, EmitterState, Inspection, PassState, 
 #[cfg(feature = "watch")]
 pub use live::Watch;
 pub use live::{EditHistory, EffectHandle, InstanceHandle, Player, Pose};
-pub use offscreen::{Gpu, Image, Offscreen};
+pub use offscreen::{Gpu, Offscreen};
+pub use readback::Image;
 pub use render::{Compile, Renderer, Target, Usage};
 pub use scene::{AlphaChoice, Config, Curve, ExecutorChoice as Executor, ExportConfig, Layer, WindowConfig};
 pub use wgpu;

@@ -8,7 +8,11 @@ use std::{
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::{Alpha, Compile, Error, Inspection, Player, Renderer, Target, render::descriptor};
+use crate::{
+    Alpha, Compile, Error, Image, Inspection, Player, Renderer, Target,
+    readback::{Readback, Spare},
+    render::descriptor,
+};
 
 /// A device that reports its failures instead of panicking.
 #[derive(Clone)]
@@ -89,17 +93,6 @@ impl Gpu {
     }
 }
 
-/// Pixels that were read back, in rows from the top.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
-    /// Pixels in a row.
-    pub width: u32,
-    /// Rows.
-    pub height: u32,
-    /// Red, green, blue and alpha of each pixel.
-    pub bytes: Vec<u8>,
-}
-
 /// Draws frames into memory.
 ///
 /// ```
@@ -114,7 +107,7 @@ pub struct Offscreen {
     /// Its renderer, which compiles on demand.
     pub renderer: Renderer,
     target: Option<wgpu::TextureView>,
-    spare: Vec<wgpu::Buffer>,
+    spare: Spare,
     in_flight: VecDeque<(wgpu::Buffer, wgpu::SubmissionIndex, UVec2, u32)>,
 }
 
@@ -123,13 +116,13 @@ impl Offscreen {
     pub fn new(gpu: Gpu) -> Self {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
         renderer.compile = Compile::OnDemand;
-        Self { gpu, renderer, target: None, spare: Vec::new(), in_flight: VecDeque::new() }
+        Self { gpu, renderer, target: None, spare: Spare::default(), in_flight: VecDeque::new() }
     }
 
     /// The frame at the player's time, as `fxrun render` writes it: 8-bit sRGB with straight alpha. Waits for the GPU.
     pub fn render(&mut self, player: &mut Player, size: [u32; 2]) -> Result<Image, Error> {
         self.submit(player, size.into(), TextureFormat::Rgba8Unorm, None, |target| target.with_alpha(Alpha::Straight))?;
-        self.receive()
+        Ok(self.receive()?.image())
     }
 
     /// Draws that frame and reports on it, with alive counts and passes. Waits for the GPU.
@@ -166,7 +159,8 @@ impl Offscreen {
         }
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         player.draw(&mut self.renderer, &mut encoder, &adjust(Target { backdrop, ..Target::new(&view) }))?;
-        let buffer = self.spare.pop().filter(|buffer| buffer.size() == bytes).unwrap_or_else(|| {
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let buffer = spare.filter(|buffer| buffer.size() == bytes).unwrap_or_else(|| {
             let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
             self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("readback"),
@@ -188,17 +182,9 @@ impl Offscreen {
     }
 
     /// Waits for the oldest frame in flight.
-    pub(crate) fn receive(&mut self) -> Result<Image, Error> {
+    pub(crate) fn receive(&mut self) -> Result<Readback, Error> {
         let (buffer, submission, size, row) = self.in_flight.pop_front().ok_or_else(|| Error::Invalid("no frame is in flight".into()))?;
         self.gpu.wait(Some(submission))?;
-        // On a shared device another thread may be the one that finishes the mapping.
-        let mapped =
-            std::iter::repeat_with(|| buffer.get_mapped_range(..).inspect_err(|_| std::thread::sleep(std::time::Duration::from_millis(1))));
-        let mapped = mapped.take(5000).find_map(Result::ok).ok_or_else(|| Error::Gpu("a frame could not be read back".into()))?;
-        let bytes = mapped.chunks(mapped.len() / size.y as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat();
-        drop(mapped);
-        buffer.unmap();
-        self.spare.push(buffer);
-        Ok(Image { width: size.x, height: size.y, bytes })
+        Readback::new(buffer, size, row as usize, self.spare.clone())
     }
 }

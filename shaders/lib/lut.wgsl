@@ -12,7 +12,7 @@ fn fxrun_table_place(table: texture_2d<f32>, header: i32, rgb: vec3f) -> vec3f {
 
 fn fxrun_look_up(table: texture_2d<f32>, color: vec3f) -> vec3f {
     var rgb = color;
-    let entries = i32(fxrun_table_row(table, 0).w);
+    let entries = select(0, i32(fxrun_table_row(table, 0).w), FXRUN_1D_TABLES);
     if entries > 0 {
         let place = fxrun_table_place(table, 0, rgb);
         let row = min(vec3i(place), vec3i(entries - 2)) + 4;

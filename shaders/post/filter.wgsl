@@ -38,17 +38,20 @@ fn halve(pixel: vec2f) -> vec4f {
     return 0.25 * (tap(middle - side) + tap(middle + side) + tap(middle + vec2f(side.x, -side.y)) + tap(middle + vec2f(-side.x, side.y)));
 }
 
-// Each bilinear tap reads two texels.
+// Each bilinear tap reads two texels. The loop tests at its end, since the software adapter runs a turn to its end in any case.
 fn gaussian(pixel: vec2f) -> vec4f {
     let falloff = -0.5 / (fxrun_values.amount * fxrun_values.amount);
     var sum = tap(pixel);
     var total = 1.0;
-    for (var near = 1.0; near <= fxrun_values.reach; near += 2.0) {
+    var near = 1.0;
+    loop {
         let weights = exp(falloff * vec2f(near * near, (near + 1.0) * (near + 1.0)));
         let weight = weights.x + weights.y;
         let offset = fxrun_values.along * (near + weights.y / max(weight, 1e-30));
         sum += weight * (tap(pixel - offset) + tap(pixel + offset));
         total += 2.0 * weight;
+        near += 2.0;
+        continuing { break if near > fxrun_values.reach; }
     }
     return sum / total;
 }

@@ -73,6 +73,11 @@ pub fn parse_cube(source: &Arc<Source>) -> Result<Picture, Diagnostic> {
     Ok(Picture::flat(UVec2::new(WIDTH as u32, (texels.len() / WIDTH) as u32), &texels, true))
 }
 
+/// Whether a picture is a packed table that has a 1D part.
+pub fn has_1d_part(picture: &Picture) -> bool {
+    picture.exact && bytemuck::pod_read_unaligned::<Vec4>(&picture.levels[0][..size_of::<Vec4>()]).w > 0.0
+}
+
 fn numbers<const N: usize>(source: &Arc<Source>, line: &str, text: &str) -> Result<[f32; N], Diagnostic> {
     let number = |word: &str| {
         let wrong = || Diagnostic::error(format!("expected a finite number, found `{word}`")).at(&Span::of(source, word));

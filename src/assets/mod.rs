@@ -6,7 +6,7 @@ mod source;
 mod store;
 mod text;
 
-pub use lut::parse_cube;
+pub use lut::{has_1d_part, parse_cube};
 pub use picture::{Picture, PictureFormat, decode_image};
 pub use source::{AssetSource, Examples, FileSystem, Memory};
 pub use store::{Assets, File};

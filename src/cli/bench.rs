@@ -31,6 +31,9 @@ pub struct Bench {
     /// Save the last frame
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
+    /// Also time the frames as a PNG sequence: drawing alone, encoding alone, and both
+    #[arg(long)]
+    bake: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -84,12 +87,13 @@ pub fn bench(mut player: Player, mut offscreen: Offscreen, options: &Bench, star
         times.sort_by(f64::total_cmp);
         pass.gpu_ms = times.get(times.len() / 2).copied();
     }
+    let baking = options.bake.then(|| export::time_sequence(&mut offscreen, &mut player, size, options.frames.into())).transpose()?;
     let (adapter, alive) = (gpu.device.adapter_info().name, reports[0].emitters.iter().map(|emitter| emitter.alive).sum::<u64>());
     if options.json {
         let (size, frames) = (size.to_array(), options.frames);
         let figures = json!({
             "adapter": adapter, "size": size, "frames": frames, "ms_per_frame": ms_per_frame, "cpu_ms_per_frame": cpu_ms_per_frame,
-            "first_frame_ms": first_frame_ms, "peak_rss_mib": peak_rss_mib, "alive": alive, "passes": passes,
+            "first_frame_ms": first_frame_ms, "peak_rss_mib": peak_rss_mib, "alive": alive, "passes": passes, "bake": baking,
         });
         say(format_args!("{figures:#}"));
     } else {
@@ -97,6 +101,13 @@ pub fn bench(mut player: Player, mut offscreen: Offscreen, options: &Bench, star
         say(format_args!(
             "{ms_per_frame:.3} ms a frame, of which {cpu_ms_per_frame:.3} ms on the CPU; first frame after {first_frame_ms:.0} ms"
         ));
+        if let Some(times) = baking {
+            let (drawing, encoding) = (times.drawing_ms, times.encoding_ms);
+            say(format_args!(
+                "{:.3} ms a frame as a PNG sequence; drawing alone {drawing:.3} ms, encoding alone {encoding:.3} ms",
+                times.together_ms
+            ));
+        }
         passes.iter().for_each(|pass| {
             say(format_args!("{:9.3} ms  {} ({}×{})", pass.gpu_ms.unwrap_or(f64::NAN), pass.label, pass.size[0], pass.size[1]))
         });

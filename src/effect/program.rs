@@ -15,6 +15,8 @@ pub struct Program {
     pub linear: bool,
     /// Whether there is a background behind everything.
     pub opaque: bool,
+    /// Whether any colour table that it reads has a 1D part.
+    pub has_1d_tables: bool,
     pub input: Input,
     pub steps: Vec<Step>,
     pub output: Output,
@@ -155,7 +157,7 @@ impl Program {
             text,
             gathering,
             glue::resources(slot, texture),
-            wgsl::library(),
+            wgsl::library(self.has_1d_tables),
             wgsl::join(&["post/frame", "post/source", "post/display", "post/region"]),
         ]
         .join("\n")

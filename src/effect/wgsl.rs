@@ -12,9 +12,9 @@ pub fn join(paths: &[&str]) -> String {
     paths.iter().map(|path| file(path).unwrap_or_else(|| panic!("shaders/{path}.wgsl is embedded"))).collect::<Vec<_>>().join("\n")
 }
 
-/// The functions that every effect and material may call.
-pub fn library() -> String {
-    join(&["lib/color", "lib/hash", "lib/noise", "lib/geometry", "lib/lut"])
+/// The functions that every effect and material may call. Most colour tables have no 1D part, so it can be left out.
+pub fn library(has_1d_tables: bool) -> String {
+    format!("const FXRUN_1D_TABLES = {has_1d_tables};\n{}", join(&["lib/color", "lib/hash", "lib/noise", "lib/geometry", "lib/lut"]))
 }
 
 /// An identifier that may name a module-level symbol: no member, attribute or comment.

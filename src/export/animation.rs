@@ -64,16 +64,17 @@ fn distance(a: [u8; 3], b: [u8; 3]) -> i32 {
 
 pub fn gif(frames: Frames, palette: &Palette, fps: f64, is_opaque: bool, path: &Path) -> anyhow::Result<Pending> {
     let (pending, mut frames) = (Pending::new(path)?, frames.peekable());
-    let first = &frames.peek().context("there are no frames")?.1;
-    let [width, height] = [first.width, first.height].map(|side| side.min(u16::MAX.into()) as u16);
+    let size = frames.peek().context("there are no frames")?.1.size;
+    let [width, height] = size.to_array().map(|side| side.min(u16::MAX.into()) as u16);
     let mut colors = palette.colors.concat();
     colors.resize(3 * 256, 0);
     let failed = |error: gif::EncodingError| cannot_write(path)(std::io::Error::other(error));
     let mut encoder = gif::Encoder::new(BufWriter::new(pending.file.as_file()), width, height, &colors).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut shown = Vec::new();
-    for (index, image) in frames {
-        let rows = image.bytes.par_chunks(4 * image.width as usize).enumerate();
+    for (index, frame) in frames {
+        let pixels = frame.pixels();
+        let rows = pixels.par_chunks(4 * size.x as usize).enumerate();
         let indices: Vec<u8> = rows
             .flat_map_iter(|(y, row)| row.as_chunks::<4>().0.iter().enumerate().map(move |(x, &pixel)| palette.index(pixel, x, y)))
             .collect();
@@ -104,12 +105,12 @@ pub fn gif(frames: Frames, palette: &Palette, fps: f64, is_opaque: bool, path: &
 
 pub fn apng(frames: Frames, count: u32, fps: f64, path: &Path) -> anyhow::Result<Pending> {
     let (pending, mut frames) = (Pending::new(path)?, frames.peekable());
-    let mut encoder = png_encoder(pending.file.as_file(), &frames.peek().context("there are no frames")?.1, true);
+    let mut encoder = png_encoder(pending.file.as_file(), frames.peek().context("there are no frames")?.1.size, true);
     let scale = (60000.0 / fps).floor().clamp(1.0, 1000.0);
     encoder.set_animated(count, 0)?;
     encoder.set_frame_delay(scale as u16, (fps * scale).round().max(1.0) as u16)?;
     let failed = |error: png::EncodingError| cannot_write(path)(error.into());
     let mut writer = encoder.write_header().map_err(failed)?;
-    frames.try_for_each(|(_, image)| writer.write_image_data(&image.bytes)).and(writer.finish()).map_err(failed)?;
+    frames.try_for_each(|(_, frame)| writer.write_image_data(&frame.pixels())).and(writer.finish()).map_err(failed)?;
     Ok(pending)
 }

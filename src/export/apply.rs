@@ -13,9 +13,10 @@ use rayon::prelude::*;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
-    bake::{parse_seconds, sequence},
+    bake::parse_seconds,
     output::{Format, Output, extension, spare_inputs},
     pump::{is_interrupted, progress, pump},
+    sequence::sequence,
     still::{Encoding, encode_picture},
     video,
 };
@@ -184,7 +185,7 @@ fn picture(
     };
     let bytes = if is_wide { bytemuck::cast_slice(&picture.into_rgba32f()).to_vec() } else { picture.into_rgba8().into_raw() };
     developer.submit(offscreen, &Image { width: size.x, height: size.y, bytes }, !is_light, fitting, encoding)?;
-    let result = offscreen.receive()?;
+    let result = offscreen.receive()?.image();
     drop(turn);
     encoding.write(cropped(result, fitting.result), &output.path)
 }

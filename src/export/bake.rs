@@ -1,10 +1,6 @@
 //! `fxrun render`.
 
-use std::{
-    ops::Range,
-    path::PathBuf,
-    sync::{Mutex, PoisonError},
-};
+use std::{ops::Range, path::PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use glam::UVec2;
@@ -14,6 +10,7 @@ use super::{
     fit::{self, Coverage},
     output::{Format, Output, parse_size, spare_inputs},
     pump::{Frames, pump},
+    sequence::sequence,
     sheet::{Sheet, spread_color},
     still::{Encoding, added_light_path},
     video,
@@ -179,7 +176,7 @@ pub fn bake(offscreen: &mut Offscreen, player: &mut Player, options: &Bake) -> a
     let palette = (output.format == Format::Gif).then(|| {
         let sampled = (0..count)
             .step_by(count.div_ceil(PALETTE_FRAMES) as usize)
-            .map(|index| submit(offscreen, index).and_then(|_| Ok(offscreen.receive()?)));
+            .map(|index| submit(offscreen, index).and_then(|_| Ok(offscreen.receive()?.image())));
         Palette::new(&sampled.collect::<anyhow::Result<Vec<_>>>()?)
     });
     let files = pump(offscreen, count, submit, |frames| match (output.format, palette, sheet) {
@@ -193,28 +190,11 @@ pub fn bake(offscreen: &mut Offscreen, player: &mut Player, options: &Bake) -> a
     Ok(written)
 }
 
-/// Each frame is a file of its own, so all cores encode at once. These threads wait for frames,
-/// so they are not rayon's: drawing needs those.
-pub fn sequence(frames: Frames, output: &Output, first: u64, encoding: Encoding) -> anyhow::Result<()> {
-    let frames = Mutex::new(Some(frames));
-    let queue = || frames.lock().unwrap_or_else(PoisonError::into_inner);
-    let work = || {
-        let written = std::iter::from_fn(|| queue().as_mut()?.next())
-            .try_for_each(|(index, image)| encoding.write(image, &output.path_of(first + index)));
-        // A failure ends the job for the others too.
-        written.inspect_err(|_| *queue() = None)
-    };
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..std::thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
-}
-
 fn flipbook(frames: Frames, sheet: &Sheet, encoding: Encoding, is_opaque: bool, options: &Bake) -> anyhow::Result<Vec<Pending>> {
     let (path, [width, height], mut coverage) = (&options.output, sheet.size()?.to_array(), Coverage::default());
     let mut wholes = vec![Image { width, height, bytes: Vec::new() }; 1 + usize::from(encoding.alpha == AlphaChoice::Split)];
     let is_straight = encoding.alpha != AlphaChoice::Premultiplied && encoding.format != Format::Exr;
-    for (index, image) in frames {
+    for (index, image) in frames.map(|(index, frame)| (index, frame.image())) {
         coverage.note(&image, is_opaque);
         for (whole, mut cell) in wholes.iter_mut().zip(encoding.layers(image)) {
             if is_straight && sheet.padding == 0 {

@@ -8,7 +8,7 @@ use std::sync::{
 use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{Image, Offscreen};
+use crate::{Offscreen, readback::Readback};
 
 const IN_FLIGHT: u64 = 3;
 
@@ -24,7 +24,7 @@ pub fn is_interrupted() -> bool {
 }
 
 /// Frames in order, each with its index.
-pub type Frames = mpsc::IntoIter<(u64, Image)>;
+pub type Frames = mpsc::IntoIter<(u64, Readback)>;
 
 pub fn progress(expected: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left").unwrap_or(ProgressStyle::default_bar());

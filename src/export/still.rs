@@ -1,16 +1,18 @@
 //! One frame as a file.
 
 use std::{
-    io::Cursor,
+    fs::File,
+    io::{BufWriter, Cursor, Write},
     path::{Path, PathBuf},
 };
 
-use glam::{Vec3, Vec4};
+use anyhow::Context;
+use glam::{UVec2, Vec3, Vec4};
 use image::{DynamicImage, RgbaImage};
 use wgpu::TextureFormat;
 
 use super::output::Format;
-use crate::{Alpha, AlphaChoice, Image, Target, atomic::Pending, effect::Output};
+use crate::{Alpha, AlphaChoice, Image, Target, atomic::Pending, effect::Output, readback::Readback};
 
 #[derive(Clone, Copy)]
 pub struct Encoding {
@@ -26,11 +28,13 @@ pub fn floats(image: &Image) -> Vec<Vec4> {
     bytemuck::pod_collect_to_vec(&image.bytes)
 }
 
-pub fn png_encoder<W: std::io::Write>(writer: W, image: &Image, is_hurried: bool) -> png::Encoder<'static, W> {
-    let mut encoder = png::Encoder::new(writer, image.width, image.height);
+pub fn png_encoder<W: Write>(writer: W, size: UVec2, is_hurried: bool) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(writer, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(if is_hurried { png::Compression::Fast } else { png::Compression::Balanced });
+    // On dithered frames, trying every filter on each row takes a quarter longer and saves nothing.
+    encoder.set_filter(if is_hurried { png::Filter::Sub } else { png::Filter::Adaptive });
     encoder
 }
 
@@ -49,6 +53,10 @@ impl Encoding {
         }
     }
 
+    fn stores_as_drawn(self) -> bool {
+        self.texture_format() == TextureFormat::Rgba8Unorm || self.format == Format::Exr
+    }
+
     pub fn aim<'a>(self, target: Target<'a>) -> Target<'a> {
         // A format without alpha shows the picture over black, which is its premultiplied colour.
         let has_alpha = !matches!(self.format, Format::Video("mp4") | Format::Other(image::ImageFormat::Jpeg));
@@ -61,7 +69,7 @@ impl Encoding {
 
     /// A frame as it was read back, as the pictures to store: one, or the blended and the added.
     pub fn layers(self, image: Image) -> Vec<Image> {
-        if self.texture_format() == TextureFormat::Rgba8Unorm || self.format == Format::Exr {
+        if self.stores_as_drawn() {
             return vec![image];
         }
         let texels = floats(&image);
@@ -84,45 +92,55 @@ impl Encoding {
 
     /// Encodes [`Self::layers`], ready to be committed.
     pub fn prepare(self, layers: &[Image], path: &Path) -> anyhow::Result<Vec<Pending>> {
-        layers
-            .iter()
-            .zip([path.to_owned(), added_light_path(path)])
-            .map(|(layer, path)| Ok(Pending::holding(&path, &self.encode(layer)?)?))
-            .collect()
+        let paths = [path.to_owned(), added_light_path(path)];
+        layers.iter().zip(paths).map(|(layer, path)| self.pending(UVec2::new(layer.width, layer.height), &layer.bytes, &path)).collect()
     }
 
     pub fn write(self, image: Image, path: &Path) -> anyhow::Result<()> {
         Ok(self.prepare(&self.layers(image), path)?.into_iter().try_for_each(Pending::commit)?)
     }
 
-    fn encode(self, image: &Image) -> anyhow::Result<Vec<u8>> {
-        let mut bytes = Cursor::new(Vec::new());
+    /// The same, without a copy of the frame where none is needed.
+    pub fn write_frame(self, frame: &Readback, path: &Path) -> anyhow::Result<()> {
+        if !self.stores_as_drawn() {
+            return self.write(frame.image(), path);
+        }
+        Ok(self.pending(frame.size, &frame.pixels(), path)?.commit()?)
+    }
+
+    fn pending(self, size: UVec2, pixels: &[u8], path: &Path) -> anyhow::Result<Pending> {
+        let pending = Pending::new(path)?;
+        self.encode(size, pixels, BufWriter::new(pending.file.as_file())).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(pending)
+    }
+
+    fn encode(self, size: UVec2, pixels: &[u8], mut file: BufWriter<&File>) -> anyhow::Result<()> {
         match self.format {
             Format::Exr => {
                 use exr::prelude::{SpecificChannels, Vec2, WritableImage};
-                let (texels, size) = (floats(image), (image.width as usize, image.height as usize));
+                let (texels, size) = (pixels.as_chunks::<16>().0, (size.x as usize, size.y as usize));
                 let halves = SpecificChannels::rgba(|Vec2(x, y): Vec2<usize>| {
-                    let [r, g, b, a] = texels[y * size.0 + x].to_array().map(half::f16::from_f32);
+                    let [r, g, b, a] = bytemuck::cast::<_, [f32; 4]>(texels[y * size.0 + x]).map(half::f16::from_f32);
                     (r, g, b, a)
                 });
                 exr::image::Image::from_encoded_channels(size, exr::image::Encoding::SMALL_LOSSLESS, halves)
                     .write()
                     .non_parallel()
-                    .to_buffered(&mut bytes)?;
+                    .to_buffered(&mut file)?;
             }
             Format::Other(format) => {
-                let picture = DynamicImage::from(RgbaImage::from_raw(image.width, image.height, image.bytes.clone()).unwrap_or_default());
-                return encode_picture(&picture, format);
+                let picture = DynamicImage::from(RgbaImage::from_raw(size.x, size.y, pixels.into()).unwrap_or_default());
+                file.write_all(&encode_picture(&picture, format)?)?;
             }
             _ => {
-                let mut encoder = png_encoder(&mut bytes, image, self.is_hurried);
+                let mut encoder = png_encoder(&mut file, size, self.is_hurried);
                 encoder.set_depth(if self.is_deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
                 let mut writer = encoder.write_header()?;
-                writer.write_image_data(&image.bytes)?;
+                writer.write_image_data(pixels)?;
                 writer.finish()?;
             }
         }
-        Ok(bytes.into_inner())
+        Ok(file.flush()?)
     }
 }
 

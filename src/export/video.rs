@@ -55,7 +55,7 @@ impl Drop for Tool {
 /// `rate` is a number or a fraction. Any sound is taken from `sound`.
 pub fn encode(frames: Frames, container: &str, rate: &str, is_opaque: bool, sound: Option<&Path>, path: &Path) -> anyhow::Result<Pending> {
     let (pending, mut frames) = (Pending::new(path)?, frames.peekable());
-    let Image { width, height, .. } = frames.peek().context("there are no frames")?.1;
+    let [width, height] = frames.peek().context("there are no frames")?.1.size.to_array();
     let (codec, pixels) = match (container, is_opaque) {
         ("mp4", _) => ("-c:v libx264 -crf 15 -preset fast -movflags +faststart", "yuv420p"),
         ("webm", _) => (
@@ -113,7 +113,7 @@ pub fn encode(frames: Frames, container: &str, rate: &str, is_opaque: bool, soun
         command.arg(file_argument(pending.file.path())).stdin(Stdio::piped())
     })?;
     let mut input = ffmpeg.child.stdin.take().context("ffmpeg has no input")?;
-    let written = frames.try_for_each(|(_, image)| input.write_all(&image.bytes));
+    let written = frames.try_for_each(|(_, frame)| input.write_all(&frame.pixels()));
     drop(input);
     ffmpeg.finish()?;
     written.context("ffmpeg stopped reading")?;

@@ -12,6 +12,7 @@ use super::{
     planner::{Painter, Stage},
 };
 use crate::{
+    assets::has_1d_part,
     effect::{Input, Output, Program, Step},
     post::Applied,
     scene::Curve,
@@ -52,6 +53,10 @@ impl Link<'_> {
 
     fn is_transient(&self) -> bool {
         matches!(self, Self::Effect(effect) if effect.is_transient)
+    }
+
+    fn has_1d_table(&self) -> bool {
+        matches!(self, Self::Effect(effect) if effect.pictures.iter().flatten().any(|picture| has_1d_part(picture)))
     }
 
     fn needs_a_texture(&self) -> bool {
@@ -147,7 +152,14 @@ impl Painter<'_> {
             }
         }
         let steps = links.iter().map(|link| self.step(link)).collect();
-        let program = Program { linear: stage.world.scene.is_linear(), opaque: stage.is_opaque, input: to.input, steps, output: to.output };
+        let program = Program {
+            linear: stage.world.scene.is_linear(),
+            opaque: stage.is_opaque,
+            has_1d_tables: links.iter().any(Link::has_1d_table),
+            input: to.input,
+            steps,
+            output: to.output,
+        };
         let reading = |input| Body::Program(Program { input, ..program.clone() });
         let (mut bindings, mut body) = (self.program_bindings(&values, textures), reading(to.input));
         if self.request.is_rehearsal && can_gather {

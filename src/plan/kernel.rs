@@ -53,7 +53,7 @@ impl Shading {
             "{constants} const MATERIAL = {};\n{}\n{files}\n{}",
             material.is_some(),
             material_source(material.as_deref()),
-            wgsl::library()
+            wgsl::library(true)
         )
     }
 }
