@@ -68,13 +68,10 @@ fn texel_or(pixel: vec2f, outside: vec4f) -> vec4f {
     return select(outside, textureLoad(fxrun_texture_0, vec2i(inside), 0), all(inside == pixel));
 }
 
-// Brings a host's picture into the scene's space. `along` is its corner, `second.zw` its texels for each
-// pixel; `second.x` says whether its alpha is straight, `amount` whether to decode (1) or encode (−1).
+// Places a host's picture. `along` is its corner, and `second.zw` its texels for each pixel.
 fn bring_in(pixel: vec2f) -> vec4f {
-    let c = max(texel_or((pixel - fxrun_values.along) * fxrun_values.second.zw, vec4f()), vec4f());
-    let rgb = select(select(c.rgb, srgb_decode(c.rgb), fxrun_values.amount > 0.0), srgb_encode(c.rgb), fxrun_values.amount < 0.0);
-    let alpha = max(min(c.a, 1.0), fxrun_values.other);
-    return vec4f(min(rgb * select(1.0, alpha, fxrun_values.second.x > 0.0), vec3f(65504.0)), alpha);
+    let texel = texel_or((pixel - fxrun_values.along) * fxrun_values.second.zw, vec4f());
+    return fxrun_import(texel, fxrun_values.amount, fxrun_values.second.x > 0.0, fxrun_values.other);
 }
 
 // The distance to the silhouette along the pixel's own row.

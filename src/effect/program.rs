@@ -30,6 +30,8 @@ pub enum Input {
     Nearest,
     /// The mean of a square of texels, each taken through the steps first.
     Mean(u32),
+    /// The texel under the pixel, as a file has it: to be decoded (1) or encoded (−1).
+    File { conversion: i8, is_straight: bool },
     /// No texture: particles over the clear colour.
     Gathered(Gathered),
 }
@@ -158,7 +160,7 @@ impl Program {
             gathering,
             glue::resources(slot, texture),
             wgsl::library(self.has_1d_tables),
-            wgsl::join(&["post/frame", "post/source", "post/display", "post/region"]),
+            wgsl::join(&["post/frame", "post/import", "post/source", "post/display", "post/region"]),
         ]
         .join("\n")
     }
@@ -167,6 +169,9 @@ impl Program {
         match self.input {
             Input::Same => "let c = fxrun_steps(pixel, fxrun_load(vec2i(pixel)));".into(),
             Input::Nearest => "let c = fxrun_steps(pixel, fxrun_load_resized(pixel));".into(),
+            Input::File { conversion, is_straight } => {
+                format!("let c = fxrun_steps(pixel, fxrun_import(fxrun_load(vec2i(pixel)), {conversion}.0, {is_straight}, 0.0));")
+            }
             Input::Gathered(gathered) => format!("let c = fxrun_steps(pixel, {});", gathered.over("draw.clear")),
             Input::Mean(n) => {
                 let tap = |index: u32| format!("fxrun_tap(vec2i(pixel) * {n} + vec2i({}, {}))", index % n, index / n);

@@ -119,9 +119,13 @@ impl Painter<'_> {
     }
 
     fn pass(&mut self, stage: &Stage, mut surface: Surface, links: &[Link], to: Destination) -> Texture {
-        // Where particles are all that was drawn, a pass that reads only its own pixel needs no picture of them.
-        let can_gather = self.request.fuses && to.input == Input::Same && !links.iter().any(Link::needs_a_texture);
-        let (area, gathered) = (surface.area, std::mem::take(&mut surface.gathered));
+        let (area, reads_own_pixel) = (surface.area, to.input == Input::Same && !links.iter().any(Link::needs_a_texture));
+        if surface.reading != Input::Same && !reads_own_pixel {
+            surface = Surface::over(area, self.pass(stage, surface, &[], Destination::WORKING), stage.is_opaque);
+        }
+        let own_input = if to.input == Input::Same { surface.reading } else { to.input };
+        // Where particles are all that was drawn, such a pass needs no picture of them.
+        let (can_gather, gathered) = (reads_own_pixel && self.request.fuses, std::mem::take(&mut surface.gathered));
         let waiting = surface.waiting.take_if(|_| can_gather && surface.texture.is_none());
         let input = waiting.is_none().then(|| self.finish(surface));
         let target = to.target.unwrap_or_else(|| self.plan.texture(area.size, Storage::Color));
@@ -156,15 +160,15 @@ impl Painter<'_> {
             linear: stage.world.scene.is_linear(),
             opaque: stage.is_opaque,
             has_1d_tables: links.iter().any(Link::has_1d_table),
-            input: to.input,
+            input: own_input,
             steps,
             output: to.output,
         };
         let reading = |input| Body::Program(Program { input, ..program.clone() });
-        let (mut bindings, mut body) = (self.program_bindings(&values, textures), reading(to.input));
+        let (mut bindings, mut body) = (self.program_bindings(&values, textures), reading(own_input));
         if self.request.is_rehearsal && can_gather {
             // Whatever else is drawn now may be absent later.
-            let inputs = gathered.into_iter().map(Input::Gathered).chain([Input::Same]);
+            let inputs = gathered.into_iter().map(Input::Gathered).chain([own_input]);
             let kernels: Vec<_> = inputs.map(|input| self.kernel(reading(input), target)).collect();
             self.plan.spares.extend(kernels);
         }

@@ -13,7 +13,7 @@ use super::{
     planner::{Painter, Stage},
 };
 use crate::{
-    effect::Gathered,
+    effect::{Gathered, Input},
     frame::{Content, Item},
     post::material_values,
     value::{Blend, Quad, QuadKind, SLOT_SHIFT, quad_bits},
@@ -33,20 +33,22 @@ pub struct Surface {
     pub clear: Vec4,
     /// `None` while it is still all `clear`.
     pub texture: Option<Texture>,
+    /// How the texture must be read. Nothing is drawn on a file.
+    pub reading: Input,
     /// Particles that the next pass must lay over it.
     pub waiting: Option<Waiting>,
     /// Each way in which particles have been gathered for it.
     pub gathered: Vec<Gathered>,
-    is_opaque: bool,
+    pub is_opaque: bool,
 }
 
 impl Surface {
     pub fn cleared(area: Area, clear: Vec4, is_opaque: bool) -> Self {
-        Self { area, clear, texture: None, waiting: None, gathered: Vec::new(), is_opaque }
+        Self { area, clear, texture: None, reading: Input::Same, waiting: None, gathered: Vec::new(), is_opaque }
     }
 
     pub fn over(area: Area, texture: Texture, is_opaque: bool) -> Self {
-        Self { area, clear: Vec4::ZERO, texture: Some(texture), waiting: None, gathered: Vec::new(), is_opaque }
+        Self { area, clear: Vec4::ZERO, texture: Some(texture), reading: Input::Same, waiting: None, gathered: Vec::new(), is_opaque }
     }
 }
 

@@ -66,7 +66,7 @@ impl Kernel {
                     Body::Program(program) => program.wgsl(),
                     Body::Filter(name) => format!(
                         "{}\nfn shade(pixel: vec2f) -> vec4f {{ return {name}(pixel); }}",
-                        wgsl::join(&["lib/color", "post/filter"])
+                        wgsl::join(&["lib/color", "post/import", "post/filter"])
                     ),
                     Body::Resolve { gathered, reads_previous, .. } => {
                         let laid = gathered.over(if *reads_previous { "textureLoad(previous, vec2i(pixel), 0)" } else { "draw.clear" });

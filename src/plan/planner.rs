@@ -218,15 +218,23 @@ impl Painter<'_> {
             return self.draw(stage, Surface::cleared(area, color::premultiply(stage.background), stage.is_opaque), &frame.world);
         };
         let file = backdrop.file.filter(|_| area.size == self.request.size).unwrap_or(area);
+        let conversion = i8::from(backdrop.is_encoded) - i8::from(!stage.world.scene.is_linear());
+        let source = self.plan.texture(backdrop.size, Storage::Backdrop);
+        if backdrop.file == Some(area) && self.request.fuses {
+            // The first pass reads the file itself, so its colours are never rounded to half floats.
+            return Surface {
+                reading: Input::File { conversion, is_straight: backdrop.is_straight },
+                ..Surface::over(area, source, false)
+            };
+        }
         let values = Filter {
             size: backdrop.size.as_vec2(),
-            amount: f32::from(backdrop.is_encoded) - f32::from(!stage.world.scene.is_linear()),
+            amount: conversion.into(),
             along: file.origin.as_vec2(),
             other: f32::from(backdrop.is_opaque),
             second: Vec4::from((Vec2::splat(f32::from(backdrop.is_straight)), backdrop.size.as_vec2() / file.size.as_vec2())),
             ..Filter::default()
         };
-        let source = self.plan.texture(backdrop.size, Storage::Backdrop);
         let brought = self.filter("bring_in", values, &[source], area.size);
         self.draw(stage, Surface::over(area, brought, stage.is_opaque), &frame.world)
     }

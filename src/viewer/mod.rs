@@ -3,6 +3,7 @@
 mod inspector;
 mod navigation;
 mod screen;
+mod swapchain;
 
 use std::time::{Duration, Instant};
 

@@ -1,13 +1,17 @@
-//! The window's surface, and one frame on it.
+//! The window, and one frame on it.
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use glam::{UVec2, Vec2};
-use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
+use wgpu::{TextureFormat, TextureUsages};
 use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
 
-use super::{Options, inspector::Inspector};
+use super::{
+    Options,
+    inspector::Inspector,
+    swapchain::{Swapchain, WindowSurface},
+};
 use crate::{Compile, Gpu, Renderer, Target, control::Session, render::descriptor, world::Bounds};
 
 pub struct Screen {
@@ -16,10 +20,7 @@ pub struct Screen {
     pub renderer: Renderer,
     /// The least time between frames; a display that does not pace them would otherwise be flooded.
     pub frame_interval: Duration,
-    instance: wgpu::Instance,
-    surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
-    is_configured: bool,
+    surface: WindowSurface,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     /// What the scene is drawn into while the inspector's panels take part of the window.
@@ -65,7 +66,8 @@ impl Screen {
         let view = inset_view(&gpu, UVec2::ONE, config.format);
         let inset = (view.clone(), painter.register_native_texture(&gpu.device, &view, wgpu::FilterMode::Nearest));
         let frame_interval = if is_synced { Duration::from_secs_f64(900.0 / f64::from(refresh)) } else { Duration::ZERO };
-        Ok(Self { window, gpu, renderer, frame_interval, instance, surface, config, is_configured: false, input, painter, inset })
+        let surface = WindowSurface { window: window.clone(), gpu: gpu.clone(), instance, surface, config, size: None };
+        Ok(Self { window, gpu, renderer, frame_interval, surface, input, painter, inset })
     }
 
     /// Returns whether the inspector took the event for itself, and whether it wants to be redrawn.
@@ -90,38 +92,16 @@ impl Screen {
                 min: (Vec2::new(rect.min.x, rect.min.y) * scale).round(),
                 max: (Vec2::new(rect.max.x, rect.max.y) * scale).round(),
             },
-            None => Bounds { min: Vec2::ZERO, max: Vec2::new(self.config.width as f32, self.config.height as f32) },
+            None => Bounds { min: Vec2::ZERO, max: Vec2::new(self.surface.config.width as f32, self.surface.config.height as f32) },
         }
-    }
-
-    /// `None` where there is nothing to draw on just now.
-    fn next_texture(&mut self) -> anyhow::Result<Option<wgpu::SurfaceTexture>> {
-        let size =
-            UVec2::from(<[u32; 2]>::from(self.window.inner_size())).min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
-        for _ in (0..3).filter(|_| size.min_element() > 0) {
-            if !std::mem::replace(&mut self.is_configured, true) || size != UVec2::new(self.config.width, self.config.height) {
-                [self.config.width, self.config.height] = size.into();
-                self.surface.configure(&self.gpu.device, &self.config);
-            }
-            self.gpu.check()?;
-            match self.surface.get_current_texture() {
-                CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => return Ok(Some(texture)),
-                CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => break,
-                CurrentSurfaceTexture::Outdated => self.is_configured = false,
-                CurrentSurfaceTexture::Lost => {
-                    (self.surface, self.is_configured) = (self.instance.create_surface(self.window.clone())?, false)
-                }
-                CurrentSurfaceTexture::Validation => {
-                    bail!(self.gpu.check().err().map_or("the window's surface failed".into(), |error| error.to_string()))
-                }
-            }
-        }
-        Ok(None)
     }
 
     /// Returns how soon the inspector wants another frame.
     pub fn draw(&mut self, session: &mut Session, inspector: &mut Inspector) -> anyhow::Result<Option<Duration>> {
-        let Some(texture) = self.next_texture()? else { return Ok(None) };
+        let largest = UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d);
+        let Some(texture) = self.surface.next_texture(largest.min(<[u32; 2]>::from(self.window.inner_size()).into()))? else {
+            return Ok(None);
+        };
         let (gpu, surface_view) = (self.gpu.clone(), texture.texture.create_view(&Default::default()));
         inspector.prepare(session, &mut self.renderer);
         let context = self.input.egui_ctx().clone();
@@ -131,7 +111,7 @@ impl Screen {
         let is_inset = inspector.is_open && output.is_some();
         let size = self.picture(inspector).size().max(Vec2::ONE).as_uvec2();
         if is_inset && UVec2::new(self.inset.0.texture().width(), self.inset.0.texture().height()) != size {
-            self.inset.0 = inset_view(&gpu, size, self.config.format);
+            self.inset.0 = inset_view(&gpu, size, self.surface.config.format);
             self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &self.inset.0, wgpu::FilterMode::Nearest, self.inset.1);
         }
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -145,7 +125,7 @@ impl Screen {
             self.input.handle_platform_output(&self.window, output.platform_output);
             let shapes = context.tessellate(output.shapes, output.pixels_per_point);
             let screen = egui_wgpu::ScreenDescriptor {
-                size_in_pixels: [self.config.width, self.config.height],
+                size_in_pixels: [self.surface.config.width, self.surface.config.height],
                 pixels_per_point: output.pixels_per_point,
             };
             for (id, deltas) in output.textures_delta.set.drain() {

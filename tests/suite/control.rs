@@ -106,9 +106,8 @@ fn a_script_keeps_one_private_connection() {
     };
     assert_eq!(ask(r#"{"verb": "set", "values": ["e.rate=3"]}"#), json!({"ok": true, "result": null}));
     assert_eq!(ask(r#"{"verb": "set", "values": ["e.rate=x"]}"#)["diagnostics"][0]["column"], 8);
-    ["{", r#"{"verb": "dance"}"#, r#"{"verb": "seek", "time": -1}"#, &"x".repeat(9 << 20)]
-        .into_iter()
-        .for_each(|line| assert_eq!(ask(line)["ok"], false));
+    ["{", r#"{"verb": "dance"}"#, r#"{"verb": "seek", "time": -1}"#].into_iter().for_each(|line| assert_eq!(ask(line)["ok"], false));
+    mentions(&ask(&"x".repeat(9 << 20))["error"].to_string(), &["limit of 8 MiB"]);
     assert_eq!(ask(r#"{"verb": "spawn", "node": "spark", "at": [1, 2]}"#)["ok"], true);
     assert_eq!(ask(r#"{"verb": "get", "path": "e.rate"}"#)["result"], "3");
 }

@@ -172,7 +172,8 @@ fn inspect_reports_what_is_live() {
     );
     assert_eq!(found["passes"].as_array().unwrap().last().unwrap()["label"], "bloom+display+vignette");
     mentions(&folder.run("inspect scene.ron").out, &["day → night", "embers"]);
-    let timed = folder.json("bench scene.ron --warmup 1 --frames 2 --json");
+    let timed = folder.json("bench scene.ron --warmup 1 --frames 2 --bake --json");
+    assert!(["drawing_ms", "encoding_ms", "together_ms"].iter().all(|part| timed["bake"][part].as_f64() > Some(0.0)));
     assert!(
         timed["ms_per_frame"].as_f64() > Some(0.0)
             && timed["first_frame_ms"].is_number()

@@ -58,7 +58,7 @@ fn with_no_effect_a_picture_comes_back_unchanged() {
     near_all(
         image::open(folder.path("out.png")).unwrap().as_rgba16().unwrap().get_pixel(5, 3).0.map(f32::from),
         [35005.0, 27003.0, 12345.0, 40000.0],
-        64.0,
+        1.0,
     );
 }
 
