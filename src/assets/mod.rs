@@ -1,5 +1,6 @@
 //! The files that a scene uses: reading them, noticing changes, and decoding each once.
 
+mod clip;
 mod lut;
 mod picture;
 mod source;

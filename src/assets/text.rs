@@ -13,7 +13,7 @@ use swash::{
     zeno::{Command, Mask, PathData, Transform},
 };
 
-use super::File;
+use super::{File, clip::clipped};
 
 /// Text is laid out at this size, then scaled to one unit an em.
 const EM: f32 = 256.0;
@@ -115,7 +115,6 @@ impl Outlines {
 
     /// Coverage of each pixel, in rows from the top.
     pub fn fill(&self, pixel_from_text: Affine2, size: UVec2) -> Vec<u8> {
-        let [xx, xy, yx, yy, x, y] = pixel_from_text.to_cols_array();
-        Mask::new(&self.path[..]).transform(Some(Transform::new(xx, xy, yx, yy, x, y))).size(size.x, size.y).render().0
+        Mask::new(&clipped(&self.path, pixel_from_text.as_daffine2(), size)[..]).size(size.x, size.y).render().0
     }
 }

@@ -3,7 +3,7 @@
 //! A borrowed `RawValue` is a slice of the source, so its address is its span. Each group is read
 //! as raw children, and each child again in turn.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 use ron::{error::SpannedError, value::RawValue};
 use serde::de::{self, Deserialize, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -34,6 +34,17 @@ pub fn parse_part(source: &Arc<Source>, text: &str) -> Result<Value, Diagnostic>
     let value = without_trivia(raw);
     let start = value.as_ptr() as usize - ended.as_ptr() as usize;
     parser.value(&text[start..start + value.len()], 0)
+}
+
+/// Where each of a container's values is written, with any `Some(…)` around it, which the tree leaves out.
+pub fn written_children(container: &Value) -> Vec<Range<usize>> {
+    let body = &container.span.text()[container.name().map_or(0, str::len)..];
+    let children = match ron::from_str(body) {
+        Ok(Level::Items(items)) => items,
+        Ok(Level::Fields(fields)) => fields.into_iter().map(|(_, value)| value).collect(),
+        _ => Vec::new(),
+    };
+    children.into_iter().map(|child| Span::of(&container.span.source, child).range).collect()
 }
 
 fn without_trivia(raw: &RawValue) -> &str {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Field, Kind, Value};
+use super::{Field, Kind, Value, parse::written_children};
 
 /// The text of `old`'s source, changed so that it reads as `new`. `new` is `old` after one edit.
 pub fn rewrite(old: &Value, new: &Value) -> String {
@@ -25,8 +25,9 @@ struct Writer<'a> {
 /// The bytes of each field or item.
 fn entries(value: &Value) -> Vec<Range<usize>> {
     let is_quoted = usize::from(matches!(value.kind, Kind::Map(_)));
-    let field = |field: &Field| field.key_span.range.start - is_quoted..field.value.span.range.end;
-    value.fields().iter().map(field).chain(value.items().iter().map(|item| item.span.range.clone())).collect()
+    let mut entries = written_children(value);
+    entries.iter_mut().zip(value.fields()).for_each(|(entry, field)| entry.start = field.key_span.range.start - is_quoted);
+    entries
 }
 
 /// The first comment in text that holds no strings, and what follows it.

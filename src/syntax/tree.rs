@@ -91,11 +91,15 @@ impl Value {
     /// Whether both mean the same, wherever and however they are written.
     pub fn same_as(&self, other: &Value) -> bool {
         let items = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.same_as(b));
-        let fields =
-            |a: &[Field]| a.len() == other.fields().len() && a.iter().all(|f| other.get(&f.key).is_some_and(|b| f.value.same_as(b)));
+        // A parameter that nothing uses is never checked, so it may repeat a key or hold NaN.
+        let in_order = |a: &[Field]| a.iter().zip(other.fields()).all(|(a, b)| a.key == b.key);
+        let fields = |a: &[Field]| match a.len() == other.fields().len() {
+            true if in_order(a) => a.iter().zip(other.fields()).all(|(a, b)| a.value.same_as(&b.value)),
+            as_many => as_many && a.iter().all(|a| other.get(&a.key).is_some_and(|b| a.value.same_as(b))),
+        };
         match (&self.kind, &other.kind) {
             (Kind::Bool(a), Kind::Bool(b)) => a == b,
-            (Kind::Number(a), Kind::Number(b)) => a == b,
+            (Kind::Number(a), Kind::Number(b)) => a == b || (a.is_nan() && b.is_nan()),
             (Kind::Text(a), Kind::Text(b)) => a == b,
             (Kind::Tuple(m, a), Kind::Tuple(n, b)) => m == n && items(a, b),
             (Kind::Record(m, a), Kind::Record(n, _)) => m == n && fields(a),

@@ -183,6 +183,21 @@ fn a_dark_ramp_shows_no_bands() {
 }
 
 #[test]
+fn a_glyph_far_larger_than_the_picture_is_filled_like_a_part_of_a_small_one() {
+    let shown = |size: f32, [x, y]: [f32; 2]| light(&small(&format!("Text(text: \"Q\", size: {size}, position: ({x}, {y}))")), 0.0);
+    let whole = shown(60.0, [0.0; 2]);
+    // A pixel that is wholly in or out stays so under any magnification.
+    for cover in [0.0, 1.0] {
+        for ([x, y], _) in whole.points().filter(|(_, pixel)| pixel[0] == cover).step_by(if cover == 0.0 { 400 } else { 40 }) {
+            for zoom in [1e2, 1e4, 1e6] {
+                near(shown(60.0 * zoom, [-x * zoom, -y * zoom]).sum(0), 4096.0 * cover, 20.0);
+            }
+        }
+    }
+    assert!(light(&small("Text(text: \"a\", size: 9, scale: (1e30, 1))"), 0.0).sum(0).is_finite());
+}
+
+#[test]
 fn text_is_sharp_at_any_zoom_and_follows_its_alignment() {
     for zoom in [1.0, 40.0] {
         let picture = light(

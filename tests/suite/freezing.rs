@@ -31,6 +31,21 @@ fn only_the_tuned_bytes_change() {
 }
 
 #[test]
+fn a_value_inside_some_is_removed_whole_and_takes_no_neighbour_in() {
+    let ron = small("Emitter(name: \"e\", noise: Some((strength: 1)))");
+    assert_eq!(frozen(&ron, |player| player.remove("e.noise")), small("Emitter(name: \"e\")"));
+    assert_eq!(frozen(&ron, |player| player.set("e.rate", "2")), ron.replace("1))", "1)), rate: 2"));
+}
+
+#[test]
+fn a_parameter_that_nothing_uses_never_blocks_a_freeze() {
+    for unused in ["NaN", "(x: 1, x: 2)"] {
+        let ron = format!("Scene(params: {{\"unused\": {unused}}}, seed: 1)");
+        assert_eq!(frozen(&ron, |player| player.set("seed", "7")), ron.replace("seed: 1", "seed: 7"));
+    }
+}
+
+#[test]
 fn freezing_writes_through_links_and_never_over_a_change() {
     let folder = Folder::with_scene("");
     folder.write("real/a.ron", small("Rect(name: \"r\", size: 1), Include(name: \"part\", file: \"part.ron\")"));
