@@ -7,6 +7,8 @@ use std::{
     io::{BufRead, BufReader, Write},
     os::unix::net::UnixStream,
     process::Stdio,
+    sync::mpsc,
+    time::Duration,
 };
 
 use fxrun::{AssetSource, Examples, wgpu::TextureFormat};
@@ -84,7 +86,21 @@ fn mutated(seeds: Vec<String>) -> impl Strategy<Value = String> {
 
 fn fuzz<S: Strategy>(share: u32, inputs: S, target: impl Fn(S::Value)) {
     let cases = std::env::var("FXRUN_FUZZ").map_or(600, |cases| cases.parse().unwrap()) / share;
-    TestRunner::new(seeded(cases)).run(&inputs, |input| Ok(input).map(&target)).unwrap();
+    let (begun, watched) = mpsc::channel::<String>();
+    // A hang cannot be unwound, so the whole run ends with its input.
+    std::thread::spawn(move || {
+        let mut input = String::new();
+        loop {
+            match watched.recv_timeout(Duration::from_secs(120)) {
+                Ok(next) => input = next,
+                Err(mpsc::RecvTimeoutError::Disconnected) => return,
+                Err(mpsc::RecvTimeoutError::Timeout) => {
+                    std::process::exit(writeln!(std::io::stderr(), "this hangs: {input}").map_or(1, |()| 1))
+                }
+            }
+        }
+    });
+    TestRunner::new(seeded(cases)).run(&inputs, |input| Ok(begun.send(format!("{input:?}"))?).map(|()| target(input))).unwrap();
 }
 
 fn texts(lines: &[&str]) -> Vec<String> {
@@ -111,9 +127,12 @@ fn odd_values_are_drawn_or_refused() {
         "Text(text: \"a\", size: 9, scale: (1, 1), rotation: 0, position: (0, 0, 0), effects: [Blur(radius: 2), Scale(factor: 1), Bloom(blur: 1, scatter: 1)])",
         "Line(points: [(0, 0), (9, 9), (1, 0)], width: 2, scale: 1, wave: (amplitude: 1, wavelength: 9, speed: 1)), Trail(seconds: 1, position: (Noise(amplitude: 9, frequency: 1), 0))",
         "Rect(size: (9, 1), stroke: 1, corner_radius: 1, position: (1, 1), effects: [DropShadow(offset: (1, 1), blur: 1, every: 1, ttl: 1), Border(width: 1)]), PostProcess(shape: Box, extents: 1, applies_to: Pixels, effects: [Blur(radius: 1)])",
+        "Emitter(rate: 9, lifetime: 1, shape: Sphere(radius: 9), scale: 1, sub_emitters: [(emitter: \"b\", chance: 1, inherit_velocity: 1)]), Emitter(name: \"b\", burst_count: 2, lifetime: 1, blend: Normal), ForceField(kind: Vortex, strength: 1, radius: 9, kill_radius: 1)",
+        "Emitter(burst_count: 600, shape: Circle(radius: 9), speed: 1, start_size: 2, position: (1, 1)), Emitter(burst_count: 9, speed: 1, start_size: 60, start_color: (1, 1, 1, 0.1), scale: 1, position: (1, 1))",
+        "Blob(radius: 9, hue_shift: (1, 1), scale: 1, copies: 2, stagger: 0.1), Ellipse(size: (9, 1), stroke: 1, rotation: Loop([(0, 0), (1, 9)]), start: 0), Group(ui: true, anchor: (1, 1), opacity: 1, scale: 1, children: [Rect(size: 9)], effects: [Outline(thickness: 1), Rotation(angle: 1)])",
     ];
     let scenes = seeds.iter().flat_map(|nodes| {
-        ["camera: (zoom: 1)", "seamless: true, duration: 1, camera: (fov: 45)"]
+        ["camera: (zoom: 1)", "seamless: true, duration: 1, camera: (fov: 45)", "pixel_art: true, auto_exposure: (target: 1, speed: 1)"]
             .map(|settings| format!("Scene(size: (32, 32), {settings}, nodes: [{nodes}])"))
     });
     fuzz(4, mutated(scenes.collect()), |ron| {
