@@ -61,6 +61,10 @@ fn add_octave(pixel: vec2f) -> vec4f {
     return textureLoad(fxrun_texture_0, vec2i(pixel), 0) * fxrun_values.other + coarse * fxrun_values.amount;
 }
 
+fn flat_color(pixel: vec2f) -> vec4f {
+    return fxrun_values.second;
+}
+
 const FAR = 60000.0;
 
 fn texel_or(pixel: vec2f, outside: vec4f) -> vec4f {

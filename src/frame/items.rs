@@ -117,17 +117,17 @@ impl<'a> Builder<'a, '_> {
         let opacity = if world.is_rehearsal { 1.0 } else { instance.opacity(world.now) };
         let order = above.order + instance.node.look.order.at(instance.clock);
         let own = Inherited { order, opacity: above.opacity * opacity, whole_opacity: above.whole_opacity * opacity };
-        let (mut placed, children) = (self.view.lens(instance).place(&instance.pose), index + 1..instance.end);
+        let (place, children) = (|| self.view.lens(instance).place(&instance.pose), index + 1..instance.end);
+        let is_wide = matches!(instance.node.kind, Kind::Group | Kind::Emitter(..));
         if opacity == 0.0 {
             return;
         }
         if instance.node.look.effects.0.is_empty() && !instance.node.is_targeted {
-            items.extend(self.item(index, placed, own, false));
+            items.extend(self.item(index, if is_wide { None } else { place() }, own, false));
             return self.siblings(children, own, items);
         }
-        let effects = self.stacks.on_node(world, index);
+        let (effects, mut placed) = (self.stacks.on_node(world, index), place());
         let is_layer = placed.is_some() && !effects.iter().all(Running::is_idle);
-        let is_wide = matches!(instance.node.kind, Kind::Group | Kind::Emitter(..));
         let is_leaf = is_layer && !is_wide && children.is_empty();
         if let Some((place, _)) = placed.as_mut().filter(|_| is_leaf) {
             // So that a node which only moves finds its picture in the cache.

@@ -2,10 +2,11 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Job, Tables, births::Grid};
+use super::{Job, Tables, job::Subject};
 use crate::{
     limits,
     scene::{Emitter, FieldKind, ForceField, Kind, ParticleSpace},
+    value::Clock,
     world::{Moment, World},
 };
 
@@ -37,10 +38,33 @@ pub fn fields_on<'a>(world: &World, index: usize, emitter: &Emitter, all: &[Fiel
     fields
 }
 
-/// Whether the emitter's motion has no closed form, whatever fields there are.
 pub fn needs_steps(emitter: &Emitter) -> bool {
     let has_floor = emitter.floor.is_some() && emitter.space == ParticleSpace::World;
     emitter.noise().is_some() || has_floor || emitter.trail.is_some() || emitter.gravity.varies() || emitter.damping.varies()
+}
+
+pub fn vary(emitter: &Emitter) -> bool {
+    emitter.gravity.varies()
+        || emitter.damping.varies()
+        || emitter.noise().is_some_and(|noise| noise.scroll_speed != 0.0 || noise.strength.varies() || noise.frequency.varies())
+        || emitter.floor.as_ref().is_some_and(|floor| floor.y.varies())
+}
+
+/// The emitter's own three lanes, for the step that begins at `clock`.
+pub fn own(emitter: &Emitter, clock: Clock, step_seconds: f64) -> [Vec4; 3] {
+    // What an animation does is known ahead, so gravity is read in the middle of the step.
+    let (noise, middle) = (emitter.noise(), clock.at(clock.time + step_seconds / 2.0));
+    let stirring = noise.map_or([0.0; 2], |noise| [noise.strength.at(clock), noise.frequency.at(clock)]);
+    let scrolling = noise.map(|noise| noise.scroll_speed).filter(|&speed| speed != 0.0).map_or(Vec4::ZERO, |speed| {
+        let scroll = |time: f64| ((time * speed + NOISE_PERIOD / 2.0).rem_euclid(NOISE_PERIOD) - NOISE_PERIOD / 2.0) as f32;
+        let (length, time) = (clock.loop_seconds, clock.wrapped());
+        Vec4::new(scroll(time), scroll(time - length.unwrap_or(0.0)), length.map_or(0.0, |length| (time / length) as f32), 0.0)
+    });
+    [
+        emitter.gravity.xyz(middle).extend(emitter.damping.at(middle)),
+        Vec4::new(stirring[0], stirring[1], emitter.floor.as_ref().map_or(0.0, |floor| floor.y.at(clock)), 0.0),
+        scrolling,
+    ]
 }
 
 impl Field<'_> {
@@ -72,32 +96,15 @@ impl Field<'_> {
 }
 
 /// Writes the forces of the last `steps` steps, or one entry for all if nothing varies.
-pub fn write(world: &World, index: usize, grid: &Grid, fields: &[Field], steps: i64, job: &mut Job, tables: &mut Tables) {
-    let instance = &world.instances[index];
-    let Some(emitter) = instance.node.emitter() else { return };
-    let (noise, floor) = (emitter.noise(), emitter.floor.as_ref());
-    let varies = emitter.gravity.varies()
-        || emitter.damping.varies()
-        || noise.is_some_and(|noise| noise.scroll_speed != 0.0 || noise.strength.varies() || noise.frequency.varies())
-        || floor.is_some_and(|floor| floor.y.varies())
-        || fields.iter().any(|field| field.varies(world));
+pub fn write(subject: &Subject, fields: &[Field], steps: i64, job: &mut Job, tables: &mut Tables) {
+    let &Subject { world, instance, emitter, profile, values, grid, .. } = subject;
+    let varies = profile.forces_vary || fields.iter().any(|field| field.varies(world));
     (job.forces, job.fields) = (tables.next_lane(), fields.len() as u32);
     (job.forces_stride, job.forces_last) = (3 + 3 * job.fields, if varies { steps as u32 } else { 0 });
     for ago in 0..=i64::from(job.forces_last) {
-        let moment = grid.moment(grid.now - ago, 0.0);
-        let clock = instance.clock_at(if varies { moment } else { world.now });
-        // What an animation does is known ahead, so gravity is read in the middle of the step.
-        let middle = clock.at(clock.time + grid.step_seconds / 2.0);
-        let stirring = noise.map_or([0.0; 2], |noise| [noise.strength.at(clock), noise.frequency.at(clock)]);
-        let speed = noise.map_or(0.0, |noise| noise.scroll_speed);
-        let scroll = |time: f64| ((time * speed + NOISE_PERIOD / 2.0).rem_euclid(NOISE_PERIOD) - NOISE_PERIOD / 2.0) as f32;
-        let (length, time) = (clock.loop_seconds.filter(|_| speed != 0.0), clock.wrapped());
-        tables.push([
-            emitter.gravity.xyz(middle).extend(emitter.damping.at(middle)),
-            Vec4::new(stirring[0], stirring[1], floor.map_or(0.0, |floor| floor.y.at(clock)), 0.0),
-            Vec4::new(scroll(time), scroll(time - length.unwrap_or(0.0)), length.map_or(0.0, |length| (time / length) as f32), 0.0),
-        ]);
-        tables.push(fields.iter().flat_map(|field| field.lanes(world, if varies { moment } else { world.now })));
+        let moment = if varies { grid.moment(grid.now - ago, 0.0) } else { world.now };
+        tables.push(if profile.forces_vary { own(emitter, instance.clock_at(moment), grid.step_seconds) } else { values.forces });
+        fields.iter().for_each(|field| _ = tables.push(field.lanes(world, moment)));
         if tables.is_over_limit() {
             return;
         }

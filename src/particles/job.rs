@@ -7,7 +7,8 @@ use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
 use super::{
     Birth, Job, Span, Tables,
     births::{Births, Grid},
-    layout,
+    forces, layout,
+    profile::Profile,
     reach::Reach,
     smoke::SMOKE,
 };
@@ -18,7 +19,27 @@ use crate::{
     world::{Instance, Lens, World},
 };
 
-/// Whether what describes a birth changes with time.
+/// An emitter's fields at one instant, as the shaders take them.
+pub struct Values {
+    /// With the places of its lists counted from the first of `lists`.
+    job: Job,
+    lists: Vec<Vec4>,
+    birth: Birth,
+    pub forces: [Vec4; 3],
+    pub kind: QuadKind,
+}
+
+/// The emitter that is being written to the tables.
+pub struct Subject<'a> {
+    pub world: &'a World<'a>,
+    pub index: usize,
+    pub instance: &'a Instance<'a>,
+    pub emitter: &'a Emitter,
+    pub profile: &'a Profile,
+    pub values: &'a Values,
+    pub grid: &'a Grid,
+}
+
 pub fn births_vary(emitter: &Emitter) -> bool {
     let ranges = [
         &emitter.lifetime,
@@ -64,61 +85,78 @@ pub fn texture<'a>(instance: &Instance<'a>, emitter: &Emitter) -> (QuadKind, Opt
     }
 }
 
-/// Fills in all that depends only on the emitter as it is now. `pose` takes its particles to the world.
-pub fn describe(instance: &Instance, emitter: &Emitter, lens: &Lens, pose: &Affine3A, grid: &Grid, tables: &mut Tables) -> Job {
-    let (clock, (kind, picture)) = (instance.clock, texture(instance, emitter));
-    let mut list = |lanes: &mut dyn Iterator<Item = Vec4>, each: u32| {
-        let first = tables.push(lanes);
-        UVec2::new(first, (tables.next_lane() - first) / each)
-    };
-    let sheet = emitter.sheet.as_ref().filter(|_| matches!(emitter.texture, ParticleTexture::File(_)));
-    let floor = emitter.floor.as_ref().filter(|_| emitter.space == ParticleSpace::World);
-    let flags = [
-        (layout::AIMED, emitter.angle.is_some()),
-        (layout::HAS_FLOOR, floor.is_some()),
-        (layout::SHEET_LOOPS, sheet.is_some_and(|sheet| sheet.looping)),
-        (layout::SOLID_NOISE, emitter.shape.is_solid() || lens.is_perspective),
-    ];
-    let [x, y] = [pose.matrix3.x_axis, pose.matrix3.y_axis];
+impl Values {
+    pub fn new(instance: &Instance, emitter: &Emitter) -> Self {
+        let (clock, (kind, picture), mut lists) = (instance.clock, texture(instance, emitter), Vec::new());
+        let mut list = |lanes: &mut dyn Iterator<Item = Vec4>, each: usize| {
+            let first = lists.len();
+            lists.extend(lanes);
+            UVec2::new(first as u32, ((lists.len() - first) / each) as u32)
+        };
+        let sheet = emitter.sheet.as_ref().filter(|_| matches!(emitter.texture, ParticleTexture::File(_)));
+        let floor = emitter.floor.as_ref().filter(|_| emitter.space == ParticleSpace::World);
+        let flags = [
+            (layout::AIMED, emitter.angle.is_some()),
+            (layout::HAS_FLOOR, floor.is_some()),
+            (layout::SHEET_LOOPS, sheet.is_some_and(|sheet| sheet.looping)),
+            (layout::SOLID_NOISE, emitter.shape.is_solid()),
+        ];
+        let job = Job {
+            opacity: 1.0,
+            stretch: emitter.stretch.at(clock),
+            flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
+            shape: emitter.shape.parts().0,
+            size_easing: emitter.size_easing as u32,
+            color_easing: emitter.color_easing as u32,
+            quad_bits: quad_bits(kind, emitter.blend, kind == QuadKind::Picture),
+            gradient: list(&mut emitter.color_gradient.0.iter().flat_map(|(place, color)| [Vec4::splat(*place), color.at(clock)]), 2),
+            curve: list(&mut emitter.size_curve.0.iter().flat_map(|(place, factor)| [*place, factor.at(clock)].map(Vec4::splat)), 2),
+            tints: list(&mut emitter.tints.iter().map(|tint| tint.at(clock)), 1),
+            sheet: sheet.map_or(Vec4::new(1.0, 0.0, 1.0, 0.0), |s| {
+                Vec4::new(s.columns as f32, s.played().0 as f32, s.played().1 as f32, s.fps as f32)
+            }),
+            start_frames: sheet.map_or(Vec2::ZERO, |sheet| UVec2::from(sheet.starts()).as_vec2()),
+            cell_size: picture.map_or(Vec2::ONE, |picture| picture.cell_size().as_vec2()),
+            floor: floor.map_or_else(Default::default, |floor| [floor.bounce, floor.friction, floor.lifetime_loss].into()),
+            octaves: emitter.noise().map_or(0, |noise| noise.octaves),
+            trail_points: emitter.trail.as_ref().map_or(0, |trail| trail.points),
+            trail_width: emitter.trail.as_ref().map_or(0.0, |trail| trail.width.at(clock)),
+            trail_distance: emitter.trail.as_ref().map_or(0.0, |trail| trail.min_distance),
+            ring: UVec2::Y,
+            ..Job::default()
+        };
+        Self { job, lists, birth: birth(emitter, clock), forces: forces::own(emitter, clock, 0.0), kind }
+    }
+}
+
+/// Starts the emitter's job. `pose` takes its particles to the world.
+pub fn describe(&Subject { instance, values, grid, .. }: &Subject, lens: &Lens, pose: &Affine3A, tables: &mut Tables) -> Job {
+    let (lists, [x, y], own) =
+        (UVec2::X * tables.push(values.lists.iter().copied()), [pose.matrix3.x_axis, pose.matrix3.y_axis], &values.job);
     Job {
         pixel_from_particle: lens.pixel_from_world * Mat4::from(*pose),
         size_scale: lens.scale * (x.length() + y.length()) / 2.0,
         roll: lens.roll + x.y.atan2(x.x).to_degrees(),
-        opacity: 1.0,
-        stretch: emitter.stretch.at(clock),
         now: (grid.now + grid.turned).rem_euclid(1 << 20) as u32,
         fraction: grid.fraction as f32,
         step_seconds: grid.step_seconds as f32,
-        flags: flags.iter().filter(|(_, set)| *set).map(|(flag, _)| flag).sum(),
-        shape: emitter.shape.parts().0,
-        size_easing: emitter.size_easing as u32,
-        color_easing: emitter.color_easing as u32,
-        quad_bits: quad_bits(kind, emitter.blend, kind == QuadKind::Picture),
-        gradient: list(&mut emitter.color_gradient.0.iter().flat_map(|(place, color)| [Vec4::splat(*place), color.at(clock)]), 2),
-        curve: list(&mut emitter.size_curve.0.iter().flat_map(|(place, factor)| [*place, factor.at(clock)].map(Vec4::splat)), 2),
-        tints: list(&mut emitter.tints.iter().map(|tint| tint.at(clock)), 1),
-        sheet: sheet
-            .map_or(Vec4::new(1.0, 0.0, 1.0, 0.0), |s| Vec4::new(s.columns as f32, s.played().0 as f32, s.played().1 as f32, s.fps as f32)),
-        start_frames: sheet.map_or(Vec2::ZERO, |sheet| UVec2::from(sheet.starts()).as_vec2()),
-        cell_size: picture.map_or(Vec2::ONE, |picture| picture.cell_size().as_vec2()),
-        floor: floor.map_or_else(Default::default, |floor| [floor.bounce, floor.friction, floor.lifetime_loss].into()),
-        octaves: emitter.noise().map_or(0, |noise| noise.octaves),
-        trail_points: emitter.trail.as_ref().map_or(0, |trail| trail.points),
-        trail_width: emitter.trail.as_ref().map_or(0.0, |trail| trail.width.at(clock)),
-        trail_distance: emitter.trail.as_ref().map_or(0.0, |trail| trail.min_distance),
-        noise_seed: hash::mix(clock.seed, 2) as u32,
-        ring: UVec2::Y,
-        ..Job::default()
+        flags: own.flags | if lens.is_perspective { layout::SOLID_NOISE } else { 0 },
+        gradient: own.gradient + lists,
+        curve: own.curve + lists,
+        tints: own.tints + lists,
+        noise_seed: hash::mix(instance.clock.seed, 2) as u32,
+        ..*own
     }
 }
 
 /// Writes a stream's own births. `Local` ones are born about the origin. Returns where they happen.
-pub fn write_spans(instance: &Instance, emitter: &Emitter, grid: &Grid, births: &[Births], job: &mut Job, tables: &mut Tables) -> Reach {
-    let (is_local, values_vary, mut reach) = (emitter.space == ParticleSpace::Local, births_vary(emitter), Reach::NONE);
+pub fn write_spans(subject: &Subject, births: &[Births], job: &mut Job, tables: &mut Tables) -> Reach {
+    let &Subject { instance, emitter, profile, values, grid, .. } = subject;
+    let (is_local, mut reach) = (emitter.space == ParticleSpace::Local, Reach::NONE);
     let still_pose = if is_local { Affine3A::IDENTITY } else { instance.pose };
     let still = (tables.push_pose(&still_pose), tables.births.len() as u32);
     tables.push_pose(&still_pose);
-    tables.births.push(birth(emitter, instance.clock));
+    tables.births.push(values.birth);
     reach.include(&still_pose);
     (job.first_span, job.spans) = (tables.spans.len() as u32, births.len() as u32);
     for births in births {
@@ -145,7 +183,7 @@ pub fn write_spans(instance: &Instance, emitter: &Emitter, grid: &Grid, births: 
                 tables.push_pose(&piece.poses[1]);
                 piece.poses.iter().for_each(|pose| reach.include(pose));
             }
-            if values_vary {
+            if profile.births_vary {
                 (span.birth, span.next_birth) = (tables.births.len() as u32, 1);
                 // Just inside its ends, so that a key's `Step` on the grid is not smeared over the step before.
                 let inside = [begin, (end - 1e-5).max(begin)];
@@ -159,16 +197,15 @@ pub fn write_spans(instance: &Instance, emitter: &Emitter, grid: &Grid, births: 
 }
 
 /// Writes the emitter's pose and values at the end of each of the last `steps` steps, newest first.
-pub fn write_samples(world: &World, index: usize, grid: &Grid, steps: i64, job: &mut Job, tables: &mut Tables) -> Reach {
-    let (instance, mut reach) = (&world.instances[index], Reach::NONE);
-    let Some(emitter) = instance.node.emitter() else { return reach };
+pub fn write_samples(subject: &Subject, steps: i64, job: &mut Job, tables: &mut Tables) -> Reach {
+    let (&Subject { world, index, instance, emitter, profile, values, grid }, mut reach) = (subject, Reach::NONE);
     (job.poses, job.births, job.samples_last) = (tables.next_lane(), tables.births.len() as u32, steps as u32);
     for ago in 0..=steps + 1 {
         let moment = grid.moment(grid.now - ago + 1, 0.0);
         let pose = world.pose_at(index, moment);
         reach.include(&pose);
         tables.push_pose(&pose);
-        tables.births.push(birth(emitter, instance.clock_at(moment)));
+        tables.births.push(if profile.births_vary { birth(emitter, instance.clock_at(moment)) } else { values.birth });
     }
     reach
 }

@@ -55,6 +55,14 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// Makes room for what this many plain emitters write.
+    pub fn reserve(&mut self, emitters: usize) {
+        self.jobs.reserve(emitters);
+        self.spans.reserve(4 * emitters);
+        self.births.reserve(emitters);
+        self.lanes.reserve(12 * emitters);
+    }
+
     pub fn next_lane(&self) -> u32 {
         self.lanes.len() as u32
     }

@@ -5,6 +5,7 @@ mod forces;
 mod job;
 mod layout;
 mod memory;
+mod profile;
 mod reach;
 mod smoke;
 mod softness;
@@ -12,4 +13,5 @@ mod streams;
 
 pub use layout::{Birth, Dispatch, Features, Job, Span, Tables};
 pub use memory::{Memory, PAGE_LANES};
+pub use profile::Profiles;
 pub use streams::{Stream, streams};

@@ -19,6 +19,53 @@ pub struct Reach {
     speed: f32,
 }
 
+/// The most that an emitter's own fields ever come to.
+pub struct Extremes {
+    /// The distance of a birth from the emitter.
+    shape: f32,
+    life: f32,
+    /// The seconds for which its launch speed would have to last to cover as much ground.
+    coast: f32,
+    speed: f32,
+    stirring: f32,
+    gravity: [Vec3; 2],
+    /// Its least and greatest height, and its bounce.
+    floor: Option<(Vec2, f32)>,
+    /// With a trail's width.
+    size: f32,
+    stretch: f32,
+}
+
+impl Extremes {
+    pub fn of(emitter: &Emitter) -> Self {
+        let (_, sizes) = emitter.shape.parts();
+        let shape = match emitter.shape {
+            EmitterShape::Rect(_) | EmitterShape::Box(_) => {
+                sizes.iter().map(|size| size.largest_magnitude().powi(2)).sum::<f32>().sqrt() / 2.0
+            }
+            _ => sizes.first().map_or(0.0, |radius| radius.largest_magnitude()),
+        };
+        let (life, damping, start) =
+            (emitter.lifetime.largest_magnitude(), emitter.damping.bounds().x, emitter.start_size.largest_magnitude());
+        let size = match emitter.size_curve.0.iter().map(|(_, factor)| factor.largest_magnitude()).reduce(f32::max) {
+            Some(factor) => start * factor,
+            None => start.max(emitter.end_size.as_ref().map_or(0.0, |end| end.largest_magnitude())),
+        };
+        Self {
+            shape,
+            life,
+            coast: if damping * life > 0.01 { (1.0 - (-damping * life).exp()) / damping } else { life },
+            speed: emitter.speed.largest_magnitude(),
+            stirring: emitter.noise().map_or(0.0, |noise| 1.2 * noise.strength.largest_magnitude()),
+            gravity: [0, 1].map(|end| Vec3::from([0, 1, 2].map(|axis| emitter.gravity.0.0[axis].bounds()[end]))),
+            floor: emitter.floor.as_ref().map(|floor| (floor.y.bounds(), floor.bounce)),
+            size: size * emitter.aspect.largest_magnitude().max(1.0)
+                + emitter.trail.as_ref().map_or(0.0, |trail| trail.width.largest_magnitude()),
+            stretch: emitter.stretch.largest_magnitude(),
+        }
+    }
+}
+
 impl Reach {
     pub const NONE: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY, scale: 0.0, least_scale: f32::INFINITY, speed: 0.0 };
 
@@ -41,39 +88,23 @@ impl Reach {
     }
 
     /// Grows from the places of birth to all that a life can reach. `pull` is the fields' part.
-    pub fn travelled(self, emitter: &Emitter, pull: f32) -> Self {
-        let (_, sizes) = emitter.shape.parts();
-        let shape = match emitter.shape {
-            EmitterShape::Rect(_) | EmitterShape::Box(_) => {
-                sizes.iter().map(|size| size.largest_magnitude().powi(2)).sum::<f32>().sqrt() / 2.0
-            }
-            _ => sizes.first().map_or(0.0, |radius| radius.largest_magnitude()),
-        };
-        let (life, damping) = (emitter.lifetime.largest_magnitude(), emitter.damping.bounds().x);
-        let coast = if damping * life > 0.01 && pull == 0.0 { (1.0 - (-damping * life).exp()) / damping } else { life };
-        let launch = self.speed + emitter.speed.largest_magnitude() * self.scale;
-        let stirring = emitter.noise().map_or(0.0, |noise| 1.2 * noise.strength.largest_magnitude());
+    pub fn travelled(self, most: &Extremes, pull: f32) -> Self {
+        let (life, [low, high]) = (most.life, most.gravity);
+        let (coast, launch) = (if pull == 0.0 { most.coast } else { life }, self.speed + most.speed * self.scale);
         let falling = life * coast.min(life / 2.0);
-        let around = shape * self.scale + launch * coast + stirring * life + pull * falling;
-        let [low, high] = [0, 1].map(|end| Vec3::from([0, 1, 2].map(|axis| emitter.gravity.0.0[axis].bounds()[end])));
+        let around = most.shape * self.scale + launch * coast + most.stirring * life + pull * falling;
         let (mut min, mut max) = (self.min - around + low.min(Vec3::ZERO) * falling, self.max + around + high.max(Vec3::ZERO) * falling);
-        if let Some(floor) = &emitter.floor {
+        if let Some((heights, bounce)) = most.floor {
             // A bounce turns the whole fall upward, and a lively one adds to it.
-            max.y = if floor.bounce > 1.0 { 1e9 } else { max.y.max(floor.y.bounds().y) + (max.y - min.y) * floor.bounce };
-            min.y = min.y.max(floor.y.bounds().x);
+            max.y = if bounce > 1.0 { 1e9 } else { max.y.max(heights.y) + (max.y - min.y) * bounce };
+            min.y = min.y.max(heights.x);
         }
-        Self { min, max, speed: launch + stirring + (low.abs().max(high.abs()).length() + pull) * life, ..self }
+        Self { min, max, speed: launch + most.stirring + (low.abs().max(high.abs()).length() + pull) * life, ..self }
     }
 
-    /// The largest width and height of a particle, and the most that stretch or a trail adds.
-    pub fn largest(&self, emitter: &Emitter) -> (f32, f32) {
-        let start = emitter.start_size.largest_magnitude();
-        let size = match emitter.size_curve.0.iter().map(|(_, factor)| factor.largest_magnitude()).reduce(f32::max) {
-            Some(factor) => start * factor,
-            None => start.max(emitter.end_size.as_ref().map_or(0.0, |end| end.largest_magnitude())),
-        };
-        let trail = emitter.trail.as_ref().map_or(0.0, |trail| trail.width.largest_magnitude() * self.scale);
-        (size * emitter.aspect.largest_magnitude().max(1.0) * self.scale, trail + self.speed * emitter.stretch.largest_magnitude())
+    /// The largest width or height of a particle, with the most that stretch or a trail adds.
+    pub fn largest(&self, most: &Extremes) -> f32 {
+        most.size * self.scale + self.speed * most.stretch
     }
 
     /// The pixels that particles of `size` can touch; `None` if they can reach the camera.

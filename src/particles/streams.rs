@@ -9,10 +9,11 @@ use super::{
     Features, Memory, PAGE_LANES, Tables,
     births::{self, Births, Grid, Source},
     forces::{self, Field},
-    job, layout,
+    job::{self, Subject, Values},
+    layout,
     memory::{Need, Share},
+    profile::{Profile, Profiles},
     reach::Reach,
-    softness,
 };
 use crate::{
     assets::Picture,
@@ -70,9 +71,10 @@ impl Stream<'_> {
 }
 
 /// An emitter in a family: the root, or one that a member fires.
-struct Member<'a> {
+struct Member<'a, 'w> {
     index: usize,
     emitter: &'a Emitter,
+    profile: &'w Profile,
     /// The member that fires it, and through which of its `sub_emitters`.
     parent: Option<(usize, usize)>,
     fields: Vec<Field<'a>>,
@@ -84,10 +86,15 @@ struct Builder<'a, 'w> {
     world: &'w World<'a>,
     view: &'w View,
     tables: &'w mut Tables,
+    /// By instance.
+    profiles: &'w [Option<Arc<Profile>>],
     fields: Vec<Field<'a>>,
     /// The instances of each sub-emitter, by node id.
     fired: FxHashMap<u64, Vec<usize>>,
     streams: Vec<Stream<'a>>,
+    /// The family that is being written, and how far each member's particles get.
+    members: Vec<Member<'a, 'w>>,
+    reaches: Vec<Reach>,
 }
 
 /// Every stream, in the order of the instances that draw them. `lane` is 0, or 1 for a second
@@ -97,19 +104,24 @@ pub fn streams<'a>(
     view: &View,
     lane: u64,
     memory: &mut Memory,
+    profiles: &mut Profiles,
     tables: &mut Tables,
 ) -> Result<Vec<Stream<'a>>, Diagnostic> {
-    let mut builder = Builder { world, view, tables, fields: forces::all_fields(world), fired: FxHashMap::default(), streams: Vec::new() };
+    let (profiles, fields) = (&profiles.of(world), forces::all_fields(world));
+    let emitters = profiles.iter().flatten().count();
+    tables.reserve(emitters);
+    let (fired, streams, members, reaches) = (FxHashMap::default(), Vec::with_capacity(emitters), Vec::new(), Vec::new());
+    let mut builder = Builder { world, view, tables, profiles, fields, fired, streams, members, reaches };
     for (index, instance) in world.instances.iter().enumerate().filter(|(_, instance)| instance.node.is_fired) {
         builder.fired.entry(instance.node.id).or_default().push(index);
     }
     let mut total = 0;
     for (index, instance) in world.instances.iter().enumerate() {
-        let Some(source) = source(world, index) else { continue };
+        let Some(source) = profiles[index].as_ref().and_then(|profile| source(world, index, profile)) else { continue };
         let over = |what: &str| {
             Diagnostic::error(format!("`{}` brings the scene past the limit of {what}", instance.node.path)).at(&instance.node.span)
         };
-        let (births, cap) = living(&source);
+        let (births, cap) = living(&source, profiles);
         total += births::count(&births);
         if total > limits::PARTICLES {
             return Err(over(&format!("{} living particles", limits::PARTICLES)));
@@ -121,26 +133,29 @@ pub fn streams<'a>(
             return Err(over("128 MiB of sampled motion: its particles live too long for something that keeps changing"));
         }
     }
-    builder.streams.sort_by_key(|stream| stream.instance);
+    if !builder.fired.is_empty() {
+        builder.streams.sort_by_key(|stream| stream.instance);
+    }
     Ok(builder.streams)
 }
 
-fn source<'a>(world: &'a World<'a>, index: usize) -> Option<Source<'a>> {
+fn source<'a>(world: &'a World<'a>, index: usize, profile: &Profile) -> Option<Source<'a>> {
     let instance = &world.instances[index];
     let (emitter, run) = (instance.node.emitter()?, instance.run?);
-    let is_moving = job::births_vary(emitter) || (instance.moves && emitter.space == ParticleSpace::World);
+    let is_moving = profile.births_vary || (instance.moves && emitter.space == ParticleSpace::World);
     Some(Source { world, index, emitter, run, grid: Grid::new(world, instance, &run), is_moving })
 }
 
 /// The births that may matter now, and the cap that the GPU must still apply.
-fn living(own: &Source) -> (Vec<Births>, u32) {
+fn living(own: &Source, profiles: &[Option<Arc<Profile>>]) -> (Vec<Births>, u32) {
     let (world, instance) = (own.world, &own.world.instances[own.index]);
     let mut births = own.births(instance.node.chain_seconds);
     if world.is_rehearsal && births.is_empty() {
         births.push(Births { group: 0, seed: 0, numbers: 0..1, anchor: 0, step: 0, offset: 0.0, spacing: 0.0, piece: None });
     }
     let Some(cap) = own.emitter.max_particles else { return (births, 0) };
-    let newer = std::iter::successors(instance.newer, |&index| world.instances[index].newer).filter_map(|index| source(world, index));
+    let newer = std::iter::successors(instance.newer, |&index| world.instances[index].newer)
+        .filter_map(|index| source(world, index, profiles[index].as_ref()?));
     let left = u64::from(cap).saturating_sub(newer.map(|run| births::count(&run.births(own.emitter.longest_life()))).sum());
     // A replaced particle's children live on, so a parent is followed to the end.
     if instance.node.fires.is_empty() || left == 0 {
@@ -150,7 +165,7 @@ fn living(own: &Source) -> (Vec<Births>, u32) {
     (births, left as u32)
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a, 'w> Builder<'a, 'w> {
     /// Of the instances of a sub-emitter, the one that shares the most ancestors with `parent`.
     fn nearest(&self, parent: usize, node: u64) -> Option<usize> {
         let all = self.fired.get(&node)?;
@@ -160,18 +175,25 @@ impl<'a> Builder<'a, '_> {
         self.world.lineage(parent).find_map(within).or(all.first()).copied()
     }
 
-    fn members(&self, root: usize) -> Vec<Member<'a>> {
-        let (world, mut members) = (self.world, Vec::<Member>::new());
+    fn list_members(&self, root: usize, members: &mut Vec<Member<'a, 'w>>) {
+        let world = self.world;
         let member = |index: usize, parent, particles: u32, generation| {
-            let (node, emitter) = (world.instances[index].node, world.instances[index].node.emitter()?);
+            let (node, emitter, profile) =
+                (world.instances[index].node, world.instances[index].node.emitter()?, self.profiles[index].as_deref()?);
             let fields = forces::fields_on(world, index, emitter, &self.fields);
-            let stride = if forces::needs_steps(emitter) || !fields.is_empty() {
-                2 + emitter.trail.as_ref().map_or(0, |trail| trail.points)
-            } else {
-                0
-            };
-            Some(Member { index, emitter, parent, fields, need: Need { particles, stride, subs: node.fires.len() as u32 }, generation })
+            let stride =
+                if profile.needs_steps || !fields.is_empty() { 2 + emitter.trail.as_ref().map_or(0, |trail| trail.points) } else { 0 };
+            Some(Member {
+                index,
+                emitter,
+                profile,
+                parent,
+                fields,
+                need: Need { particles, stride, subs: node.fires.len() as u32 },
+                generation,
+            })
         };
+        members.clear();
         members.extend(member(root, None, 1, 0));
         for parent in 0.. {
             let Some(&Member { index, need, generation, .. }) = members.get(parent) else { break };
@@ -185,16 +207,14 @@ impl<'a> Builder<'a, '_> {
                 );
             }
         }
-        members
     }
 
     fn family(&mut self, source: &Source, births: &[Births], cap: u32, lane: u64, memory: &mut Memory) -> Option<()> {
         let Some(oldest) = births.first() else { return Some(()) };
         let (world, grid, root) = (self.world, &source.grid, &self.world.instances[source.index]);
-        let members = self.members(source.index);
-        let count = births::count(births);
-        let estimate = source.emitter.births_within(root.node.chain_seconds);
-        let estimate = if root.node.fires.is_empty() { source.emitter.capped(estimate) } else { estimate };
+        let mut members = std::mem::take(&mut self.members);
+        self.list_members(source.index, &mut members);
+        let (count, estimate) = (births::count(births), members.first()?.profile.births);
         let age = (grid.now - oldest.step).max(0) + 1;
         let (mut ring, mut shares, mut stored_ago) = (UVec2::Y, &[][..], None);
         if members.iter().any(|member| member.need.stride > 0 || member.need.subs > 0) {
@@ -209,31 +229,34 @@ impl<'a> Builder<'a, '_> {
             (ring, shares, stored_ago) = (UVec2::new(family.head, family.size), &family.shares[..], ago.filter(|&ago| ago < age));
         }
         let (first_job, no_share) = (self.tables.jobs.len(), Share::default());
-        let mut reaches = Vec::<Reach>::with_capacity(members.len());
+        self.reaches.clear();
         for (number, member) in members.iter().enumerate() {
             let (instance, emitter, share) = (&world.instances[member.index], member.emitter, shares.get(number).unwrap_or(&no_share));
             let (lens, is_local) = (self.view.lens(instance), emitter.space == ParticleSpace::Local && member.parent.is_none());
             let pose = if is_local { instance.pose } else { Affine3A::IDENTITY };
-            let mut job = job::describe(instance, emitter, lens, &pose, grid, self.tables);
+            let (profile, mut fresh) = (member.profile, None);
+            let values = profile.values.as_ref().unwrap_or_else(|| fresh.insert(Values::new(instance, emitter)));
+            let subject = Subject { world, index: member.index, instance, emitter, profile, values, grid };
+            let mut job = job::describe(&subject, lens, &pose, self.tables);
             let steps = stored_ago.unwrap_or(age);
             (job.stored_ago, job.ring) = (stored_ago.map_or(i32::MAX, |ago| ago as i32), (ring * member.need.particles).max(UVec2::Y));
-            forces::write(world, member.index, grid, &member.fields, steps, &mut job, self.tables);
+            forces::write(&subject, &member.fields, steps, &mut job, self.tables);
 
-            let samples_vary = instance.moves || job::births_vary(emitter);
+            let samples_vary = instance.moves || profile.births_vary;
             let mut reach = Reach::NONE;
             if member.parent.is_some() || (is_local && member.need.subs > 0) {
-                reach = job::write_samples(world, member.index, grid, if samples_vary { age } else { 0 }, &mut job, self.tables);
+                reach = job::write_samples(&subject, if samples_vary { age } else { 0 }, &mut job, self.tables);
                 job.flags |= if is_local { layout::LOCAL } else { 0 };
             }
             match member.parent {
-                None => (job.cap, reach) = (cap, job::write_spans(instance, emitter, grid, births, &mut job, self.tables)),
+                None => (job.cap, reach) = (cap, job::write_spans(&subject, births, &mut job, self.tables)),
                 Some((parent, sub)) => {
                     let (above, link) = (self.tables.jobs[first_job + parent], &members[parent].emitter.sub_emitters[sub]);
                     (job.burst, job.inherit_velocity, job.cap) =
                         (emitter.burst(), link.inherit_velocity, emitter.max_particles.unwrap_or(0));
                     (job.count, job.parent_ring, job.parent_events) =
                         (above.count * job.burst, above.ring, self.tables.lanes[above.subs.x as usize + sub].x);
-                    reach = reaches[parent].inherited(link.inherit_velocity, reach);
+                    reach = self.reaches[parent].inherited(link.inherit_velocity, reach);
                 }
             }
             job.subs = UVec2::new(self.tables.next_lane(), member.need.subs);
@@ -246,16 +269,16 @@ impl<'a> Builder<'a, '_> {
                 )
             }));
 
-            let reach = reach.travelled(emitter, forces::strongest_pull(&member.fields));
-            let ((size, longer), (kind, picture)) = (reach.largest(emitter), job::texture(instance, emitter));
+            let reach = reach.travelled(&profile.extremes, forces::strongest_pull(&member.fields));
+            let size = reach.largest(&profile.extremes);
             let shrink = lens.project(pose.transform_point3(reach.middle())).map_or(f32::MAX, |(.., shrink)| shrink);
             // A `Local` parent's children are born in the world, wherever it has been.
             let is_adrift = member.parent.is_some() && source.emitter.space == ParticleSpace::Local;
-            let bounds = reach.on_canvas(lens, &pose, (size + longer) * job.size_scale / lens.scale).filter(|_| !is_adrift);
+            let bounds = reach.on_canvas(lens, &pose, size * job.size_scale / lens.scale).filter(|_| !is_adrift);
             let (stepped, linked) = (member.need.stride > 0, members.len() > 1 || member.need.subs > 0);
-            let styled =
-                job.gradient.y + job.curve.y + job.tints.y > 0 || emitter.stretch.largest_magnitude() > 0.0 || emitter.sheet.is_some();
+            let styled = profile.is_styled;
             let moving = source.is_moving || (samples_vary && linked);
+            let soft = profile.softness.as_ref().filter(|_| !lens.is_perspective);
             self.streams.push(Stream {
                 instance: member.index,
                 emitter,
@@ -265,21 +288,18 @@ impl<'a> Builder<'a, '_> {
                 features: Features { stepped, linked, moving, solid: job.flags & layout::SOLID_NOISE != 0, noisy: job.octaves > 0, styled },
                 generation: member.generation,
                 replay: (stepped || member.need.subs > 0).then_some(if stepped { steps as i32 } else { 0 }),
-                kind,
-                picture,
-                diameter: (size + longer) * job.size_scale * shrink,
-                coarseness: if lens.is_perspective {
-                    1
-                } else {
-                    softness::coarseness(emitter, reach.least_scale * job.size_scale * shrink)
-                },
+                kind: values.kind,
+                picture: job::texture(instance, emitter).1,
+                diameter: size * job.size_scale * shrink,
+                coarseness: soft.map_or(1, |soft| soft.coarseness(reach.least_scale * job.size_scale * shrink)),
                 bounds: bounds.filter(|bounds| bounds.size().is_finite()).unwrap_or(self.view.bounds()),
                 ring: job.ring,
                 blocks: share.blocks.clone(),
             });
             self.tables.jobs.push(job);
-            reaches.push(reach);
+            self.reaches.push(reach);
         }
+        self.members = members;
         Some(())
     }
 }

@@ -7,9 +7,9 @@ use glam::{UVec2, Vec2, Vec4};
 use super::{
     Bindings, Buffer, Executor, Kernel, Storage, Texture, Unit, Work,
     gather::Waiting,
-    kernel::Shading,
+    kernel::{CLEAR, Shading},
     particles::Part,
-    pass::{Draw, DrawCall},
+    pass::{Draw, DrawCall, Filter},
     planner::{Painter, Stage},
 };
 use crate::{
@@ -101,7 +101,10 @@ impl Painter<'_> {
     /// The texture that holds all that has been drawn.
     pub fn finish(&mut self, mut surface: Surface) -> Texture {
         self.lay_waiting(&mut surface);
-        surface.texture.unwrap_or_else(|| self.render("clear", &mut surface, None, Vec::new()))
+        surface.texture.unwrap_or_else(|| match self.request.executor {
+            Executor::Raster => self.render("clear", &mut surface, None, Vec::new()),
+            Executor::Compute => self.filter(CLEAR, Filter { second: surface.clear, ..Filter::default() }, &[], surface.area.size),
+        })
     }
 
     fn add_pieces(&mut self, stage: &Stage, area: Area, item: &Item, pieces: &mut Vec<Piece>) {

@@ -44,6 +44,9 @@ pub enum Kernel {
 
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
+/// The filter with which the compute executor clears.
+pub const CLEAR: &str = "flat_color";
+
 impl Shading {
     fn wgsl(&self) -> String {
         let Self { kind, trailed, material, occluded } = self;

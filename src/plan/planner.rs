@@ -11,7 +11,7 @@ use super::{
     cache::Cache,
     chain::{Destination, Link},
     draw::Surface,
-    kernel::{Body, COLOR_FORMAT, storage_format},
+    kernel::{Body, CLEAR, COLOR_FORMAT, storage_format},
     pass::{DrawCall, Filter},
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
     diagnostic::Diagnostic,
     effect::{Input, Output},
     frame::{Chain, Frame, Inspection},
-    particles::{self, Memory, Stream},
+    particles::{self, Memory, Profiles, Stream},
     post::Stacks,
     scene::{Layer, Scene},
     value::{Quad, Time, color},
@@ -68,6 +68,7 @@ pub struct Request {
 #[derive(Default)]
 pub struct Planner {
     memory: Memory,
+    profiles: Profiles,
     cache: Cache,
 }
 
@@ -78,6 +79,7 @@ pub(super) struct Painter<'p> {
     pub snapshot: Snapshot<'p>,
     pub cache: &'p mut Cache,
     memory: &'p mut Memory,
+    profiles: &'p mut Profiles,
     /// This frame's textures, by the key of what they hold.
     pub known: FxHashMap<u64, Texture>,
     pub has_metered: bool,
@@ -97,9 +99,9 @@ pub(super) struct Stage<'a> {
 impl Planner {
     pub fn plan(&mut self, snapshot: Snapshot, request: &Request) -> Result<Plan, Diagnostic> {
         self.cache.begin_frame();
-        let (cache, memory) = (&mut self.cache, &mut self.memory);
+        let Self { memory, profiles, cache } = self;
         let mut painter =
-            Painter { plan: Plan::default(), request, snapshot, cache, memory, known: FxHashMap::default(), has_metered: false };
+            Painter { plan: Plan::default(), request, snapshot, cache, memory, profiles, known: FxHashMap::default(), has_metered: false };
         let painted = painter.whole_frame();
         let Painter { mut plan, has_metered, .. } = painter;
         if let Err(error) = painted {
@@ -138,6 +140,9 @@ impl Painter<'_> {
         let (size, density) = request.canvas(self.snapshot.scene);
         self.plan.exposure = self.metered_exposure(size, density)?;
         let target = self.plan.texture(request.size, Storage::Target);
+        if request.is_rehearsal && request.executor == Executor::Compute {
+            self.plan.spares.push(Kernel::Shade { body: Body::Filter(CLEAR), format: COLOR_FORMAT, compute: true });
+        }
         self.staged(self.snapshot.time, size, density, 0, |painter, stage, stacks, frame| {
             let file = request.backdrop.and_then(|backdrop| backdrop.file);
             let chain = Chain::of_regions(stage.world, &stage.view, file, &stacks.effects);
@@ -202,7 +207,11 @@ impl Painter<'_> {
         let view = View::new(&world, size, density);
         let stacks = Stacks::new(&world, &view);
         let draws_nodes = backdrop.is_none_or(|backdrop| backdrop.file.is_none());
-        let streams = if draws_nodes { particles::streams(&world, &view, lane, self.memory, &mut self.plan.tables)? } else { Vec::new() };
+        let streams = if draws_nodes {
+            particles::streams(&world, &view, lane, self.memory, self.profiles, &mut self.plan.tables)?
+        } else {
+            Vec::new()
+        };
         let frame = if draws_nodes { Frame::new(&world, &view, &stacks, &streams, &mut self.plan.tables) } else { Frame::empty() };
         let background = if backdrop.is_some() { Vec4::ZERO } else { scene.settings.background.at(world.clock()) };
         let is_opaque = backdrop.map_or(scene.is_opaque(), |backdrop| backdrop.is_opaque);

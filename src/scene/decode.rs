@@ -50,6 +50,8 @@ pub struct Decoder<'a> {
     pub linear: bool,
     pub nodes: Vec<Node>,
     pub trees: HashMap<String, Arc<Value>>,
+    /// How many values so far are animated or random.
+    pub animations: usize,
     /// Every animated value with its node, for the checks of a seamless scene.
     pub animated: Vec<(Lanes, Span, Option<usize>)>,
     /// The node being read.
@@ -75,6 +77,7 @@ impl<'a> Decoder<'a> {
             linear: true,
             nodes: Vec::new(),
             trees: HashMap::new(),
+            animations: 0,
             animated: Vec::new(),
             node: None,
             found: Diagnostics::default(),

@@ -125,6 +125,7 @@ pub fn lanes(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Lanes> 
         }
     }
     let lanes = Lanes(lanes);
+    decoder.animations += usize::from(!lanes.is_fixed());
     if lanes.varies() {
         decoder.animated.push((lanes.clone(), value.span.clone(), decoder.node));
     }

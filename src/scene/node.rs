@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use glam::Affine3A;
+
 use super::{
     Blob, Effect, Ellipse, Emitter, ForceField, Line, ParticleTexture, PostProcess, Rect, Sprite, Text, Trail,
     decode::{Decode, Decoder, Values, field_names},
@@ -16,7 +18,7 @@ use crate::{
     diagnostic::{Diagnostic, Span},
     limits,
     syntax::{self, Value},
-    value::{Anim, hash},
+    value::{Anim, Clock, Lanes, hash, pose},
 };
 
 /// An index into the scene's nodes.
@@ -108,6 +110,10 @@ pub struct Node {
     pub is_placed: bool,
     /// Whether its own transform changes with time.
     pub moves: bool,
+    /// Whether none of its kind's own fields is animated or random.
+    pub has_plain_fields: bool,
+    /// Its transform, if that is neither.
+    pub plain_pose: Option<Affine3A>,
     /// Whether a region names it as a target.
     pub is_targeted: bool,
     /// For an emitter: the emitters that its `sub_emitters` name.
@@ -187,6 +193,8 @@ fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &m
         kind: Kind::Group,
         is_placed: value.get("position").is_some(),
         moves: false,
+        has_plain_fields: true,
+        plain_pose: None,
         is_targeted: false,
         fires: Vec::new(),
         chain_seconds: 0.0,
@@ -205,8 +213,11 @@ fn one_node(value: &Value, unnamed: &mut HashMap<&'static str, u64>, decoder: &m
         super::checks::node(index, value, decoder);
     });
     decoder.node = outer;
-    let Node { common, look, moves, .. } = &mut decoder.nodes[index];
+    let Node { common, look, moves, plain_pose, .. } = &mut decoder.nodes[index];
     *moves = common.position.varies() || common.rotation.varies() || common.scale.varies() || look.anchor.varies();
+    let is_plain = [&*common.position, &*common.rotation, &*common.scale].iter().all(|lanes| lanes.is_fixed()) && !look.ui;
+    let at = |lanes: &Lanes| lanes.xyz(Clock::default());
+    *plain_pose = is_plain.then(|| pose(at(&common.position), at(&common.rotation), at(&common.scale)));
     for child in common.children.0.clone() {
         decoder.nodes[child].parent = Some(index);
     }
@@ -219,7 +230,9 @@ fn read_fields<T: Record>(index: NodeId, value: &Value, decoder: &mut Decoder) -
     let is_drawn = !matches!(T::info().name.as_str(), "ForceField" | "PostProcess");
     let known = || field_names(&[T::info(), Common::info(), Look::info()][..2 + usize::from(is_drawn)]);
     decoder.fields(value.fields(), known, |syntax::Field { key, value, .. }, decoder| {
-        own.set(key, value, decoder) || common.set(key, value, decoder) || (is_drawn && look.set(key, value, decoder))
+        let (before, is_own) = (decoder.animations, own.set(key, value, decoder));
+        decoder.nodes[index].has_plain_fields &= decoder.animations == before;
+        is_own || common.set(key, value, decoder) || (is_drawn && look.set(key, value, decoder))
     });
     (decoder.nodes[index].common, decoder.nodes[index].look) = (common, look);
     own

@@ -119,8 +119,9 @@ impl Anim {
     }
 
     /// Whether it differs from one instant to another; `Random` alone does not.
+    #[inline]
     pub fn varies(&self) -> bool {
-        self.settles_at() > 0.0
+        self.motion().is_some() && self.settles_at() > 0.0
     }
 
     /// The time after which the value no longer changes; infinite if it never rests.
@@ -317,6 +318,10 @@ impl Lanes {
     #[inline]
     pub fn xy(&self, clock: Clock) -> Vec2 {
         Vec2::new(self.0[0].at(clock), self.0[1].at(clock))
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.0.iter().all(|anim| anim.motion().is_none())
     }
 
     pub fn varies(&self) -> bool {

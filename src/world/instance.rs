@@ -1,11 +1,11 @@
 //! One copy of a node at one instant, and where it was before.
 
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::{Events, Placement, Spawned, Timeline};
 use crate::{
     scene::{Node, Scene},
-    value::{Clock, Time},
+    value::{Clock, Time, pose},
 };
 
 /// A time on the scene's clock, also within one turn of a seamless scene.
@@ -112,6 +112,9 @@ impl Instance<'_> {
     }
 
     fn local_pose(&self, moment: Moment, view_size: Vec2) -> Affine3A {
+        if let (Some(plain), Origin::Own, None) = (self.node.plain_pose, self.origin, self.timeline) {
+            return plain;
+        }
         let (common, clock) = (&self.node.common, self.clock_at(moment));
         let (mut position, mut angles) = (common.position.xyz(clock), common.rotation.xyz(clock));
         // A move made after this instant was drawn is dated just after it.
@@ -129,18 +132,13 @@ impl Instance<'_> {
         if self.node.look.ui {
             position += (self.node.look.anchor.xy(clock) * view_size / 2.0).extend(0.0);
         }
-        let own = Affine3A::from_scale_rotation_translation(common.scale.xyz(clock), turned(angles), position);
-        placed.map_or(own, |placed| Affine3A::from_rotation_translation(turned(Vec3::Z * placed.degrees), placed.position) * own)
+        let own = pose(position, angles, common.scale.xyz(clock));
+        placed.map_or(own, |placed| pose(placed.position, Vec3::Z * placed.degrees, Vec3::ONE) * own)
     }
 
     fn follows_parent(&self, parent: &Instance) -> bool {
         self.is_ui == parent.is_ui && !matches!(self.origin, Origin::At(_))
     }
-}
-
-fn turned(degrees: Vec3) -> Quat {
-    let Vec3 { x, y, z } = degrees.map(|angle| (angle % 360.0).to_radians());
-    if degrees == Vec3::ZERO { Quat::IDENTITY } else { Quat::from_euler(EulerRot::YXZ, y, x, z) }
 }
 
 impl World<'_> {

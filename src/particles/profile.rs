@@ -1,0 +1,69 @@
+//! What is true of an emitter in every frame, worked out once: a scene may have thousands of them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    forces,
+    job::{self, Values},
+    reach::Extremes,
+    softness::Softness,
+};
+use crate::{
+    scene::Emitter,
+    world::{Instance, World},
+};
+
+pub struct Profile {
+    /// Whether what describes a birth changes with time.
+    pub births_vary: bool,
+    /// Whether its own forces do.
+    pub forces_vary: bool,
+    /// Whether its motion has no closed form, whatever fields there are.
+    pub needs_steps: bool,
+    /// Whether it has gradients, tints, stretch or a sheet.
+    pub is_styled: bool,
+    /// About the most of its own births that matter at once.
+    pub births: u64,
+    pub extremes: Extremes,
+    pub softness: Option<Softness>,
+    /// `None` if any is animated or random.
+    pub values: Option<Values>,
+}
+
+/// By the scene's generation and the node's address in it.
+#[derive(Default)]
+pub struct Profiles(FxHashMap<(u64, usize), Arc<Profile>>);
+
+impl Profile {
+    fn new(instance: &Instance, emitter: &Emitter) -> Self {
+        let (node, births) = (instance.node, emitter.births_within(instance.node.chain_seconds));
+        let has_lists = !(emitter.color_gradient.0.is_empty() && emitter.size_curve.0.is_empty() && emitter.tints.is_empty());
+        Self {
+            births_vary: job::births_vary(emitter),
+            forces_vary: forces::vary(emitter),
+            needs_steps: forces::needs_steps(emitter),
+            is_styled: has_lists || emitter.stretch.largest_magnitude() > 0.0 || emitter.sheet.is_some(),
+            births: if node.fires.is_empty() { emitter.capped(births) } else { births },
+            extremes: Extremes::of(emitter),
+            softness: Softness::of(emitter),
+            values: node.has_plain_fields.then(|| Values::new(instance, emitter)),
+        }
+    }
+}
+
+impl Profiles {
+    /// Each instance's, if it is an emitter.
+    pub fn of(&mut self, world: &World) -> Vec<Option<Arc<Profile>>> {
+        // Those of scenes that are gone are dropped once they are most of what is held.
+        if self.0.len() > 2 * (world.instances.len() + world.scene.nodes.len()) + 256 {
+            self.0.clear();
+        }
+        let profile = |instance: &Instance| {
+            let (emitter, key) = (instance.node.emitter()?, (instance.scene.generation, std::ptr::from_ref(instance.node).addr()));
+            Some(self.0.entry(key).or_insert_with(|| Arc::new(Profile::new(instance, emitter))).clone())
+        };
+        world.instances.iter().map(profile).collect()
+    }
+}
