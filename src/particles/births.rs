@@ -3,14 +3,15 @@
 //! Time runs on a grid of steps, 60 to an epoch of about a second. A flow's births are numbered
 //! within their epoch and a burst's within itself, so nothing is summed from the start of time.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use glam::Affine3A;
 
+use super::route::{Piece, Route};
 use crate::{
     scene::Emitter,
     value::{as_written, hash, snap_period},
-    world::{Instance, Moment, Run, World, jump_between},
+    world::{Instance, Moment, Run, World},
 };
 
 const EPOCH: i64 = 60;
@@ -55,13 +56,6 @@ impl Grid {
     }
 }
 
-/// A stretch of one step over which the emitter moves in a straight line.
-#[derive(Clone, Copy)]
-pub struct Piece {
-    pub fractions: [f64; 2],
-    pub poses: [Affine3A; 2],
-}
-
 /// Births that are evenly spaced in time.
 #[derive(Clone)]
 pub struct Births {
@@ -75,7 +69,7 @@ pub struct Births {
     pub offset: f64,
     pub spacing: f64,
     /// `None` where every birth is alike.
-    pub piece: Option<Box<Piece>>,
+    pub piece: Option<Arc<Piece>>,
 }
 
 impl Births {
@@ -100,6 +94,7 @@ pub struct Source<'a> {
     pub grid: Grid,
     /// Whether births differ with their time.
     pub is_moving: bool,
+    pub route: Route,
 }
 
 impl Source<'_> {
@@ -167,7 +162,7 @@ impl Source<'_> {
                 let time = start + index as f64 * interval;
                 let (step, offset) = ((time + 1e-6).floor() as i64 + turns, (time - (time + 1e-6).floor()).max(0.0));
                 let seed = hash::mix(self.seed(1, within_loop), index as u64);
-                let piece = self.is_moving.then(|| Box::new(Piece { fractions: [offset; 2], poses: [self.pose(step, offset); 2] }));
+                let piece = self.is_moving.then(|| Arc::new(Piece { fractions: [offset; 2], poses: [self.pose(step, offset); 2] }));
                 let group = hash::mix(seed, (step + grid.turned) as u64);
                 let births = Births { group, seed: seed as u32, numbers: 0..emitter.burst(), anchor: 0, step, offset, spacing: 0.0, piece };
                 found.extend(births.trimmed(after, until));
@@ -202,24 +197,16 @@ impl Source<'_> {
                 if self.repeats() { f64::MAX } else { emitter.duration / grid.step_seconds + (start - grid.wrap(start)) as f64 };
             let until = until.min(cycle_end);
             // With a steady rate this phase makes the epochs join exactly.
-            let mut born = (number as f64 * before + 0.5 + 1e-9).rem_euclid(1.0);
+            let so_far = number as f64 * before + 0.5 + 1e-9;
+            let mut born = so_far - so_far.floor();
             let (seed, phase) = (self.seed(0, number), born);
             let group = hash::mix(seed, (start + grid.turned) as u64);
-            let mut add = |step: i64, [begin, end]: [f64; 2], births: f64, piece: Option<Piece>| {
+            let mut add = |step: i64, [begin, end]: [f64; 2], births: f64, piece: Option<Arc<Piece>>| {
                 let (numbers, spacing) = (born as u32..(born + births) as u32, (end - begin) / births);
                 let offset = begin + (born.floor() + 1.0 - born) * spacing;
                 born += births;
                 if !numbers.is_empty() {
-                    let all = Births {
-                        group,
-                        seed: seed as u32,
-                        anchor: numbers.start,
-                        numbers,
-                        step,
-                        offset,
-                        spacing,
-                        piece: piece.map(Box::new),
-                    };
+                    let all = Births { group, seed: seed as u32, anchor: numbers.start, numbers, step, offset, spacing, piece };
                     found.extend(all.trimmed(after, until));
                 }
             };
@@ -247,23 +234,16 @@ impl Source<'_> {
     }
 
     /// A step's straight stretches, with the births in each: one, or two around a teleport.
-    fn pieces(&self, step: i64, steady: Option<f64>) -> impl Iterator<Item = (Piece, f64)> {
+    fn pieces(&self, step: i64, steady: Option<f64>) -> impl Iterator<Item = (Arc<Piece>, f64)> {
         let (instance, grid) = (self.instance(), &self.grid);
-        // A host's next move is not known yet, so the frame's own step ends at the frame.
-        let end = if instance.is_hosted && step == grid.now { grid.fraction } else { 1.0 };
-        let poses = [self.pose(step, 0.0), self.pose(step, end)];
-        let jump = jump_between(poses.map(|pose| pose.translation.into()), |share| self.pose(step, share * end).translation.into());
-        let pieces = match jump.map(|shares| shares.map(|share| share * end)) {
-            None => [Some(Piece { fractions: [0.0, end], poses }), None],
-            Some([left, arrived]) => [
-                Some(Piece { fractions: [0.0, left], poses: [poses[0], self.pose(step, left)] }),
-                Some(Piece { fractions: [left, end], poses: [self.pose(step, arrived), poses[1]] }),
-            ],
-        };
-        pieces.into_iter().flatten().map(move |piece| {
+        let (first, second) = self.route.stretches(self.world, self.index, grid, step);
+        [first].into_iter().chain(second).map(move |piece| {
             let [begin, end] = piece.fractions;
+            if let Some(each_step) = steady {
+                return (piece, each_step * (end - begin));
+            }
             let clock = instance.clock_at(grid.moment(step, (begin + end) / 2.0));
-            let timed = steady.unwrap_or_else(|| f64::from(self.emitter.rate().at(clock)) * grid.step_seconds) * (end - begin);
+            let timed = f64::from(self.emitter.rate().at(clock)) * grid.step_seconds * (end - begin);
             let distance = piece.poses[0].translation.distance(piece.poses[1].translation);
             (piece, timed + f64::from(self.emitter.rate_over_distance.at(clock) * distance).min(1e7))
         })

@@ -7,11 +7,11 @@ mod layout;
 mod memory;
 mod profile;
 mod reach;
+mod route;
 mod smoke;
 mod softness;
 mod streams;
 
 pub use layout::{Birth, Dispatch, Features, Job, Span, Tables};
 pub use memory::{Memory, PAGE_LANES};
-pub use profile::Profiles;
-pub use streams::{Stream, streams};
+pub use streams::{Remembered, Stream, streams};

@@ -14,6 +14,7 @@ use super::{
     memory::{Need, Share},
     profile::{Profile, Profiles},
     reach::Reach,
+    route::{Route, Routes},
 };
 use crate::{
     assets::Picture,
@@ -97,14 +98,22 @@ struct Builder<'a, 'w> {
     reaches: Vec<Reach>,
 }
 
+/// All that particles remember from frame to frame. None of it changes a picture.
+#[derive(Default)]
+pub struct Remembered {
+    pub memory: Memory,
+    profiles: Profiles,
+    /// For each of the two timelines.
+    routes: [Routes; 2],
+}
+
 /// Every stream, in the order of the instances that draw them. `lane` is 0, or 1 for a second
 /// timeline whose states must be kept apart.
 pub fn streams<'a>(
     world: &World<'a>,
     view: &View,
     lane: u64,
-    memory: &mut Memory,
-    profiles: &mut Profiles,
+    Remembered { memory, profiles, routes }: &mut Remembered,
     tables: &mut Tables,
 ) -> Result<Vec<Stream<'a>>, Diagnostic> {
     let (profiles, fields) = (&profiles.of(world), forces::all_fields(world));
@@ -115,13 +124,18 @@ pub fn streams<'a>(
     for (index, instance) in world.instances.iter().enumerate().filter(|(_, instance)| instance.node.is_fired) {
         builder.fired.entry(instance.node.id).or_default().push(index);
     }
-    let mut total = 0;
+    let (mut total, routes) = (0, &mut routes[lane as usize]);
+    let mut earlier = std::mem::take(routes);
     for (index, instance) in world.instances.iter().enumerate() {
-        let Some(source) = profiles[index].as_ref().and_then(|profile| source(world, index, profile)) else { continue };
+        let Some(mut source) = profiles[index].as_ref().and_then(|profile| source(world, index, profile)) else { continue };
         let over = |what: &str| {
             Diagnostic::error(format!("`{}` brings the scene past the limit of {what}", instance.node.path)).at(&instance.node.span)
         };
+        if instance.moves {
+            source.route = earlier.remove(&instance.clock.seed).unwrap_or_default().resumed(world, index, &source.grid);
+        }
         let (births, cap) = living(&source, profiles);
+        routes.extend(instance.moves.then(|| (instance.clock.seed, std::mem::take(&mut source.route))));
         total += births::count(&births);
         if total > limits::PARTICLES {
             return Err(over(&format!("{} living particles", limits::PARTICLES)));
@@ -143,7 +157,7 @@ fn source<'a>(world: &'a World<'a>, index: usize, profile: &Profile) -> Option<S
     let instance = &world.instances[index];
     let (emitter, run) = (instance.node.emitter()?, instance.run?);
     let is_moving = profile.births_vary || (instance.moves && emitter.space == ParticleSpace::World);
-    Some(Source { world, index, emitter, run, grid: Grid::new(world, instance, &run), is_moving })
+    Some(Source { world, index, emitter, run, grid: Grid::new(world, instance, &run), is_moving, route: Route::default() })
 }
 
 /// The births that may matter now, and the cap that the GPU must still apply.

@@ -19,7 +19,7 @@ use crate::{
     diagnostic::Diagnostic,
     effect::{Input, Output},
     frame::{Chain, Frame, Inspection},
-    particles::{self, Memory, Profiles, Stream},
+    particles::{self, Remembered, Stream},
     post::Stacks,
     scene::{Layer, Scene},
     value::{Quad, Time, color},
@@ -67,8 +67,7 @@ pub struct Request {
 /// What planning remembers from frame to frame.
 #[derive(Default)]
 pub struct Planner {
-    memory: Memory,
-    profiles: Profiles,
+    particles: Remembered,
     cache: Cache,
 }
 
@@ -78,8 +77,7 @@ pub(super) struct Painter<'p> {
     pub request: &'p Request,
     pub snapshot: Snapshot<'p>,
     pub cache: &'p mut Cache,
-    memory: &'p mut Memory,
-    profiles: &'p mut Profiles,
+    particles: &'p mut Remembered,
     /// This frame's textures, by the key of what they hold.
     pub known: FxHashMap<u64, Texture>,
     pub has_metered: bool,
@@ -99,9 +97,9 @@ pub(super) struct Stage<'a> {
 impl Planner {
     pub fn plan(&mut self, snapshot: Snapshot, request: &Request) -> Result<Plan, Diagnostic> {
         self.cache.begin_frame();
-        let Self { memory, profiles, cache } = self;
+        let Self { particles, cache } = self;
         let mut painter =
-            Painter { plan: Plan::default(), request, snapshot, cache, memory, profiles, known: FxHashMap::default(), has_metered: false };
+            Painter { plan: Plan::default(), request, snapshot, cache, particles, known: FxHashMap::default(), has_metered: false };
         let painted = painter.whole_frame();
         let Painter { mut plan, has_metered, .. } = painter;
         if let Err(error) = painted {
@@ -109,8 +107,8 @@ impl Planner {
             *self = Self::default();
             return Err(error);
         }
-        self.memory.sweep(|key| key & 1 == 1 && !has_metered && snapshot.scene.settings.auto_exposure.is_some());
-        let (pages, events) = self.memory.extent();
+        self.particles.memory.sweep(|key| key & 1 == 1 && !has_metered && snapshot.scene.settings.auto_exposure.is_some());
+        let (pages, events) = self.particles.memory.extent();
         pages.into_iter().enumerate().for_each(|(page, lanes)| plan.need(Buffer::States(page), u64::from(lanes) * 16));
         plan.need(Buffer::Events, u64::from(events) * 32);
         Ok(plan)
@@ -207,11 +205,8 @@ impl Painter<'_> {
         let view = View::new(&world, size, density);
         let stacks = Stacks::new(&world, &view);
         let draws_nodes = backdrop.is_none_or(|backdrop| backdrop.file.is_none());
-        let streams = if draws_nodes {
-            particles::streams(&world, &view, lane, self.memory, self.profiles, &mut self.plan.tables)?
-        } else {
-            Vec::new()
-        };
+        let streams =
+            if draws_nodes { particles::streams(&world, &view, lane, self.particles, &mut self.plan.tables)? } else { Vec::new() };
         let frame = if draws_nodes { Frame::new(&world, &view, &stacks, &streams, &mut self.plan.tables) } else { Frame::empty() };
         let background = if backdrop.is_some() { Vec4::ZERO } else { scene.settings.background.at(world.clock()) };
         let is_opaque = backdrop.map_or(scene.is_opaque(), |backdrop| backdrop.is_opaque);

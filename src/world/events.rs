@@ -42,7 +42,8 @@ impl Moves {
         let Some((until, to)) = self.0.get(next) else { return Some(from) };
         let share = ((time - since) / (until - since)) as f32;
         let turn = (to.degrees - from.degrees + 180.0).rem_euclid(360.0) - 180.0;
-        Some(Placement { position: from.position.lerp(to.position, share), degrees: from.degrees + turn * share })
+        // Exact between equal places, so that a later move changes no bit of the rest before it.
+        Some(Placement { position: from.position + (to.position - from.position) * share, degrees: from.degrees + turn * share })
     }
 }
 

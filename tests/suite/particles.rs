@@ -396,6 +396,31 @@ fn a_material_colours_each_particle() {
     }
 }
 
+#[test]
+fn a_hosts_moves_look_the_same_to_a_renderer_that_saw_none_of_them() {
+    let ron = small("Emitter(name: \"e\", rate: 90, rate_over_distance: 0.5, lifetime: 1, shape: Point, speed: 3, start_size: 2)");
+    let (mut player, mut watching) = (load(&ron), host());
+    player.keep_history(9.0);
+    for frame in 0..90_u8 {
+        let place = [f32::from(frame % 13) * 4.0 - 24.0, f32::from(frame % 7) * 8.0 - 24.0];
+        match frame % 9 {
+            0 => player.teleport_node("e", place).unwrap(),
+            1..4 => player.move_node("e", place).unwrap(),
+            _ if frame == 50 => player.seek(0.5),
+            _ => {}
+        }
+        player.advance([0.004, 1.0 / 60.0, 0.09][usize::from(frame % 3)]);
+        (frame % 9 > 5).then(|| player.move_node("e", place).unwrap());
+        let seen = watching.light(&mut player);
+        if frame % 10 == 9 {
+            let mut fresh = Host::new();
+            fresh.renderer.executor = watching.renderer.executor;
+            assert_eq!(seen, fresh.light(&mut player), "frame {frame}");
+            assert!(seen.sum(0) > 1.0);
+        }
+    }
+}
+
 fn random_scene() -> impl Strategy<Value = String> {
     let options = [
         "noise: (strength: 30, frequency: 0.05, scroll_speed: 0.7, octaves: 2),",
