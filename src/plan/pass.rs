@@ -51,7 +51,6 @@ pub enum Buffer {
     Spans,
     Births,
     Lanes,
-    /// These two keep their contents from frame to frame.
     States(usize),
     Events,
     Quads,
@@ -61,6 +60,13 @@ pub enum Buffer {
     Light,
     Large,
     Counters,
+}
+
+impl Buffer {
+    /// Whether it keeps its contents from frame to frame.
+    pub fn is_lasting(self) -> bool {
+        matches!(self, Self::States(_) | Self::Events)
+    }
 }
 
 /// The place of a texture in a shader.

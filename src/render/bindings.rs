@@ -60,7 +60,9 @@ pub(super) fn bind_by_name(
     };
     let mut info = trim(&mut module)?;
     if dialect == Dialect::Software {
-        software::read_from_mirrors(&mut module, &info, limits.max_storage_textures_per_shader_stage as usize);
+        // A copy of what particles keep would double their memory.
+        let is_scratch = |name: &str| matches!(slot_named(name, None), Some(Slot::Buffer(which)) if !which.is_lasting());
+        software::read_from_mirrors(&mut module, &info, limits.max_storage_textures_per_shader_stage as usize, is_scratch);
         info = trim(&mut module)?;
     }
     // The built-in shaders for quads and particles are spared the cost, since they branch on no uniform.

@@ -21,6 +21,9 @@ use crate::{
 /// Room after the last uniform, since a binding is as large as its shader says.
 const UNIFORM_SLACK: u64 = 1 << 16;
 
+/// A pipeline with its resources and the offsets of its uniforms.
+type Bound = (Arc<Pipeline>, wgpu::BindGroup, Vec<u32>);
+
 pub struct Recorder<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub resources: &'a mut Resources,
@@ -31,6 +34,8 @@ pub struct Recorder<'a> {
     pub views: Vec<Option<View>>,
     /// The buffers that nothing has written since they were copied to their mirrors.
     pub mirrored: Vec<Buffer>,
+    /// Dispatches that wait to share one compute pass, since each pass costs the driver a command buffer.
+    pub dispatches: Vec<(Bound, UVec2)>,
 }
 
 impl Recorder<'_> {
@@ -47,9 +52,10 @@ impl Recorder<'_> {
             let calls: Vec<_> =
                 pass.work.calls().zip(&mut compiled).map(|((_, bindings), pipeline)| self.bind(pipeline, bindings)).collect();
             let queries = measurement.filter(|_| pass.work.is_pass()).and_then(|measurement| measurement.queries_for(timed.next()?));
-            self.run(&pass.label, &pass.work, &calls, queries);
+            self.run(&pass.label, &pass.work, calls, queries);
             if let Some((exposure, measurement)) = plan.exposure.zip(measurement).filter(|(exposure, _)| last_use[exposure.0] == index) {
                 let view = self.view(exposure);
+                self.dispatch("fxrun", None);
                 measurement.read_exposure(self.encoder, view.handle.texture());
             }
             for texture in pass.work.textures().filter(|texture| last_use[texture.0] == index) {
@@ -61,6 +67,7 @@ impl Recorder<'_> {
                 }
             }
         }
+        self.dispatch("fxrun", None);
         self.belt.finish_and_recall_on_submit(self.encoder);
         Ok(())
     }
@@ -103,7 +110,10 @@ impl Recorder<'_> {
 
     fn mirror(&mut self, which: Buffer) -> View {
         let stale = if self.mirrored.contains(&which) { 0 } else { self.plan.bytes_in(which) };
-        self.mirrored.extend((stale > 0).then_some(which));
+        if stale > 0 {
+            self.dispatch("fxrun", None);
+            self.mirrored.push(which);
+        }
         self.resources.mirror(self.encoder, which, stale)
     }
 
@@ -118,7 +128,7 @@ impl Recorder<'_> {
         made.clone()
     }
 
-    fn bind(&mut self, pipeline: Arc<Pipeline>, bindings: &Bindings) -> (Arc<Pipeline>, wgpu::BindGroup, Vec<u32>) {
+    fn bind(&mut self, pipeline: Arc<Pipeline>, bindings: &Bindings) -> Bound {
         let buffer_for = |slot: &Slot| match *slot {
             Slot::Buffer(which) | Slot::Mirror(which) => bindings.buffer(which),
             _ => Buffer::Uniforms,
@@ -168,27 +178,34 @@ impl Recorder<'_> {
         (pipeline, group, offsets)
     }
 
-    fn run(
-        &mut self,
-        label: &str,
-        work: &Work,
-        bound: &[(Arc<Pipeline>, wgpu::BindGroup, Vec<u32>)],
-        queries: Option<(&wgpu::QuerySet, u32)>,
-    ) {
-        let (label, begin, end) = (Some(label), queries.map(|(_, first)| first), queries.map(|(_, first)| first + 1));
+    /// Records the dispatches that wait. `queries` are where to note the times of the pass.
+    fn dispatch(&mut self, label: &str, queries: Option<(&wgpu::QuerySet, u32)>) {
+        if self.dispatches.is_empty() {
+            return;
+        }
+        let timestamp_writes = queries.map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
+        });
+        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes });
+        for ((pipeline, group, offsets), groups) in self.dispatches.drain(..) {
+            let Stage::Compute(pipeline) = &pipeline.stage else { continue };
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &group, &offsets);
+            pass.dispatch_workgroups(groups.x, groups.y, 1);
+        }
+    }
+
+    fn run(&mut self, label: &str, work: &Work, bound: Vec<Bound>, queries: Option<(&wgpu::QuerySet, u32)>) {
+        if !matches!(work, Work::Compute { .. }) {
+            self.dispatch("fxrun", None);
+        }
         match work {
             Work::Compute { groups, .. } => {
-                let timestamp_writes = queries.map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
-                    query_set,
-                    beginning_of_pass_write_index: begin,
-                    end_of_pass_write_index: end,
-                });
-                let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
-                for (pipeline, group, offsets) in bound {
-                    let Stage::Compute(pipeline) = &pipeline.stage else { continue };
-                    pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, group, offsets);
-                    pass.dispatch_workgroups(groups.x, groups.y, 1);
+                self.dispatches.extend(bound.into_iter().map(|bound| (bound, *groups)));
+                if queries.is_some() {
+                    self.dispatch(label, queries);
                 }
             }
             Work::Render { target, area: [corner, size], clear, calls } => {
@@ -199,17 +216,17 @@ impl Recorder<'_> {
                     store: wgpu::StoreOp::Store,
                 };
                 let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                    label,
+                    label: Some(label),
                     color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                         view: &view,
                         depth_slice: None,
                         resolve_target: None,
                         ops,
                     })],
-                    timestamp_writes: queries.map(|(query_set, _)| wgpu::RenderPassTimestampWrites {
+                    timestamp_writes: queries.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
                         query_set,
-                        beginning_of_pass_write_index: begin,
-                        end_of_pass_write_index: end,
+                        beginning_of_pass_write_index: Some(first),
+                        end_of_pass_write_index: Some(first + 1),
                     }),
                     ..Default::default()
                 });
@@ -218,7 +235,7 @@ impl Recorder<'_> {
                 if calls.iter().any(|call| call.quads.is_some()) {
                     pass.set_vertex_buffer(0, self.resources.buffer(Buffer::Quads).handle.slice(..));
                 }
-                for (call, (pipeline, group, offsets)) in calls.iter().zip(bound) {
+                for (call, (pipeline, group, offsets)) in calls.iter().zip(&bound) {
                     let Stage::Render(pipeline) = &pipeline.stage else { continue };
                     pass.set_pipeline(pipeline);
                     pass.set_bind_group(0, group, offsets);

@@ -142,6 +142,7 @@ impl Renderer {
             canvas,
             views,
             mirrored: Vec::new(),
+            dispatches: Vec::new(),
         };
         let recorded = recorder.record(&self.pipelines, measurement.as_ref());
         let recorded = pollster::block_on(scope.pop()).map_or(recorded, |_| Err(Error::Gpu("the GPU is out of memory".into())));

@@ -118,8 +118,7 @@ impl Resources {
         let old = self.buffers.get_mut(&which);
         if let Some(old) = old.filter(|old| old.handle.size() >= bytes) {
             // One that has become far too large is left to expire.
-            let is_lasting = matches!(which, Buffer::States(_) | Buffer::Events);
-            if old.handle.size() <= (4 * bytes).max(1 << 20) || (is_lasting && bytes > 0) {
+            if old.handle.size() <= (4 * bytes).max(1 << 20) || (which.is_lasting() && bytes > 0) {
                 old.used = self.frame;
             }
             return;
@@ -139,7 +138,7 @@ impl Resources {
         let held = self.hold(buffer.clone());
         if let Some(old) = self.buffers.insert(which, held) {
             self.groups.clear();
-            if matches!(which, Buffer::States(_) | Buffer::Events) {
+            if which.is_lasting() {
                 encoder.copy_buffer_to_buffer(&old.handle, 0, &buffer, 0, old.handle.size());
             }
         }

@@ -22,15 +22,18 @@ struct Rewriter<'m> {
     mirrors: FxHashMap<Handle<GlobalVariable>, (Handle<Type>, Handle<GlobalVariable>)>,
 }
 
-/// Mirrors the arrays that the module only reads, while a stage has room for `most` storage textures.
-pub fn read_from_mirrors(module: &mut Module, info: &ModuleInfo, most: usize) {
+/// Mirrors the `wanted` arrays that the module only reads, while a stage has room for `most` storage textures.
+pub fn read_from_mirrors(module: &mut Module, info: &ModuleInfo, most: usize, wanted: impl Fn(&str) -> bool) {
     let is_stored =
         |global: &GlobalVariable| matches!(module.types[global.ty].inner, TypeInner::Image { class: ImageClass::Storage { .. }, .. });
     let room = most.saturating_sub(module.global_variables.iter().filter(|(_, global)| is_stored(global)).count());
     let is_only_read = |global| (0..module.entry_points.len()).all(|entry| GlobalUse::READ.contains(info.get_entry_point(entry)[global]));
     let buffers = module.global_variables.iter().filter(|&(handle, global)| {
         let is_array = matches!(module.types[global.ty].inner, TypeInner::Array { .. });
-        matches!(global.space, AddressSpace::Storage { .. }) && is_array && is_only_read(handle)
+        matches!(global.space, AddressSpace::Storage { .. })
+            && is_array
+            && is_only_read(handle)
+            && global.name.as_deref().is_some_and(&wanted)
     });
     let buffers: Vec<_> = buffers.map(|(handle, global)| (handle, global.clone())).take(room).collect();
     let class = ImageClass::Storage { format: StorageFormat::R32Uint, access: StorageAccess::LOAD };
