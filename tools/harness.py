@@ -84,7 +84,7 @@ def window(scene: Path, *words: str) -> Iterator[Live]:
     """Runs a scene in a window on an X server of its own."""
     server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     assert server.stdout
-    display, log = ":" + server.stdout.readline().decode().strip(), scene.with_suffix(".log")
+    display, log = ":" + server.stdout.readline().decode().strip(), WORK / f"{scene.stem}.log"
     environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"} | {"DISPLAY": display}
     with log.open("w") as messages:
         process = subprocess.Popen([FXRUN, scene, *words], env=environment, stderr=messages)

@@ -5,11 +5,13 @@ Name the parts to run, or none for all. Needs ffmpeg and Xvfb.
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from harness import FXRUN, ROOT, WORK, bench, build, run, table, timed, window, write
@@ -52,13 +54,38 @@ def particles() -> None:
     table(["100,000 sparks", "ms"], rows)
 
 
+def scene_row(scene: Path) -> list[object]:
+    figures = bench(scene, "--size", "1920x1080", "--time", 0.2, "--warmup", 2, "--frames", 12, "--bake")
+    drawing, encoding, together = (figures["bake"][part] for part in ("drawing_ms", "encoding_ms", "together_ms"))
+    with window(scene, "--paused", "--size", "320x180") as live:
+
+        def seek_ms(seconds: float) -> float:
+            # From later, so that nothing stored can be used.
+            live.ask("seek", time=seconds + 1)
+            begun = time.perf_counter()
+            live.ask("seek", time=seconds)
+            return (time.perf_counter() - begun) * 1000
+
+        seeks = [statistics.median(seek_ms(seconds) for _ in range(3)) for seconds in (0.3, 7, 604807)]
+    return [scene.stem, *seeks, drawing, encoding, together / max(drawing, encoding)]
+
+
 def scenes() -> None:
+    columns = ["Scene", "Seek to 0.3 s", "To 7 s", "To 7 days", "Drawing", "Encoding", "PNG sequence over the longer"]
+    table(columns, [scene_row(scene) for scene in sorted(SCENES.glob("*.ron"))])
+
+
+def pipeline() -> None:
+    """On a software adapter, drawing gets a core of its own when it is held to one thread."""
     rows: list[list[object]] = []
-    for scene in sorted(SCENES.glob("*.ron")):
-        # The first run fills the driver's shader cache.
-        early, soon, late = (bench(scene, "--time", start, "--warmup", 0, "--frames", frames) for start, frames in [(0.2, 3), (7, 1), (604807, 1)])
-        rows.append([scene.stem, early["ms_per_frame"], soon["first_frame_ms"], late["first_frame_ms"]])
-    table(["Scene", "A frame, ms", "Start and seek to 7 s, ms", "To 7 days, ms"], rows)
+    for threads in (str(os.cpu_count()), "1"):
+        os.environ["LP_NUM_THREADS"] = threads
+        for size, frames in [("256x256", 100), ("1920x1080", 60)]:
+            runs = [bench(SCENES / "starter.ron", "--size", size, "--warmup", 0, "--frames", frames, "--bake")["bake"] for _ in range(3)]
+            drawing, encoding, together = (statistics.median(times[part] for times in runs) for part in runs[0])
+            rows.append([size, threads, drawing, encoding, together, together / max(drawing, encoding)])
+    del os.environ["LP_NUM_THREADS"]
+    table(["Size", "Threads that draw", "Drawing alone, ms", "Encoding alone, ms", "Together, ms", "Over the longer"], rows)
 
 
 def export() -> None:
@@ -68,8 +95,7 @@ def export() -> None:
         for size, frames in [("256x256", 100), ("1920x1080", 24)]:
             row.append(frames / timed(FXRUN, "render", scene, "--size", size, "--fps", 25, "--frames", f"0..{frames}", "-o", f"out/{output}")[0])
         rows.append(row)
-    drawing = [1000 / bench(scene, "--size", size, "--warmup", 1, "--frames", 10)["ms_per_frame"] for size in ("256x256", "1920x1080")]
-    table(["Format", "256×256, frames/s", "1080p, frames/s"], [["drawing alone", *drawing], *rows])
+    table(["Format", "256×256, frames/s", "1080p, frames/s"], rows)
     peaks = [timed(FXRUN, "render", scene, "--size", "480x270", "--frames", f"0..{frames}", "-o", "out/f_%04d.png")[1] for frames in (60, 600)]
     print(f"Peak memory for 60 and 600 frames: {peaks[0]:.0f} and {peaks[1]:.0f} MiB.\n")
     run(FXRUN, "render", SCENES / "regions.ron", "--size", "1920x1080", "-o", "photo.png")
@@ -153,6 +179,6 @@ def growth() -> None:
 
 if __name__ == "__main__":
     build()
-    for part in (effects, particles, scenes, export, authoring, growth):
+    for part in (effects, particles, scenes, pipeline, export, authoring, growth):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

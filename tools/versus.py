@@ -70,6 +70,7 @@ def main() -> int:
     parser.add_argument("workloads", nargs="*", help="such as sparks:100000; by default all that suit the adapter")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--frames", type=int, help="timed frames: 300, or 20 on a software adapter")
+    parser.add_argument("--size", default=f"{WIDTH}x{HEIGHT}", help="the pixels that both draw")
     parser.add_argument("--peer", type=Path, help="a peer that is built already")
     options = parser.parse_args()
     build()
@@ -82,7 +83,7 @@ def main() -> int:
         kind, count = workload.split(":")
         name, scene = workload.replace(":0", "").replace(":", " "), ours(kind, int(count))
         # Only particles need the long warm-up.
-        timing = ["--warmup", 260 if int(count) else 10, "--frames", options.frames or (20 if is_software else 300)]
+        timing = ["--size", options.size, "--warmup", 260 if int(count) else 10, "--frames", options.frames or (20 if is_software else 300)]
         theirs, own = [], []
         for _ in range(options.rounds):
             theirs.append(json.loads(run(peer, kind, "--count", max(int(count), 1), *timing, "--png", f"{name}.peer.png")))
@@ -99,7 +100,7 @@ def main() -> int:
             row += [other, mine, other / mine] if key == "ms_per_frame" else [f"{other:.0f} / {mine:.0f}"]
         rows.append([*row, own[0]["alive"], light])
         print(f"{name} is done", file=sys.stderr)
-    print(f"{adapter}, {WIDTH}×{HEIGHT}, medians of {options.rounds}\n")
+    print(f"{adapter}, {options.size}, medians of {options.rounds}\n")
     table(["Workload", "Peer, ms", "fxrun, ms", "Ratio", "First frame, ms (peer / fxrun)", "Peak MiB", "Particles", "Light, fxrun over peer"], rows)
     are_alike &= compare_halos(peer)
     print("The pictures show the same." if are_alike else "The pictures differ, so the ratios do not count.")
