@@ -31,7 +31,7 @@ def full_hd(nodes: str) -> str:
 
 def effects() -> None:
     def alone(effect: str) -> float:
-        return frame_ms(full_hd(f"Sprite(texture: {HERO}, scale: 8), PostProcess(effects: [{effect}])"), 3)
+        return min(frame_ms(full_hd(f"Sprite(texture: {HERO}, scale: 8), PostProcess(effects: [{effect}])"), 3) for _ in range(3))
 
     examples = {effect["name"]: effect["example"] for effect in json.loads(run(FXRUN, "list", "--json"))["effects"]}
     examples["Lut"], plain = f"Lut(file: {json.dumps(str(CUBE))})", alone("")

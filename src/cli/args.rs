@@ -139,7 +139,7 @@ pub struct Loading {
     /// Which way the work is done [default: compute on a discrete GPU, else raster]
     #[arg(long)]
     pub executor: Option<Executor>,
-    /// Give each effect a pass of its own: slower, for finding faults
+    /// Give each effect a pass of its own, and draw all particles at full resolution: slower, for finding faults
     #[arg(long)]
     pub unfused: bool,
 }

@@ -51,7 +51,7 @@ pub struct Usage {
 pub struct Renderer {
     /// Which way the work is done. `None` follows `fxrun.toml`, and then the kind of adapter.
     pub executor: Option<Executor>,
-    /// Whether effects share passes. Turning it off gives the same picture, slower.
+    /// Whether effects share passes, and faint wide particles are drawn coarsely. Turning it off gives the same picture, slower.
     pub fuses: bool,
     /// When shaders are compiled.
     pub compile: Compile,
