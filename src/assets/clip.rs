@@ -43,9 +43,9 @@ impl Clipper {
         let touches = min.cmplt(self.size).all() && max.cmpgt(DVec2::ZERO).all() && (max - min).is_finite();
         if touches && (max - min).max_element() > MARGIN {
             let (mut first, mut second) = (points, points);
-            for level in 1..N {
+            for (level, point) in first.iter_mut().enumerate().skip(1) {
                 (0..N - level).for_each(|index| second[index] = second[index].midpoint(second[index + 1]));
-                first[level] = second[0];
+                *point = second[0];
             }
             self.curve(first);
             return self.curve(second);
