@@ -35,20 +35,27 @@ mod assets;
 mod atomic;
 mod budget;
 mod diagnostic;
+mod draw;
 mod effect;
 mod error;
 mod frame;
+mod gpu;
+mod graph;
 mod limits;
+mod linker;
 mod live;
 mod offscreen;
 mod particles;
-mod plan;
 mod post;
 mod readback;
+mod recipe;
 mod render;
 mod scene;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod value;
+mod worker;
 mod world;
 
 #[cfg(feature = "cli")]
@@ -78,8 +85,6 @@ pub use live::{EditHistory, EffectHandle, InstanceHandle, Player, Pose};
 pub use offscreen::{Gpu, Offscreen};
 pub use readback::Image;
 pub use render::{Compile, Renderer, Target, Usage};
-pub use scene::{
-    AlphaChoice, Config, Curve, ExecutorChoice as Executor, ExportConfig, Layer, WindowConfig,
-};
+pub use scene::{AlphaChoice, Config, Curve, Executor, ExportConfig, Layer, WindowConfig};
 pub use wgpu;
 pub use world::Camera;

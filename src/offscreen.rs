@@ -9,9 +9,10 @@ use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{
-    Alpha, Compile, Error, Image, Inspection, Player, Renderer, Target,
+    Alpha, Compile, Error, Image, Inspection, Player, Renderer, Target, budget,
+    gpu::allocating,
+    graph::TextureDesc,
     readback::{Readback, Spare},
-    render::{allocating, descriptor},
 };
 
 /// A device that reports its failures instead of panicking.
@@ -149,9 +150,14 @@ impl Gpu {
         let usage = TextureUsages::RENDER_ATTACHMENT
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC;
+        let desc = TextureDesc {
+            size: size.extend(1),
+            format,
+            usage,
+        };
         let make = || {
             self.device
-                .create_texture(&descriptor(size, format, usage, 1))
+                .create_texture(&desc.to_wgpu())
                 .create_view(&Default::default())
         };
         let view = allocating(&self.device, make).ok_or_else(|| no_room(size))?;
@@ -268,6 +274,10 @@ impl Offscreen {
         };
         let old_target = self.target.take().filter(fits);
         let is_new_target = old_target.is_none();
+        if is_new_target {
+            // A frame of a new size may take much, and the last one may have been long ago.
+            budget::measure_machine();
+        }
         let view = old_target.map_or_else(|| self.gpu.target(size, format), Ok)?;
         let row = size.x * format.block_copy_size(None).unwrap_or(4);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

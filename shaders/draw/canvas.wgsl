@@ -1,7 +1,7 @@
-// What every shader that draws is told about its target.
+// What every shader that draws is told about its target, and the picture that its quads show.
 
-#import shared/draw
+#import shared/CanvasValues
 
-var<uniform> draw: Draw;
+var<uniform> canvas: CanvasValues;
 var picture_sampler: sampler;
 var picture_0: texture_2d<f32>;

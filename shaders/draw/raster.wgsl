@@ -27,21 +27,21 @@ struct Corner {
 }
 
 @vertex
-fn corner(@builtin(vertex_index) index: u32, in: Instance) -> Corner {
+fn vertex_main(@builtin(vertex_index) index: u32, in: Instance) -> Corner {
     let quad = Quad(in.center, in.depth, in.bits, in.axes, in.color, in.a, in.b);
     let outer = outer_axes(quad);
     let side = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0 - 1.0;
-    let center = quad.center - draw.origin;
-    let share = (center + outer.xy * side.x + outer.zw * side.y) / draw.size;
+    let center = quad.center - canvas.origin;
+    let share = (center + outer.xy * side.x + outer.zw * side.y) / canvas.size;
     let position = select(vec2f(share.x, 1.0 - share.y) * 2.0 - 1.0, vec2f(-2.0), own_kind(quad) == EMPTY);
-    return Corner(vec4f(position, 0.0, 1.0), vec3f(select(center, in.center, OCCLUDED), in.depth), in.bits, in.axes, in.color, in.a, in.b);
+    return Corner(vec4f(position, 0.0, 1.0), vec3f(select(center, in.center, IS_OCCLUDED), in.depth), in.bits, in.axes, in.color, in.a, in.b);
 }
 
 @fragment
-fn paint(in: Corner) -> @location(0) vec4f {
+fn fragment_main(in: Corner) -> @location(0) vec4f {
     let quad = Quad(in.place.xy, in.place.z, in.bits, in.axes, in.color, in.a, in.b);
     // Only a host's depth needs the place on the canvas; all else is counted from the quad's
     // centre.
-    let pixel = select(in.position.xy, in.position.xy + draw.origin, OCCLUDED);
+    let pixel = select(in.position.xy, in.position.xy + canvas.origin, IS_OCCLUDED);
     return shade_quad(quad, pixel, texel_of(picture_0, quad, pixel));
 }

@@ -1,5 +1,5 @@
 // A quad's colour at a pixel, for every executor. The pipeline sets `KIND` (`EMPTY` to read it
-// from each quad), `TRAILED` (ribbons come between), `MATERIAL` and `OCCLUDED`.
+// from each quad), `HAS_TRAILS` (ribbons come between), `MATERIAL` and `IS_OCCLUDED`.
 
 #import draw/canvas
 #import draw/particle
@@ -14,7 +14,7 @@ var host_depth: texture_2d<f32>;
 
 fn kind_of(quad: Quad) -> u32 {
     let own = own_kind(quad);
-    return select(select(KIND, RIBBON, TRAILED && own == RIBBON), own, KIND == EMPTY);
+    return select(select(KIND, RIBBON, HAS_TRAILS && own == RIBBON), own, KIND == EMPTY);
 }
 
 // The share of a pixel that lies within `half` of a line which is `gap` pixels away.
@@ -135,18 +135,18 @@ fn shade_quad(quad: Quad, pixel: vec2f, texel: vec4f) -> vec4f {
         let made = shade_material(Particle(uv * 0.5 + 0.5, quad.color, vec4f(c.rgb / max(c.a, 1e-9), c.a), quad.b.x, quad.b.y, random));
         let finite = all((bitcast<vec4u>(made) & vec4u(0x7f800000u)) != vec4u(0x7f800000u));
         let inside = all(abs(uv) < 1.0 + 0.5 * pixel_widths(to_square));
-        c = select(vec4f(), premultiply(clamp(made, vec4f(), vec4f(vec3f(65504.0), 1.0))), finite && inside);
+        c = select(vec4f(), premultiply(clamp(made, vec4f(), vec4f(vec3f(FXRUN_LARGEST_HALF), 1.0))), finite && inside);
     } else {
         c *= premultiply(quad.color);
     }
     if kind_of(quad) == BLOB && any(quad.a.xyz != vec3f()) {
         c = vec4f(turn_hue(c.rgb, dot(quad.a.xyz, vec3f(square_from_pixel(quad) * (pixel - quad.center), 1.0))), c.a);
     }
-    if OCCLUDED {
-        let texel = clamp(vec2i(pixel * draw.depth_scale), vec2i(), vec2i(textureDimensions(host_depth)) - 1);
-        let ratio = draw.distance_from_depth.xz * textureLoad(host_depth, texel, 0).r + draw.distance_from_depth.yw;
-        c *= saturate((select(ratio.x / ratio.y, 1e20, abs(ratio.y) < 1e-20) - quad.depth) * draw.sharpness);
+    if IS_OCCLUDED {
+        let texel = clamp(vec2i(pixel * canvas.depth_texels_per_pixel), vec2i(), vec2i(textureDimensions(host_depth)) - 1);
+        let ratio = canvas.distance_from_depth.xz * textureLoad(host_depth, texel, 0).r + canvas.distance_from_depth.yw;
+        c *= saturate((select(ratio.x / ratio.y, 1e20, abs(ratio.y) < 1e-20) - quad.depth) * canvas.depth_sharpness);
     }
-    let ceiling = select(65504.0, 1.0, (quad.bits & SCREEN) != 0u);
+    let ceiling = select(FXRUN_LARGEST_HALF, 1.0, (quad.bits & SCREEN) != 0u);
     return vec4f(min(c.rgb, vec3f(ceiling)), select(c.a, 0.0, (quad.bits & ADDITIVE) != 0u));
 }

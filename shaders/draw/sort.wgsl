@@ -3,10 +3,10 @@
 #import shared/quad
 #import shared/sort
 
-var<uniform> sort: Sort;
+var<uniform> sort: SortStep;
 var<storage> unsorted: array<Quad>;
 var<storage, read_write> keys: array<vec2u>;
-var<storage, read_write> quads: array<Quad>;
+var<storage, read_write> sorted: array<Quad>;
 
 var<workgroup> block: array<vec2u, SORT_BLOCK>;
 
@@ -25,7 +25,7 @@ fn key_of(index: u32) -> vec2u {
 
 // Does every step that stays within a block. A `run` of 0 starts from the quads.
 @compute @workgroup_size(SORT_THREADS)
-fn merge_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn merge_within_blocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let base = group.x * SORT_BLOCK;
     for (var index = thread; index < SORT_BLOCK; index += SORT_THREADS) {
         block[index] = select(keys[base + index], key_of(base + index), sort.run == 0u);
@@ -48,7 +48,7 @@ fn merge_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 }
 
 @compute @workgroup_size(SORT_THREADS)
-fn merge_far(@builtin(global_invocation_id) id: vec3u) {
+fn merge_across_blocks(@builtin(global_invocation_id) id: vec3u) {
     let low = lower_of_pair(id.x, sort.gap);
     let a = keys[low];
     let b = keys[low + sort.gap];
@@ -59,8 +59,8 @@ fn merge_far(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(SORT_THREADS)
-fn gather(@builtin(global_invocation_id) id: vec3u) {
+fn copy_sorted(@builtin(global_invocation_id) id: vec3u) {
     if id.x < sort.count {
-        quads[sort.destination + id.x] = unsorted[keys[sort.first + id.x].y];
+        sorted[sort.destination + id.x] = unsorted[keys[sort.first_rank + id.x].y];
     }
 }

@@ -7,9 +7,10 @@
 #import draw/quad
 #import draw/shade
 #import lib/color
-#import shared/draw
+#import shared/tiles
 #import shared/quad
 
+var<uniform> grid: TileGrid;
 var<storage> quads: array<Quad>;
 var<storage, read_write> masks: array<u32>;
 var picture_1: texture_2d<f32>;
@@ -18,7 +19,10 @@ var picture_3: texture_2d<f32>;
 var previous: texture_2d<f32>;
 var output: texture_storage_2d<rgba16float, write>;
 
-const BIN_THREADS = 64u;
+// The words in the mask of a row or a column.
+fn mask_words() -> u32 {
+    return (grid.quads + WORD_BITS - 1u) / WORD_BITS;
+}
 
 // The first and the last tile, across and down, of each quad of a word.
 var<workgroup> ranges: array<vec4i, WORD_BITS>;
@@ -28,19 +32,19 @@ var<workgroup> ranges: array<vec4i, WORD_BITS>;
 fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     if thread < WORD_BITS {
         let index = group.x * WORD_BITS + thread;
-        let range = pixel_range(quads[min(index, draw.quads - 1u)], draw.origin, draw.size) >> vec4u(firstTrailingBit(TILE_SIDE));
-        ranges[thread] = select(vec4i(0, 0, -1, -1), range, index < draw.quads);
+        let range = pixel_range(quads[min(index, grid.quads - 1u)], canvas.origin, canvas.size) >> vec4u(firstTrailingBit(TILE_SIDE));
+        ranges[thread] = select(vec4i(0, 0, -1, -1), range, index < grid.quads);
     }
     workgroupBarrier();
-    for (var line = thread; line < draw.tiles.x + draw.tiles.y; line += BIN_THREADS) {
-        let is_row = line >= draw.tiles.x;
-        let tile = i32(select(line, line - draw.tiles.x, is_row));
+    for (var line = thread; line < grid.tiles.x + grid.tiles.y; line += BIN_THREADS) {
+        let is_row = line >= grid.tiles.x;
+        let tile = i32(select(line, line - grid.tiles.x, is_row));
         var word = 0u;
         for (var bit = 0u; bit < WORD_BITS; bit++) {
             let range = select(ranges[bit].xz, ranges[bit].yw, is_row);
             word |= u32(range.x <= tile && tile <= range.y) << bit;
         }
-        masks[line * draw.words + group.x] = word;
+        masks[line * mask_words() + group.x] = word;
     }
 }
 
@@ -71,25 +75,25 @@ var<workgroup> occupied: array<atomic<u32>, OCCUPIED_WORDS>;
 
 @compute @workgroup_size(TILE_SIDE, TILE_SIDE)
 fn fill(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let pixel = vec2f(id.xy) + 0.5 + draw.origin;
-    var c = draw.clear;
-    if draw.keeps != 0u {
-        c = textureLoad(previous, min(id.xy, vec2u(draw.size) - 1u), 0);
+    let pixel = vec2f(id.xy) + 0.5 + canvas.origin;
+    var c = grid.clear;
+    if grid.keeps_previous != 0u {
+        c = textureLoad(previous, min(id.xy, vec2u(canvas.size) - 1u), 0);
     }
-    for (var first = 0u; first < draw.words; first += TILE_THREADS) {
+    for (var first = 0u; first < mask_words(); first += TILE_THREADS) {
         if thread < OCCUPIED_WORDS {
             atomicStore(&occupied[thread], 0u);
         }
         workgroupBarrier();
         let word = first + thread;
-        if word < draw.words {
-            words[thread] = masks[tile.x * draw.words + word] & masks[(draw.tiles.x + tile.y) * draw.words + word];
+        if word < mask_words() {
+            words[thread] = masks[tile.x * mask_words() + word] & masks[(grid.tiles.x + tile.y) * mask_words() + word];
             if words[thread] != 0u {
                 atomicOr(&occupied[thread / WORD_BITS], 1u << (thread % WORD_BITS));
             }
         }
         workgroupBarrier();
-        for (var part = 0u; part < OCCUPIED_WORDS && first + part * WORD_BITS < draw.words; part++) {
+        for (var part = 0u; part < OCCUPIED_WORDS && first + part * WORD_BITS < mask_words(); part++) {
             for (var left = atomicLoad(&occupied[part]); left != 0u; left &= left - 1u) {
                 let held = part * WORD_BITS + firstTrailingBit(left);
                 for (var bits = words[held]; bits != 0u; bits &= bits - 1u) {
@@ -99,7 +103,7 @@ fn fill(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) id: v
         }
         workgroupBarrier();
     }
-    if all(id.xy < vec2u(draw.size)) {
-        textureStore(output, id.xy, min(c, vec4f(65504.0)));
+    if all(id.xy < vec2u(canvas.size)) {
+        textureStore(output, id.xy, min(c, vec4f(FXRUN_LARGEST_HALF)));
     }
 }

@@ -1,5 +1,8 @@
 // Colour spaces, and working on premultiplied colour that may hold added light.
 
+// More than this would be infinite in a picture of half floats.
+const FXRUN_LARGEST_HALF = 65504.0;
+
 // An entry of a `stops` parameter.
 struct Stop {
     number: f32,

@@ -1,7 +1,8 @@
-// Turns particles into quads, or counts them.
+// Turns particles into quads.
 
 #import draw/quad
 #import particles/job
+#import particles/living
 #import particles/look
 #import particles/motion
 #import pipeline/particle_features
@@ -9,7 +10,6 @@
 #import shared/quad
 
 var<storage, read_write> quads: array<Quad>;
-var<storage, read_write> counters: array<atomic<u32>>;
 
 // The particle is point 0, and its newest trail point is 1.
 fn trail_point(task: Task, particle: Living, point: i32) -> vec4f {
@@ -47,8 +47,8 @@ fn emit_trail(task: Task, particle: Living) {
     }
 }
 
-@compute @workgroup_size(THREADS)
-fn emit(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(GROUP_THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u) {
     if thread_of(id) < dispatch.threads {
         let task = task_of(thread_of(id));
         let particle = living(task);
@@ -57,15 +57,5 @@ fn emit(@builtin(global_invocation_id) id: vec3u) {
             emit_trail(task, particle);
         }
         quads[task.quad + points] = particle_quad(task.job, particle);
-    }
-}
-
-@compute @workgroup_size(THREADS)
-fn count(@builtin(global_invocation_id) id: vec3u) {
-    if thread_of(id) < dispatch.threads {
-        let task = task_of(thread_of(id));
-        if living(task).alive {
-            atomicAdd(&counters[jobs[task.job].counter], 1u);
-        }
     }
 }

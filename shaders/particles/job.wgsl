@@ -25,7 +25,7 @@ struct Task {
 }
 
 fn thread_of(id: vec3u) -> u32 {
-    return id.x + id.y * GROUPS * THREADS;
+    return id.x + id.y * ROW_THREADS;
 }
 
 fn task_of(thread: u32) -> Task {

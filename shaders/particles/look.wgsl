@@ -1,43 +1,15 @@
-// A particle at the frame's instant, and the quad that shows it.
+// The quad that shows a particle.
 
-#import draw/particle
 #import draw/quad
 #import lib/geometry
 #import particles/birth
 #import particles/job
+#import particles/living
 #import particles/motion
-#import pipeline/material
 #import pipeline/particle_features
-#import pipeline/shading
+#import pipeline/quad_style
 #import shared/particles
 #import shared/quad
-
-struct Living {
-    alive: bool,
-    born: Born,
-    motion: Motion,
-    age: f32,
-}
-
-fn living(task: Task) -> Living {
-    let job = task.job;
-    let born = spawn(job, task.index);
-    let age = max(f32(born.ago) + (jobs[job].fraction - born.fraction), 0.0) * jobs[job].step_seconds;
-    var motion = at_birth(born);
-    var alive = born.id != 0u && age < born.lifetime * 0.9999995;
-    if STEPPED {
-        motion = stored(task.state);
-        alive = alive && (motion.flags & DEAD) == 0u;
-        motion = advance(job, born, motion, 0, jobs[job].fraction);
-        alive = alive && (motion.flags & DEAD) == 0u;
-    } else {
-        motion = integrate(motion, lane(jobs[job].forces), age);
-    }
-    if LINKED && alive {
-        alive = !is_replaced(job, task.index);
-    }
-    return Living(alive, born, motion, age);
-}
 
 fn ease(easing: u32, x: f32) -> f32 {
     let in_out = select(1.0 - 2.0 * (1.0 - x) * (1.0 - x), 2.0 * x * x, x < 0.5);
@@ -135,8 +107,8 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
     var bits = jobs[job].quad_bits;
     let kind = bits & KIND_MASK;
     let color = color_of(job, particle);
-    let shows = particle.alive && (MATERIAL || color.a > 0.0) && half.x > 0.0 && half.y > 0.0 && all(abs(place.xy) < vec2f(1e9));
-    if KIND == DOT {
+    let shows = particle.alive && (HAS_MATERIAL || color.a > 0.0) && half.x > 0.0 && half.y > 0.0 && all(abs(place.xy) < vec2f(1e9));
+    if AS_DOTS {
         let light = 4.0 * half.x * half.y * mean_cover(kind);
         return Quad(place.xy, place.z, select(EMPTY, with_kind(bits, DOT), shows), vec4f(1.0, 0.0, 0.0, -1.0), color, vec4f(), vec4f(0.0, 0.0, light, 0.0));
     }
@@ -152,7 +124,7 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
     // and a thin one is widened and dimmed to match.
     let is_soft = kind == SOFT || kind == STAR;
     let pictured = kind <= BLOB;
-    let as_shape = select(saturate(max(half.x, half.y) - select(0.5, 1.5, is_soft)), 1.0, pictured || MATERIAL);
+    let as_shape = select(saturate(max(half.x, half.y) - select(0.5, 1.5, is_soft)), 1.0, pictured || HAS_MATERIAL);
     let drawn = max(half, vec2f(select(select(1.0, 0.5, pictured), 1.5, is_soft)));
     let area = half.x * half.y;
     let weights = vec2f(4.0 * area * mean_cover(kind) * (1.0 - as_shape), as_shape * area / (drawn.x * drawn.y));

@@ -42,8 +42,8 @@ fn fire(task: Task, born: Born, before: u32) {
     }
 }
 
-@compute @workgroup_size(THREADS)
-fn take_steps(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(GROUP_THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u) {
     if thread_of(id) >= dispatch.threads {
         return;
     }

@@ -82,15 +82,16 @@ impl Picture {
         }
     }
 
-    /// The same in half floats, where the caller knows what identifies the texels.
-    pub fn flat_with_key(key: u64, size: UVec2, texels: &[Vec4]) -> Self {
-        Self {
-            key,
-            size,
-            cells: UVec2::ONE,
-            levels: vec![to_halves(texels)],
-            exact: false,
+    pub fn format(&self) -> wgpu::TextureFormat {
+        if self.exact {
+            wgpu::TextureFormat::Rgba32Float
+        } else {
+            wgpu::TextureFormat::Rgba16Float
         }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.levels.iter().map(|level| level.len() as u64).sum()
     }
 
     pub fn cell_size(&self) -> UVec2 {
@@ -110,7 +111,8 @@ fn footprint(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, f32)>
     })
 }
 
-fn to_halves(texels: &[Vec4]) -> Vec<u8> {
+/// The bytes of texels in half floats.
+pub(super) fn to_halves(texels: &[Vec4]) -> Vec<u8> {
     use half::vec::HalfFloatVecExt;
     bytemuck::cast_slice(&Vec::<f16>::from_f32_slice(bytemuck::cast_slice(texels))).to_vec()
 }

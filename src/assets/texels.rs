@@ -103,7 +103,17 @@ fn from_straight_codes<T: Copy + Into<usize> + Sync>(
     largest: usize,
     linear: bool,
 ) -> Vec<Vec4> {
-    let share = |code: usize| code as f32 / largest as f32;
+    let (pixels, _) = codes.as_chunks::<4>();
+    let to_texel = straight_code_reader(largest, linear);
+    pixels.par_iter().map(to_texel).collect()
+}
+
+/// A function from a pixel's sRGB codes, with straight alpha, to its texel.
+pub(super) fn straight_code_reader<T: Copy + Into<usize>>(
+    largest: usize,
+    linear: bool,
+) -> impl Fn(&[T; 4]) -> Vec4 {
+    let share = move |code: usize| code as f32 / largest as f32;
     let value = |code: usize| {
         if linear {
             color::decode(Vec3::splat(share(code))).x
@@ -112,15 +122,14 @@ fn from_straight_codes<T: Copy + Into<usize> + Sync>(
         }
     };
     let table: Vec<f32> = (0..=largest).map(value).collect();
-    let texel = |&[r, g, b, a]: &[T; 4]| {
+    move |&[r, g, b, a]| {
         color::premultiply(Vec4::new(
             table[r.into()],
             table[g.into()],
             table[b.into()],
             share(a.into()),
         ))
-    };
-    codes.as_chunks::<4>().0.par_iter().map(texel).collect()
+    }
 }
 
 /// The alpha that light is divided by before the sRGB curve: its own for a translucent colour, and

@@ -1,9 +1,23 @@
 //! Asks the system about memory.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// The bytes that this process can still take. Where the system does not say, there is no limit.
-pub fn free() -> u64 {
+static LAST_FREE: AtomicU64 = AtomicU64::new(u64::MAX);
+
+/// Asks the system, which reads files, so a frame must not call it.
+pub fn measure() {
+    LAST_FREE.store(free(), Ordering::Relaxed);
+}
+
+/// The bytes that this process could still take when that was last measured.
+pub fn last_free() -> u64 {
+    LAST_FREE.load(Ordering::Relaxed)
+}
+
+/// Where the system does not say, there is no limit.
+fn free() -> u64 {
     let Ok(mut system) = System::new() else {
         return u64::MAX;
     };

@@ -9,8 +9,9 @@ use glam::UVec2;
 
 use super::{bench::Bench, run::Run};
 use crate::{
-    AssetSource, Error, Executor, FileSystem, Gpu, Offscreen, Player,
+    AssetSource, Error, FileSystem, Gpu, Offscreen, Player,
     assets::File,
+    control::RenderChoices,
     control::{Command, report},
     export::{Apply, Bake, Compare, parse_seconds, parse_size},
     reference::Page,
@@ -136,13 +137,8 @@ pub struct Loading {
     /// Replace the scene's seed
     #[arg(long)]
     seed: Option<u64>,
-    /// Which way the work is done [default: raster, or compute on cards such as the H100]
-    #[arg(long)]
-    pub executor: Option<Executor>,
-    /// Give each effect a pass of its own, and draw all particles at full resolution: slower, for
-    /// finding faults
-    #[arg(long)]
-    pub unfused: bool,
+    #[command(flatten)]
+    pub rendering: RenderChoices,
     /// Refuse a scene or a frame that would take more memory than this [default: what is free]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -197,8 +193,7 @@ impl Loading {
 
     pub fn offscreen(&self) -> anyhow::Result<Offscreen> {
         let mut offscreen = Offscreen::new(Gpu::headless()?);
-        offscreen.renderer.executor = self.executor;
-        offscreen.renderer.fuses = !self.unfused;
+        self.rendering.apply_to(&mut offscreen.renderer);
         Ok(offscreen)
     }
 }

@@ -61,7 +61,7 @@ pub fn run(options: &Run) -> anyhow::Result<()> {
     let outcome = player.reload();
     report(&player, outcome);
     player.seek(options.time);
-    let mut session = Session::new(player, options.loading.executor);
+    let mut session = Session::new(player, options.loading.rendering);
     session.is_paused = options.paused;
     let taken = format!(
         "another fxrun is already running {}",
@@ -80,7 +80,6 @@ pub fn run(options: &Run) -> anyhow::Result<()> {
                 size: options.size,
                 shows_inspector: options.inspector,
                 loops: options.loops,
-                fuses: !options.loading.unfused,
             },
         )
         .run(events);

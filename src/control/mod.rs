@@ -1,12 +1,14 @@
 //! A running scene that takes commands: from `fxrun ctl`, a script or the inspector.
 
 mod address;
+mod choices;
 mod command;
 mod connection;
 mod journal;
 mod session;
 mod socket;
 
+pub use choices::RenderChoices;
 pub use command::Command;
 pub use session::{Session, describe, is_colored, report};
 pub use socket::{Request, send};

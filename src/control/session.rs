@@ -5,8 +5,8 @@ use std::{io::IsTerminal, time::Instant};
 use anyhow::{Context, bail};
 use serde_json::Value;
 
-use super::{Command, Request, connection::Connection};
-use crate::{Error, Executor, Gpu, Offscreen, Player, Pose, Watch, export, heap::Trimmer};
+use super::{Command, Request, choices::RenderChoices, connection::Connection};
+use crate::{Error, Gpu, Offscreen, Player, Pose, Watch, export, heap::Trimmer};
 
 /// How far back a seek still finds spawns and triggers.
 const HISTORY_SECONDS: f64 = 300.0;
@@ -39,7 +39,7 @@ pub struct Session {
     pub is_over: bool,
     /// Why the file on disk does not load.
     pub problem: Option<crate::Diagnostics>,
-    pub executor: Option<Executor>,
+    pub rendering: RenderChoices,
     /// For screenshots and counts: beside the window's renderer, or opened when first needed.
     pub offscreen: Option<Offscreen>,
     trimmer: Trimmer,
@@ -48,7 +48,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(mut player: Player, executor: Option<Executor>) -> Self {
+    pub fn new(mut player: Player, rendering: RenderChoices) -> Self {
         player.keep_history(HISTORY_SECONDS);
         let problem = player.error().cloned();
         Self {
@@ -56,7 +56,7 @@ impl Session {
             is_paused: false,
             is_over: false,
             problem,
-            executor,
+            rendering,
             offscreen: None,
             trimmer: Trimmer::new(),
             connection: None,
@@ -242,7 +242,7 @@ impl Session {
             Some(offscreen) => offscreen,
             None => self.offscreen.insert(Offscreen::new(Gpu::headless()?)),
         };
-        offscreen.renderer.executor = self.executor;
+        self.rendering.apply_to(&mut offscreen.renderer);
         let camera = self.player.events.camera.take();
         let size = size.unwrap_or(self.player.scene.size().round().as_uvec2().into());
         let drawn = draw(offscreen, &mut self.player, size);

@@ -3,11 +3,35 @@
 
 use std::{collections::HashSet, fmt::Write};
 
-use super::{Linker, ParamType, Role, Shader, shader::SOURCES, snake_case, wgsl};
-use crate::{limits, value::wgsl_constants};
+use super::{ParamType, Role, Shader, shader::SOURCES, snake_case, wgsl};
+use crate::{
+    limits,
+    linker::{Linker, shader_file},
+    value::wgsl_constants,
+};
 
 /// The `vec4f`s that `fx` fills, as `fxrun_fx` in `shaders/lib/clock.wgsl` reads them.
 pub const FX_SLOTS: usize = 4;
+
+/// The variables of the textures that effects and materials read: as many as a shader may have.
+pub const TEXTURE_NAMES: [&str; 16] = [
+    "fxrun_texture_0",
+    "fxrun_texture_1",
+    "fxrun_texture_2",
+    "fxrun_texture_3",
+    "fxrun_texture_4",
+    "fxrun_texture_5",
+    "fxrun_texture_6",
+    "fxrun_texture_7",
+    "fxrun_texture_8",
+    "fxrun_texture_9",
+    "fxrun_texture_10",
+    "fxrun_texture_11",
+    "fxrun_texture_12",
+    "fxrun_texture_13",
+    "fxrun_texture_14",
+    "fxrun_texture_15",
+];
 
 /// Where one use of a shader finds its values.
 pub(super) struct Place<'a> {
@@ -26,7 +50,7 @@ pub(super) struct Place<'a> {
 /// Declares what the shader may use, and `fxrun_begin`, which fills it in.
 fn interface(shader: &Shader, place: &Place) -> String {
     let header = &shader.header;
-    let mut text = wgsl::file("post/effect_clock").to_owned();
+    let mut text = shader_file("post/effect_clock").to_owned();
     let mut members = vec!["fxrun_unused: f32".to_owned()];
     let mut values = vec!["0.0".to_owned()];
     let at = |slot: usize| format!("fxrun_values[{}]", place.slot + slot);

@@ -7,8 +7,8 @@ use std::{
 
 use include_dir::File;
 
-use super::{Role, Shader, wgsl::SHADERS};
-use crate::diagnostic::Source;
+use super::{Role, Shader};
+use crate::{diagnostic::Source, linker::SHADERS};
 
 type Entry = (&'static File<'static>, OnceLock<Arc<Shader>>);
 

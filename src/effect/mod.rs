@@ -4,15 +4,13 @@ mod formula;
 mod glue;
 mod header;
 mod library;
-mod linker;
 mod program;
 mod shader;
 pub mod wgsl;
 
 pub use formula::{Formula, Inputs};
-pub use glue::{FX_SLOTS, provide_material};
+pub use glue::{FX_SLOTS, TEXTURE_NAMES, provide_material};
 pub use header::{Correction, Edge, Header, Metric, Param, ParamType, Space, Unit};
 pub use library::{built_in, built_in_kinds, snake_case};
-pub use linker::Linker;
-pub use program::{Alpha, Gathered, Input, Output, Program, Step};
+pub use program::{Alpha, FileConversion, Input, Output, Program, Step};
 pub use shader::{Role, Shader};

@@ -3,11 +3,11 @@
 use std::{fmt::Write, sync::Arc};
 
 use super::{
-    Linker, Shader, Space,
+    Shader, Space,
     glue::{self, FX_SLOTS, Place},
     wgsl,
 };
-use crate::value::wgsl_constants;
+use crate::{linker::Linker, value::wgsl_constants};
 
 /// The shape of a pass. Its values are uniforms, so equal programs share one pipeline.
 #[derive(Clone, Debug, Hash)]
@@ -34,33 +34,22 @@ pub enum Input {
     Nearest,
     /// The mean of a square of texels, each taken through the steps first.
     Mean(u32),
-    /// The texel under the pixel, as a file has it: to be decoded (1) or encoded (−1).
-    File { conversion: i8, is_straight: bool },
-    /// No texture: particles over the clear colour.
-    Gathered(Gathered),
+    /// The texel under the pixel, as a file has it.
+    File {
+        conversion: FileConversion,
+        is_straight: bool,
+    },
+    /// No texture: summed light over a flat colour.
+    SummedLight,
 }
 
-/// How particles were drawn apart from the picture.
+/// What takes a file's values to the scene's space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Gathered {
-    /// Their light was summed in integers.
-    Light,
-    /// Into a picture of a lower resolution.
-    Coarse,
-}
-
-impl Gathered {
-    /// WGSL for the colour at `pixel`, once they lie over `back`. It uses `draw/resolve`.
-    pub fn over(self, back: &str) -> String {
-        format!(
-            "laid_over({}(pixel), {back})",
-            if self == Self::Light {
-                "summed_light"
-            } else {
-                "enlarged"
-            }
-        )
-    }
+pub enum FileConversion {
+    Keep,
+    /// From sRGB to light.
+    Decode,
+    Encode,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -151,9 +140,8 @@ impl Program {
     /// The slots before the first step's, as `shaders/post/frame.wgsl` reads them.
     pub const FRAME_SLOTS: usize = 5;
 
-    /// Adds all that the program needs to a shader, and returns the WGSL of its
-    /// `shade(pixel) -> vec4f`. The input is texture 0.
-    pub fn link(&self, linker: &mut Linker) -> String {
+    /// Adds its `shade(pixel) -> vec4f` to a shader, with all that it needs. The input is texture 0.
+    pub fn add_to(&self, linker: &mut Linker) {
         let mut text = String::new();
         let mut body = String::new();
         let mut slot = Self::FRAME_SLOTS;
@@ -214,6 +202,12 @@ impl Program {
             text,
             "fn fxrun_steps(pixel: vec2f, input: vec4f) -> vec4f {{\nvar c = input;\nlet p = fxrun_point(pixel);\n{body}return c;\n}}"
         );
+        let _ = writeln!(
+            text,
+            "fn shade(pixel: vec2f) -> vec4f {{\n{}\nreturn {};\n}}",
+            self.read(),
+            self.store(encoded)
+        );
         linker.provide("pipeline/effects", text);
         wgsl::provide_library(linker, self.has_1d_tables);
         glue::import_for_instances(linker);
@@ -227,14 +221,9 @@ impl Program {
         ] {
             linker.import(name);
         }
-        if matches!(self.input, Input::Gathered(_)) {
-            linker.import("draw/resolve");
+        if self.input == Input::SummedLight {
+            linker.import("post/summed_light");
         }
-        format!(
-            "fn shade(pixel: vec2f) -> vec4f {{\n{}\nreturn {};\n}}",
-            self.read(),
-            self.store(encoded)
-        )
     }
 
     /// The name of the function between the two spaces; empty where they are the same.
@@ -256,14 +245,16 @@ impl Program {
                 conversion,
                 is_straight,
             } => {
-                format!(
-                    "let c = fxrun_steps(pixel, fxrun_import(fxrun_load(vec2i(pixel)), {conversion}.0, {is_straight}, 0.0));"
-                )
+                let decodes = conversion == FileConversion::Decode;
+                let encodes = conversion == FileConversion::Encode;
+                let encoding = format!("fxrun_Encoding({decodes}, {encodes}, {is_straight})");
+                let texel = format!("fxrun_import(fxrun_load(vec2i(pixel)), {encoding}, 0.0)");
+                format!("let c = fxrun_steps(pixel, {texel});")
             }
-            Input::Gathered(gathered) => format!(
-                "let c = fxrun_steps(pixel, {});",
-                gathered.over("draw.clear")
-            ),
+            Input::SummedLight => {
+                let texel = "with_summed_light(pixel, light_window.background)";
+                format!("let c = fxrun_steps(pixel, {texel});")
+            }
             Input::Mean(n) => {
                 let tap = |index: u32| {
                     format!(

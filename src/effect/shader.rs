@@ -40,6 +40,14 @@ pub struct Shader {
     pub is_built_in: bool,
 }
 
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Shader {}
+
 impl Hash for Shader {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.key.hash(state);

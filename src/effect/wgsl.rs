@@ -1,36 +1,11 @@
-//! WGSL as text: the embedded files, and renaming symbols token by token.
+//! WGSL as text: the library that effects may call, and renaming symbols token by token.
 
 use std::ops::Range;
 
-use include_dir::{Dir, include_dir};
-
-use super::Linker;
-use crate::{assets::LUT_WIDTH, value::wgsl_constants};
-
-pub(super) static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+use crate::{assets::LUT_WIDTH, linker::Linker, value::wgsl_constants};
 
 /// The cells after which `gradient_noise` repeats, so that it can scroll for ever.
 pub const NOISE_PERIOD: f32 = 1024.0;
-
-/// The embedded file at `name` under `shaders/`.
-pub(super) fn file(name: &str) -> &'static str {
-    let text = SHADERS
-        .get_file(format!("{name}.wgsl"))
-        .and_then(|file| file.contents_utf8());
-    text.unwrap_or_else(|| {
-        panic!("`{name}` is neither a shader file nor a module that was provided")
-    })
-}
-
-/// The names by which the files in a folder of `shaders/` are imported.
-#[cfg(test)]
-pub fn names_in(folder: &str) -> impl Iterator<Item = &'static str> {
-    let files = SHADERS
-        .get_dir(folder)
-        .into_iter()
-        .flat_map(|folder| folder.files());
-    files.filter_map(|file| file.path().to_str()?.strip_suffix(".wgsl"))
-}
 
 /// Offers what the files of `shaders/lib` import. Most colour tables have no 1D part, so the code
 /// for it can be left out.

@@ -57,7 +57,7 @@ impl<'a> Chain<'a> {
                     grown = (effect.resized(grown) - 1e-3).ceil().max(Vec2::ONE)
                         + 2.0 * effect.reach.ceil();
                     center = (center - grown / 2.0).floor() + grown / 2.0;
-                    effect.centers[1] = center;
+                    effect.output_center = center;
                 }
                 Growth::Fixed | Growth::File => {}
             }

@@ -121,10 +121,8 @@ impl Inspection {
                 .filter(Running::runs)
                 .map(move |running| state(&running, Some(index)))
         };
-        let scene = world.scene;
-        let enabled = (0..scene.nodes.len()).filter(|&id| {
-            scene.nodes[id].emitter().is_some() && scene.lineage(id).all(|node| node.common.enabled)
-        });
+        let enabled = world.scene.enabled_nodes();
+        let emitters = enabled.filter(|(_, node)| node.emitter().is_some());
         Self {
             time: world.now.real,
             display: DisplayState {
@@ -149,11 +147,11 @@ impl Inspection {
                 .collect(),
             node_effects: (0..world.instances.len()).flat_map(on_node).collect(),
             passes: Vec::new(),
-            emitters: enabled
-                .map(|id| EmitterState {
-                    name: scene.nodes[id].path.to_string(),
+            emitters: emitters
+                .map(|(_, node)| EmitterState {
+                    name: node.path.to_string(),
                     alive: 0,
-                    capacity: scene.nodes[id].capacity,
+                    capacity: node.capacity,
                 })
                 .collect(),
             instances: world

@@ -41,10 +41,11 @@ pub enum Content<'a> {
     },
     /// One emitter's streams.
     Particles(Range<usize>),
-    Layer(Box<Layer<'a>>),
+    Layer(Box<NodeLayer<'a>>),
 }
 
-pub struct Layer<'a> {
+/// A node and its children, drawn apart so that effects can run on them.
+pub struct NodeLayer<'a> {
     pub items: Vec<Item<'a>>,
     /// The pixels that its items may touch.
     pub content: Bounds,
@@ -75,16 +76,20 @@ struct Builder<'a, 'w> {
     stacks: &'w Stacks<'a>,
     streams: &'w [Stream<'a>],
     tables: &'w mut Tables,
+    crops_layers: bool,
     frame: Frame<'a>,
 }
 
 impl<'a> Frame<'a> {
+    /// Without `crops_layers`, the layer of a group or an emitter covers the view, wherever its
+    /// content lies.
     pub fn new(
         world: &World<'a>,
         view: &View,
         stacks: &Stacks<'a>,
         streams: &[Stream<'a>],
         tables: &mut Tables,
+        crops_layers: bool,
     ) -> Self {
         let mut builder = Builder {
             world,
@@ -92,6 +97,7 @@ impl<'a> Frame<'a> {
             stacks,
             streams,
             tables,
+            crops_layers,
             frame: Self::empty(),
         };
         let mut items = Vec::new();
@@ -158,11 +164,7 @@ impl<'a> Builder<'a, '_> {
     fn node(&mut self, index: usize, above: Inherited, items: &mut Vec<Item<'a>>) {
         let world = self.world;
         let instance = &self.world.instances[index];
-        let opacity = if world.is_rehearsal {
-            1.0
-        } else {
-            instance.opacity(world.now)
-        };
+        let opacity = instance.opacity(world.now);
         let order = above.order + instance.node.look.order.at(instance.clock);
         let own = Inherited {
             order,
@@ -175,7 +177,7 @@ impl<'a> Builder<'a, '_> {
         if opacity == 0.0 {
             return;
         }
-        if instance.node.look.effects.0.is_empty() && !instance.node.is_targeted {
+        if !instance.node.may_have_a_layer() {
             items.extend(self.item(index, if is_wide { None } else { place() }, own, false));
             return self.siblings(children, own, items);
         }
@@ -205,9 +207,12 @@ impl<'a> Builder<'a, '_> {
             // Its children stay together whether or not an effect happens to be running.
             return items.extend(inner.into_iter().map(|item| Item { order, ..item }));
         };
-        let content = inner
-            .iter()
-            .fold(Bounds::EMPTY, |all, item| all.union(item.bounds));
+        let content = if is_wide && !self.crops_layers {
+            self.view.bounds()
+        } else {
+            let all = inner.iter().map(|item| item.bounds);
+            all.fold(Bounds::EMPTY, Bounds::union)
+        };
         let hosted = effects
             .iter()
             .map(|running| (running, host(place, self.view)));
@@ -227,7 +232,7 @@ impl<'a> Builder<'a, '_> {
             order,
             bounds,
             blend,
-            content: Content::Layer(Box::new(Layer {
+            content: Content::Layer(Box::new(NodeLayer {
                 items: inner,
                 content,
                 chain,

@@ -8,5 +8,6 @@ mod shapes;
 
 pub use chain::{Chain, Fitting};
 pub use inspection::{DisplayState, EffectState, EmitterState, Inspection, PassState, RegionState};
-pub use items::{Content, Frame, Item, Layer};
+pub use items::{Content, Frame, Item, NodeLayer};
 pub use ribbons::most_quads as ribbon_quads;
+pub use shapes::possible_quad_kinds;

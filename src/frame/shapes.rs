@@ -18,6 +18,25 @@ pub struct Shape<'a> {
     pub picture: Option<&'a Arc<Picture>>,
 }
 
+/// The kinds of quad that a node can be drawn with, apart from its particles and its layer.
+pub fn possible_quad_kinds(node: &NodeKind) -> &'static [QuadKind] {
+    match node {
+        NodeKind::Sprite(..) => &[QuadKind::Copy, QuadKind::Picture, QuadKind::Mipped],
+        NodeKind::Rect(_) => &[QuadKind::Square, QuadKind::Box],
+        NodeKind::Ellipse(_) => &[QuadKind::Ellipse],
+        NodeKind::Blob(..) => &[QuadKind::Blob],
+        NodeKind::Line(_) | NodeKind::Trail(_) => &[QuadKind::Ribbon],
+        NodeKind::Text(_, outlines) if outlines.has_color_glyphs() => {
+            &[QuadKind::Mask, QuadKind::Copy]
+        }
+        NodeKind::Text(..) => &[QuadKind::Mask],
+        NodeKind::Group
+        | NodeKind::Emitter(..)
+        | NodeKind::ForceField(_)
+        | NodeKind::PostProcess(_) => &[],
+    }
+}
+
 /// `place` takes the node's own plane to pixels.
 pub fn shape<'a>(instance: &Instance<'a>, place: Affine2, depth: f32) -> Option<Shape<'a>> {
     let clock = instance.clock;

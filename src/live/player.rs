@@ -10,8 +10,8 @@ use crate::{
     assets::{AssetSource, FileSystem, Memory},
     diagnostic::Diagnostics,
     frame::Inspection,
-    plan::Snapshot,
     post::Stacks,
+    recipe::Snapshot,
     scene::{Config, Loader, Scene, path::Edit},
     value::Time,
     world::{Camera, Events, View, World},
@@ -239,7 +239,7 @@ impl Player {
     }
 
     pub(crate) fn world(&self, view_size: Vec2) -> World<'_> {
-        World::new(&self.scene, &self.events, self.time, view_size, false)
+        World::new(&self.scene, &self.events, self.time, view_size)
     }
 
     /// Swaps in a scene that has been proven good.

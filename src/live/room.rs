@@ -7,7 +7,7 @@ use crate::{
     Error,
     budget::{Budget, UNCHECKED_BYTES},
     diagnostic::{Diagnostic, Diagnostics},
-    plan::{self, Snapshot},
+    recipe::{self, Snapshot},
     scene::{Node, NodeId, Scene, footprint::Cost},
     world::{Cue, Events, Spawned},
 };
@@ -215,7 +215,7 @@ impl Room<'_> {
             camera: self.0.events.camera,
             ..Events::default()
         };
-        plan::trial(Snapshot {
+        recipe::trial(Snapshot {
             scene,
             events: &events,
             ..self.0

@@ -2,7 +2,10 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Job, Tables, job::EmitterContext};
+use super::{
+    job::EmitterContext,
+    layout::{Job, Tables},
+};
 use crate::{
     effect::wgsl,
     limits,
@@ -45,12 +48,7 @@ pub fn fields_on<'a>(
 ) -> Vec<ActingField<'a>> {
     let instance = &world.instances[index];
     let acts = |ActingField { index, field }: &&ActingField| {
-        let is_named = field.targets.is_empty()
-            || field
-                .targets
-                .iter()
-                .any(|target| *target.path == *instance.node.path);
-        is_named
+        field.names(&instance.node.path)
             && world.instances[*index].is_ui == instance.is_ui
             && emitter.space == ParticleSpace::World
     };

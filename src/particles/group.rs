@@ -6,13 +6,12 @@ use glam::{Affine3A, UVec2, UVec4};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Features, StatePool, Stream, Tables, Timeline,
+    Features, Stream, Tables,
     births::{self, BirthSchedule, Births},
     forces::{self, ActingField},
     job::{self, EmitterContext, EmitterValues},
     layout,
-    memory::GroupKey,
-    memory::{Allocation, MemberSize},
+    memory::{Allocation, GroupKey, MemberSize, StatePool, Timeline},
     profile::Profile,
     reach::MotionBounds,
 };
@@ -92,7 +91,7 @@ impl<'a, 'w> GroupWriter<'a, 'w> {
         self.streams
     }
 
-    /// Of the instances of a sub-emitter, the one that allocations the most ancestors with `parent`.
+    /// Of the instances of a sub-emitter, the one that shares the most ancestors with `parent`.
     fn nearest(&self, parent: usize, node: u64) -> Option<usize> {
         let all = self.fired.get(&node)?;
         let within = |ancestor: usize| {
@@ -332,7 +331,6 @@ impl<'a, 'w> GroupWriter<'a, 'w> {
             let linked = members.len() > 1 || member.need.subs > 0;
             let styled = profile.is_styled;
             let moving = source.is_moving || (samples_vary && linked);
-            let soft = profile.softness.as_ref().filter(|_| !lens.is_perspective);
             self.streams.push(Stream {
                 instance: member.index,
                 emitter,
@@ -354,11 +352,8 @@ impl<'a, 'w> GroupWriter<'a, 'w> {
                     0
                 }),
                 kind: values.kind,
-                picture: job::texture(instance, emitter).1,
+                picture: instance.node.picture(),
                 diameter: size * job.size_scale * shrink,
-                coarseness: soft.map_or(1, |soft| {
-                    soft.coarseness(reach.least_scale * job.size_scale * shrink)
-                }),
                 bounds: bounds
                     .filter(|bounds| bounds.size().is_finite())
                     .unwrap_or(self.view.bounds()),

@@ -1,20 +1,16 @@
 //! An emitter's fields as its job and its births hold them.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
 
 use super::{
-    Birth, BirthSpan, Job, Tables,
     births::{Births, Grid},
-    forces, layout,
+    forces,
+    layout::{self, Birth, BirthSpan, Job, Tables},
     profile::Profile,
     reach::MotionBounds,
-    smoke::SMOKE,
 };
 use crate::{
-    assets::Picture,
-    scene::{BuiltIn, Emitter, Filter, ParticleSpace, ParticleTexture},
+    scene::{BuiltIn, Emitter, Filter, Node, ParticleSpace, ParticleTexture, Scene},
     value::{Clock, Lanes, QuadKind, hash, quad_bits},
     world::{Instance, Lens, World},
 };
@@ -71,34 +67,27 @@ fn birth(emitter: &Emitter, clock: Clock) -> Birth {
     }
 }
 
-/// The kind of quad that shows its particles, with its picture.
-pub fn texture<'a>(
-    instance: &Instance<'a>,
-    emitter: &Emitter,
-) -> (QuadKind, Option<&'a Arc<Picture>>) {
-    let is_nearest = emitter.filter == Filter::Nearest || instance.scene.settings.pixel_art;
-    match (&emitter.texture, instance.node.texture()) {
-        (_, Some(texture)) => (
-            if is_nearest {
-                QuadKind::Picture
-            } else {
-                QuadKind::Mipped
-            },
-            Some(&texture.picture),
-        ),
-        (ParticleTexture::BuiltIn(BuiltIn::Soft), _) => (QuadKind::Soft, None),
-        (ParticleTexture::BuiltIn(BuiltIn::Disc), _) => (QuadKind::Disc, None),
-        (ParticleTexture::BuiltIn(BuiltIn::Square), _) => (QuadKind::Square, None),
-        (ParticleTexture::BuiltIn(BuiltIn::Ring), _) => (QuadKind::Ring, None),
-        (ParticleTexture::BuiltIn(BuiltIn::Star), _) => (QuadKind::Star, None),
-        _ => (QuadKind::Mipped, Some(&SMOKE)),
+/// The kind of quad that shows an emitter's particles.
+pub fn quad_kind(scene: &Scene, node: &Node, emitter: &Emitter) -> QuadKind {
+    let is_nearest = emitter.filter == Filter::Nearest || scene.settings.pixel_art;
+    if node.texture().is_some() && is_nearest {
+        return QuadKind::Picture;
+    }
+    match emitter.texture {
+        _ if node.picture().is_some() => QuadKind::Mipped,
+        ParticleTexture::BuiltIn(BuiltIn::Disc) => QuadKind::Disc,
+        ParticleTexture::BuiltIn(BuiltIn::Square) => QuadKind::Square,
+        ParticleTexture::BuiltIn(BuiltIn::Ring) => QuadKind::Ring,
+        ParticleTexture::BuiltIn(BuiltIn::Star) => QuadKind::Star,
+        _ => QuadKind::Soft,
     }
 }
 
 impl EmitterValues {
     pub fn new(instance: &Instance, emitter: &Emitter) -> Self {
         let clock = instance.clock;
-        let (kind, picture) = texture(instance, emitter);
+        let kind = quad_kind(instance.scene, instance.node, emitter);
+        let picture = instance.node.picture();
         let mut lists = Vec::new();
         let mut list = |lanes: &mut dyn Iterator<Item = Vec4>, each: usize| {
             let first = lists.len();

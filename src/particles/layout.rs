@@ -1,7 +1,7 @@
 //! What the particle shaders are told of a frame, and what they keep.
 //!
 //! Time is counted in steps of a fixed grid, as "steps ago" from the step that holds the frame.
-//! EmitterValues of any other shape lie in one table of *lanes*, each a `vec4`. A list in that table is
+//! Values of any other shape lie in one table of *lanes*, each a `vec4`. A list in that table is
 //! given by its first lane and its count of entries.
 
 use glam::{Affine3A, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
@@ -9,7 +9,7 @@ use glam::{Affine3A, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use crate::{
     scene::{
         FieldKind, ShapeKind, Trigger,
-        footprint::{FORCE_LANES, MOTION_LANES, POSE_LANES},
+        footprint::{self, FORCE_LANES, MOTION_LANES, POSE_LANES},
     },
     value::{Easing, wgsl_constants, wgsl_struct},
 };
@@ -169,6 +169,13 @@ wgsl_struct! {
 
 pub const STEP_BITS: u32 = 20;
 
+// The forecast comes before these structs, and must agree with them.
+const _: () = {
+    assert!(size_of::<BirthSpan>() as u64 == footprint::SPAN_BYTES);
+    assert!(size_of::<Birth>() as u64 == footprint::BIRTH_BYTES);
+    assert!(size_of::<Event>() as u64 == footprint::EVENT_BYTES);
+};
+
 wgsl_struct! {
     /// Deals a dispatch's threads to slices of streams.
     ///
@@ -185,9 +192,9 @@ wgsl_struct! {
 }
 
 /// The threads of a workgroup, each of which has one particle.
-pub const THREADS: u32 = 64;
-/// The workgroups in a row of a dispatch. wgpu allows 65,535.
-pub const GROUPS: u32 = 32768;
+const GROUP_THREADS: u32 = 64;
+/// The threads in a row of a dispatch. wgpu allows 65,535 workgroups.
+pub const ROW_THREADS: u32 = 32768 * GROUP_THREADS;
 
 /// The module `shared/particles`.
 pub fn shared_wgsl() -> String {
@@ -206,8 +213,8 @@ pub fn shared_wgsl() -> String {
         SOLID_NOISE,
         LOCAL,
         STEP_BITS,
-        THREADS,
-        GROUPS,
+        GROUP_THREADS,
+        ROW_THREADS,
         POSE_LANES,
         FORCE_LANES,
         MOTION_LANES,

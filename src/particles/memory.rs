@@ -8,7 +8,7 @@ use std::ops::Range;
 use range_alloc::RangeAllocator;
 use rustc_hash::FxHashMap;
 
-use super::{Timeline, births::Births};
+use super::births::Births;
 use crate::{
     limits,
     scene::footprint::{EVENT_BYTES, LANE_BYTES},
@@ -16,6 +16,13 @@ use crate::{
 
 /// The `vec4f`s in one binding under wgpu's default limits.
 pub const PAGE_LANES: u32 = (limits::BINDING_BYTES / LANE_BYTES) as u32;
+
+/// What a simulation is run for. The two stand at different times, so each keeps its own states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Timeline {
+    Frame,
+    ExposureMeter,
+}
 
 /// What one member of a group needs for each of the root's particles.
 #[derive(Clone, Copy, Hash)]
@@ -191,11 +198,17 @@ impl StatePool {
         unused.iter().for_each(|(_, group)| self.free(group));
     }
 
-    /// The lanes in use in each page, and the events in use.
-    pub fn extent(&self) -> (Vec<u32>, u32) {
-        let top = |free: &RangeAllocator<u32>| {
-            free.allocated_ranges().last().map_or(0, |range| range.end)
-        };
-        (self.pages.iter().map(top).collect(), top(&self.events))
+    /// How far each page is in use.
+    pub fn lanes_in_use(&self) -> impl Iterator<Item = u32> {
+        self.pages.iter().map(end_of_use)
     }
+
+    pub fn events_in_use(&self) -> u32 {
+        end_of_use(&self.events)
+    }
+}
+
+fn end_of_use(allocator: &RangeAllocator<u32>) -> u32 {
+    let last = allocator.allocated_ranges().last();
+    last.map_or(0, |range| range.end)
 }

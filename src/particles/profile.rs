@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{job::EmitterValues, reach::Extremes, softness::Softness};
+use super::{job::EmitterValues, reach::Extremes};
 use crate::{
     scene::Emitter,
     world::{Instance, World},
@@ -22,7 +22,6 @@ pub struct Profile {
     /// About the most of its own births that matter at once.
     pub births: u64,
     pub extremes: Extremes,
-    pub softness: Option<Softness>,
     /// `None` if any is animated or random.
     pub values: Option<EmitterValues>,
 }
@@ -34,22 +33,16 @@ pub struct Profiles(FxHashMap<(u64, usize), Arc<Profile>>);
 impl Profile {
     fn new(instance: &Instance, emitter: &Emitter) -> Self {
         let node = instance.node;
-        let has_lists = !(emitter.color_gradient.0.is_empty()
-            && emitter.size_curve.0.is_empty()
-            && emitter.tints.is_empty());
         Self {
             births_vary: emitter.births_vary(),
             forces_vary: emitter.forces_vary(),
             needs_steps: emitter.needs_steps(),
-            is_styled: has_lists
-                || emitter.stretch.largest_magnitude() > 0.0
-                || emitter.sheet.is_some(),
+            is_styled: emitter.is_styled(),
             births: node.tracked_births(),
             extremes: Extremes::of(emitter).off_center(
                 node.texture()
                     .map_or(0.0, |texture| texture.offset.abs().max_element()),
             ),
-            softness: Softness::of(emitter),
             values: node
                 .has_plain_fields
                 .then(|| EmitterValues::new(instance, emitter)),

@@ -15,8 +15,6 @@ pub struct MotionBounds {
     max: Vec3,
     /// The most that the emitter has scaled a birth.
     scale: f32,
-    /// The least, as a particle's size has it.
-    pub least_scale: f32,
     speed: f32,
 }
 
@@ -33,7 +31,7 @@ pub struct Extremes {
     /// Its least and greatest height, and its bounce.
     floor: Option<(Vec2, f32)>,
     /// With a trail's width.
-    size: f32,
+    pub size: f32,
     stretch: f32,
 }
 
@@ -114,7 +112,6 @@ impl MotionBounds {
         min: Vec3::INFINITY,
         max: Vec3::NEG_INFINITY,
         scale: 0.0,
-        least_scale: f32::INFINITY,
         speed: 0.0,
     };
 
@@ -124,14 +121,10 @@ impl MotionBounds {
             .map(|axis| pose.matrix3.col(axis).length())
             .into_iter()
             .fold(self.scale, f32::max);
-        let least_scale = self
-            .least_scale
-            .min((pose.x_axis.length() + pose.y_axis.length()) / 2.0);
         *self = Self {
             min: self.min.min(pose.translation.into()),
             max: self.max.max(pose.translation.into()),
             scale,
-            least_scale,
             speed: self.speed,
         };
     }
@@ -140,7 +133,6 @@ impl MotionBounds {
     pub fn inherited(self, share: f32, own: Self) -> Self {
         Self {
             scale: own.scale,
-            least_scale: own.least_scale,
             speed: self.speed * share.abs(),
             ..self
         }

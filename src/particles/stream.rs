@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use glam::UVec2;
 
-use super::{Features, PAGE_LANES};
+use super::{layout::Features, memory::PAGE_LANES};
 use crate::{assets::Picture, scene::Emitter, value::QuadKind, world::Bounds};
 
 /// The particles of one run of an emitter, or those that one parent stream fires.
@@ -25,11 +25,16 @@ pub struct Stream<'a> {
     pub picture: Option<&'a Arc<Picture>>,
     /// The largest that a particle gets, in pixels; in perspective, in the middle of the stream.
     pub diameter: f32,
-    /// The pixels along the side of a texel that is fine enough for it.
-    pub coarseness: u32,
     pub bounds: Bounds,
     pub(super) ring: UVec2,
     pub(super) blocks: Vec<(usize, Range<u32>)>,
+}
+
+/// Particles whose states lie side by side.
+pub struct AdjacentStates {
+    pub page: usize,
+    pub first_state: u32,
+    pub particles: Range<u32>,
 }
 
 impl Stream<'_> {
@@ -37,27 +42,36 @@ impl Stream<'_> {
         1 + self.emitter.trail.as_ref().map_or(0, |trail| trail.points)
     }
 
-    /// Cuts a range of its particles where their states stop being adjacent: the page, the first
-    /// state and the particles.
-    pub fn slices(
+    /// Cuts a range of its particles where their states stop being adjacent: at the end of a block,
+    /// and where the ring wraps.
+    pub fn adjacent_states(
         &self,
         mut particles: Range<u32>,
-    ) -> impl Iterator<Item = (usize, u32, Range<u32>)> {
+    ) -> impl Iterator<Item = AdjacentStates> {
         let stride = self.emitter.state_lanes();
+        let slots_in_a_block = PAGE_LANES / stride;
         std::iter::from_fn(move || {
-            let first = Some(particles.start).filter(|&first| first < particles.end)?;
+            if particles.is_empty() {
+                return None;
+            }
+            let first = particles.start;
             let slot = (first + self.ring.x) % self.ring.y;
-            let in_block = PAGE_LANES / stride;
-            let (page, state, room) = match self.blocks.get((slot / in_block) as usize) {
-                Some((page, lanes)) => (
-                    *page,
-                    lanes.start + slot % in_block * stride,
-                    lanes.len() as u32 / stride - slot % in_block,
-                ),
-                None => (0, 0, u32::MAX),
+            let Some((page, block)) = self.blocks.get((slot / slots_in_a_block) as usize) else {
+                // They keep no states.
+                return Some(AdjacentStates {
+                    page: 0,
+                    first_state: 0,
+                    particles: std::mem::take(&mut particles),
+                });
             };
-            particles.start = first.saturating_add(room).min(particles.end);
-            Some((page, state, first..particles.start))
+            let slot_in_block = slot % slots_in_a_block;
+            let slots_left = block.len() as u32 / stride - slot_in_block;
+            particles.start = first.saturating_add(slots_left).min(particles.end);
+            Some(AdjacentStates {
+                page: *page,
+                first_state: block.start + slot_in_block * stride,
+                particles: first..particles.start,
+            })
         })
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    StatePool, Stream, Tables,
+    Stream, Tables,
     births::{self, BirthSchedule, Births, Grid},
     group::GroupWriter,
+    memory::{StatePool, Timeline},
     profile::{Profile, Profiles},
     route::{REMEMBERED_STEPS, Route, Routes},
 };
@@ -22,17 +23,10 @@ use crate::{
 /// All that particles remember from frame to frame. None of it changes a picture.
 #[derive(Default)]
 pub struct ParticleCache {
-    pub memory: StatePool,
+    pub states: StatePool,
     profiles: Profiles,
     /// For each of the two timelines.
     routes: [Routes; 2],
-}
-
-/// What a simulation is run for. The two stand at different times, so each keeps its own states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Timeline {
-    Frame,
-    ExposureMeter,
 }
 
 /// Every stream, in the order of the instances that draw them.
@@ -41,7 +35,7 @@ pub fn streams<'a>(
     view: &View,
     timeline: Timeline,
     ParticleCache {
-        memory,
+        states,
         profiles,
         routes,
     }: &mut ParticleCache,
@@ -87,7 +81,7 @@ pub fn streams<'a>(
         }
         let written = writer.tables.bytes();
         writer
-            .write_group(&source, &births, cap, timeline, memory)
+            .write_group(&source, &births, cap, timeline, states)
             .ok_or_else(|| {
                 over(&format!(
                     "{} particles that fire sub-emitters",
@@ -140,18 +134,6 @@ fn living(own: &BirthSchedule, profiles: &[Option<Arc<Profile>>]) -> (Vec<Births
     let world = own.world;
     let instance = &own.world.instances[own.index];
     let mut births = own.births(instance.node.chain_seconds);
-    if world.is_rehearsal && births.is_empty() {
-        births.push(Births {
-            group: 0,
-            seed: 0,
-            numbers: 0..1,
-            anchor: 0,
-            step: 0,
-            offset: 0.0,
-            spacing: 0.0,
-            segment: None,
-        });
-    }
     let Some(cap) = own.emitter.max_particles else {
         return (births, 0);
     };

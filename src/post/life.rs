@@ -100,7 +100,7 @@ impl<'a> Running<'a> {
             }
         };
         let written = life.intensity.at(clock).clamp(0.0, 1.0);
-        let mut running = Self {
+        Self {
             effect,
             owner,
             layer: effect.layer(),
@@ -114,13 +114,7 @@ impl<'a> Running<'a> {
             sources: effect.material.arguments.iter().collect(),
             triggered_at,
             is_alive: since.is_some_and(|since| since < end.min(lasts.unwrap_or(end))),
-        };
-        if world.is_rehearsal {
-            running.level = 1.0;
-            running.envelope = 1.0;
-            running.is_alive = true;
         }
-        running
     }
 
     pub fn intensity(&self) -> f32 {

@@ -1,11 +1,29 @@
-//! Effects in time and space: their lives, the regions that hold them, and the display's ledger.
+//! Effects: their lives, the regions that hold them, and the passes that run them.
 
+mod blur;
+mod context;
+mod distance;
+pub mod exposure;
+pub mod fullscreen;
+mod fusion;
+mod import;
 mod ledger;
 mod life;
+mod listing;
+mod passes;
+mod program;
 mod region;
 mod stack;
+mod summed_light;
 mod values;
 
+pub use context::{PostContext, PostOptions};
+pub use fusion::ChainStep;
+pub use import::Import;
 pub use life::Running;
+pub use listing::{ChainUse, PossibleEffect, PossibleRegions, list_chain};
+pub use passes::{Destination, DisplayTransform, EffectPasses, Operation, PassInput, resample};
+pub use program::shader_bindings;
 pub use stack::Stacks;
-pub use values::{Applied, BlurShape, Host, material_values};
+pub use summed_light::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window};
+pub use values::{Applied, Host, material_values};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Running, ledger::Ledger, region::Volume};
 use crate::{
-    scene::{AppliesTo, Curve, Layer, NodeKind, PostProcess, RegionShape},
+    scene::{AppliesTo, Curve, Effect, Layer, NodeKind, RegionShape},
     world::{View, World},
 };
 
@@ -36,14 +36,15 @@ impl<'a> Stacks<'a> {
             targeted: FxHashMap::default(),
             ledger: Ledger::default(),
             curve,
-            curves: 1 << curve as u8,
+            curves: world.scene.curves,
             exposure,
         };
         for (index, instance) in world.instances.iter().enumerate() {
             let NodeKind::PostProcess(region) = &instance.node.kind else {
                 continue;
             };
-            stacks.curves |= u8::from(region.asks_for_display()) << curve_of(region) as u8;
+            // One that was spawned with values of its own may have another curve.
+            stacks.curves |= region.curve_bit();
             if !instance.is_present(world.now) {
                 continue;
             }
@@ -60,7 +61,7 @@ impl<'a> Stacks<'a> {
                 .filter(|_| region.applies_to == AppliesTo::Pixels)
                 .map(|volume| volume.mask(view));
             let at_camera = volume
-                .filter(|_| mask.is_none() && !world.is_rehearsal)
+                .filter(|_| mask.is_none())
                 .map_or(1.0, |volume| volume.weight_at(view.eye));
             let weight = at_camera * instance.opacity(world.now);
             stacks.regions.push((index, weight));
@@ -99,7 +100,7 @@ impl<'a> Stacks<'a> {
         if let Some(owner) = stacks.ledger.owner().map(|index| &world.instances[index])
             && let NodeKind::PostProcess(region) = &owner.node.kind
         {
-            stacks.curve = curve_of(region);
+            stacks.curve = region.curve();
             stacks.exposure = region
                 .display
                 .as_ref()
@@ -132,32 +133,46 @@ impl<'a> Stacks<'a> {
     }
 }
 
-fn curve_of(region: &PostProcess) -> Curve {
-    region
-        .display
-        .as_ref()
-        .and_then(|display| display.curve)
-        .unwrap_or(Curve::Neutral)
+/// An effect in a stack, with or without its values.
+pub trait Stacked<'a> {
+    fn effect(&self) -> &'a Effect;
+
+    fn priority(&self) -> f64;
+
+    /// Takes in a later effect of the same kind and `merge` key.
+    fn merge(&mut self, other: &Self);
+}
+
+impl<'a> Stacked<'a> for Running<'a> {
+    fn effect(&self) -> &'a Effect {
+        self.effect
+    }
+
+    fn priority(&self) -> f64 {
+        self.priority
+    }
+
+    fn merge(&mut self, other: &Self) {
+        Running::merge(self, other);
+    }
 }
 
 /// Sorts by priority, and folds effects that share a `merge` key into the first of them.
-fn order_and_merge(effects: &mut Vec<Running>) {
-    effects.sort_by(|a, b| a.priority.total_cmp(&b.priority));
-    let mut firsts = FxHashMap::<_, usize>::default();
-    for running in std::mem::take(effects) {
-        let effect = running.effect;
-        match effect
-            .life
-            .merge
-            .as_ref()
-            .map(|key| firsts.entry((effect.material.shader.key, key)))
-        {
-            Some(Entry::Occupied(first)) => effects[*first.get()].merge(&running),
-            Some(Entry::Vacant(place)) => {
-                place.insert(effects.len());
-                effects.push(running);
+pub fn order_and_merge<'a>(stack: &mut Vec<impl Stacked<'a>>) {
+    stack.sort_by(|a, b| a.priority().total_cmp(&b.priority()));
+    let mut first_with_key = FxHashMap::<_, usize>::default();
+    for next in std::mem::take(stack) {
+        let effect = next.effect();
+        let Some(key) = &effect.life.merge else {
+            stack.push(next);
+            continue;
+        };
+        match first_with_key.entry((effect.material.shader.key, key)) {
+            Entry::Occupied(first) => stack[*first.get()].merge(&next),
+            Entry::Vacant(place) => {
+                place.insert(stack.len());
+                stack.push(next);
             }
-            None => effects.push(running),
         }
     }
 }

@@ -38,6 +38,16 @@ pub struct BlurShape {
     pub scatter: f32,
 }
 
+/// How the distance to a picture's silhouette is measured.
+#[derive(Clone, Copy)]
+pub struct DistanceSearch {
+    /// In pixels.
+    pub reach: f32,
+    pub metric: Metric,
+    /// More alpha than this is inside.
+    pub threshold: f32,
+}
+
 /// An effect that is ready to run on a frame.
 pub struct Applied<'a> {
     pub name: &'a str,
@@ -49,13 +59,13 @@ pub struct Applied<'a> {
     pub values: Vec<Vec4>,
     pub stops: usize,
     pub blurs: Vec<BlurShape>,
-    /// How many pixels to search, how to measure, and the alpha that counts as inside.
-    pub distance: Option<(f32, Metric, f32)>,
+    pub distance: Option<DistanceSearch>,
     pub pictures: Vec<Option<&'a Arc<Picture>>>,
     /// Logical pixels by which it spreads the picture.
     pub reach: f32,
     /// The frame's middle in pixels, before and after it.
-    pub centers: [Vec2; 2],
+    pub input_center: Vec2,
+    pub output_center: Vec2,
     /// It comes and goes, so it gets a pass of its own and leaves the others' pipelines alone.
     pub is_transient: bool,
 }
@@ -186,12 +196,10 @@ impl<'a> Running<'a> {
             }),
             stops,
             blurs,
-            distance: header.distance.as_ref().map(|field| {
-                (
-                    field.within.value(inputs) * view.density + 1.0,
-                    field.metric,
-                    field.threshold,
-                )
+            distance: header.distance.as_ref().map(|field| DistanceSearch {
+                reach: field.within.value(inputs) * view.density + 1.0,
+                metric: field.metric,
+                threshold: field.threshold,
             }),
             pictures: pictures(header, &self.sources),
             reach: header
@@ -199,7 +207,8 @@ impl<'a> Running<'a> {
                 .as_ref()
                 .filter(|_| weight > 0.0)
                 .map_or(0.0, |reach| reach.value(inputs).clamp(0.0, 1e6)),
-            centers: [center; 2],
+            input_center: center,
+            output_center: center,
             is_transient: false,
             values,
         }
@@ -232,25 +241,23 @@ impl Applied<'_> {
 }
 
 /// A particle material's values and pictures.
-pub fn material_values(
-    material: &Material,
+pub fn material_values<'a>(
+    material: &'a Material,
     clock: Clock,
     view: &View,
-) -> (Vec<Vec4>, Vec<Option<Arc<Picture>>>) {
-    let header = &material.shader.header;
+) -> (Vec<Vec4>, Vec<Option<&'a Arc<Picture>>>) {
     let size = view.size.as_vec2() / view.density;
-    let values = [
-        &fx(&material.shader, clock, size, 1.0, view.density, Vec2::ONE)[..],
-        &parameters(material, clock),
-    ]
-    .concat();
-    (
-        values,
-        pictures(header, &material.arguments.iter().collect::<Vec<_>>())
-            .into_iter()
-            .map(|picture| picture.cloned())
-            .collect(),
-    )
+    let mut values = Vec::from(fx(
+        &material.shader,
+        clock,
+        size,
+        1.0,
+        view.density,
+        Vec2::ONE,
+    ));
+    values.extend(parameters(material, clock));
+    let arguments: Vec<_> = material.arguments.iter().collect();
+    (values, pictures(&material.shader.header, &arguments))
 }
 
 /// The slots that `fxrun_fx` in `shaders/lib/clock.wgsl` reads.

@@ -6,7 +6,7 @@ use super::{example, type_in_words};
 use crate::{
     effect::{self, Space},
     scene::{
-        Effect, Life, SettingType, Settings, Table, animation_records, node_records,
+        Effect, Life, SettingType, Settings, TABLES, Table, animation_records, node_records,
         record::{Record, RecordInfo, Type},
     },
 };
@@ -141,7 +141,7 @@ fn config() -> String {
     let mut text = "The nearest file of this name, in the scene's folder or one above it, gives a project its defaults. \
         The command line outranks it.\n\n| Key | Meaning |\n|-|-|\n"
         .to_owned();
-    for setting in Table::ALL.into_iter().flat_map(Table::settings) {
+    for setting in TABLES.into_iter().flat_map(Table::settings) {
         if !matches!(setting.kind, SettingType::Table(_)) {
             let _ = writeln!(text, "| `{}` | {} |", setting.path(), setting.doc);
         }

@@ -7,7 +7,8 @@ use crate::{
     diagnostic::Source,
     effect,
     scene::{
-        Effect, Life, Setting, SettingType, Settings, Table, animation_records, node_records,
+        Effect, Life, Setting, SettingType, Settings, TOP_TABLE, Table, animation_records,
+        node_records,
         record::{FieldInfo, Record, RecordInfo, Rule, Type},
     },
     syntax::{self, Kind},
@@ -227,7 +228,7 @@ pub fn scene_schema() -> Value {
 }
 
 pub fn config_schema() -> Value {
-    let mut schema = table(Table::TOP);
+    let mut schema = table(TOP_TABLE);
     schema["$schema"] = TOML_DIALECT.into();
     schema["title"] = "fxrun.toml".into();
     schema

@@ -1,21 +1,11 @@
-//! Runs plans with wgpu.
+//! The renderer that programs use. It has the recipe plan a frame, and `gpu` run it.
 
-mod bindings;
-mod demand;
-mod driver;
-mod execute;
-mod exhaustion;
-mod measure;
-mod pipelines;
+mod memory;
+mod precompile;
 mod renderer;
-mod resources;
-mod software;
-mod staging;
+mod report;
 mod target;
-#[cfg(test)]
-mod translation_tests;
 
-pub use exhaustion::allocating;
-pub use renderer::{Compile, Renderer, Usage};
-pub use resources::descriptor;
+pub use precompile::Compile;
+pub use renderer::{Renderer, Usage};
 pub use target::Target;

@@ -1,40 +1,22 @@
-//! The renderer: plans a frame, makes sure of its pipelines, and records it.
-
-use std::{
-    sync::{Arc, PoisonError, atomic::Ordering},
-    thread::JoinHandle,
-};
+//! The renderer: makes sure of a scene's pipelines, plans a frame, and records it.
 
 use super::{
-    Target,
-    demand::Demand,
-    execute::Recorder,
-    exhaustion,
-    measure::{Inbox, Measurement},
-    pipelines::Pipelines,
-    resources::{Resources, picture_bytes},
-    staging::Staging,
+    memory::{self, GpuDemand},
+    precompile::{Compile, Precompiler},
+    report::{Inbox, Readout},
+    target::Target,
 };
 use crate::{
     Error,
+    budget::Gauge,
+    draw::{DrawOptions, Optimizations},
     frame::Inspection,
-    plan::{Executor, Kernel, Plan, Planner, Request, Snapshot},
-    scene::{Scene, footprint::Tally},
-    value::{Time, hash},
-    world::{Events, Spawned},
+    gpu::{self, PassTimer, Pipelines, Recording, Resources},
+    graph::Schedule,
+    recipe::{Plan, Planner, Request, Snapshot},
+    scene::{Executor, Scene, footprint::Tally},
+    worker,
 };
-
-/// When a scene's shaders are compiled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Compile {
-    /// All that it can need, at its first frame, so that no later frame waits.
-    #[default]
-    Ahead,
-    /// The same after each edit, but on another thread, while the scene before goes on showing.
-    InBackground,
-    /// Each when a frame first needs it: the quickest way to a single picture.
-    OnDemand,
-}
 
 /// Counts of a renderer's GPU objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,19 +34,20 @@ pub struct Usage {
 pub struct Renderer {
     /// Which way the work is done. `None` follows `fxrun.toml`, and then the kind of adapter.
     pub executor: Option<Executor>,
-    /// Whether effects share passes, and faint wide particles are drawn coarsely. Turning it off
-    /// gives the same picture, slower.
+    /// Whether effects share passes. Turning it off gives the same picture, slower.
     pub fuses: bool,
+    /// Whether it takes no short cut at all: it only rasterises, culls nothing, fuses nothing and
+    /// keeps nothing from frame to frame. That is far slower, and for checking the usual picture.
+    pub is_oracle: bool,
     /// When shaders are compiled.
     pub compile: Compile,
+    device: wgpu::Device,
     queue: wgpu::Queue,
     planner: Planner,
+    precompiler: Precompiler,
     pipelines: Pipelines,
     resources: Resources,
-    staging: Staging,
-    /// The scene whose pipelines are ready, with a hash of what they were made for.
-    ready: Option<(Arc<Scene>, u64)>,
-    compiling: Option<(Arc<Scene>, JoinHandle<()>)>,
+    gauge: Gauge,
     wants_inspection: bool,
     inbox: Inbox,
 }
@@ -72,17 +55,19 @@ pub struct Renderer {
 impl Renderer {
     /// Works on any device with wgpu's default limits, and needs no optional feature.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        worker::start();
         Self {
             executor: None,
             fuses: true,
+            is_oracle: false,
             compile: Compile::default(),
+            device: device.clone(),
             queue: queue.clone(),
             planner: Planner::default(),
+            precompiler: Precompiler::default(),
             pipelines: Pipelines::new(device),
             resources: Resources::new(device, queue),
-            staging: Staging::new(device),
-            ready: None,
-            compiling: None,
+            gauge: Gauge::new(),
             wants_inspection: false,
             inbox: Inbox::default(),
         }
@@ -96,11 +81,9 @@ impl Renderer {
 
     /// Frees everything but the pipelines. The next frame replays its particles.
     pub(crate) fn release(&mut self) {
-        let device = self.resources.device.clone();
         self.planner = Planner::default();
-        self.resources = Resources::new(&device, &self.queue);
-        self.staging = Staging::new(&device);
-        self.ready = None;
+        self.precompiler = Precompiler::default();
+        self.resources = Resources::new(&self.device, &self.queue);
     }
 
     /// Makes the next frame also count living particles and time its passes.
@@ -111,24 +94,21 @@ impl Renderer {
     /// What [`Self::request_inspection`] asked for, once the GPU has finished that frame and the
     /// device has been polled.
     pub fn take_inspection(&mut self) -> Option<Inspection> {
-        self.inbox
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
+        self.inbox.take()
     }
 
     /// Whether the last frame showed an earlier scene, because the newest one's shaders are still
     /// compiling.
     pub fn is_compiling(&self) -> bool {
-        self.compiling.is_some()
+        self.precompiler.is_compiling()
     }
 
     /// Its GPU objects, for finding leaks and stalls.
     pub fn usage(&self) -> Usage {
         Usage {
             objects: self.resources.len() + self.pipelines.len(),
-            created: self.resources.created,
-            compiled: self.pipelines.compilations.load(Ordering::Relaxed),
+            created: self.resources.created(),
+            compiled: self.pipelines.compilations(),
         }
     }
 
@@ -138,210 +118,133 @@ impl Renderer {
         snapshot: Snapshot,
         target: &Target,
     ) -> Result<(), Error> {
-        let executor = self
-            .executor
-            .or(snapshot.scene.config.executor)
-            .unwrap_or(self.pipelines.driver.default_executor);
-        self.pipelines.executor = executor;
-        let request = Request {
-            fuses: self.fuses,
-            ..target.request(executor, self.pipelines.driver.is_software)?
-        };
-        let device = self.resources.device.clone();
-        let wanted = request.canvas(snapshot.scene).0;
-        let limit = device.limits().max_texture_dimension_2d;
-        if wanted.max_element() > limit {
-            return Err(Error::Invalid(format!(
-                "the picture would be {}×{} pixels; this adapter's limit is {limit} a side",
-                wanted.x, wanted.y
-            )));
+        if let Some(error) = self.pipelines.late_errors.take() {
+            self.release();
+            return Err(Error::Gpu(format!("the GPU reported an error: {error}")));
         }
-        let scene = &self.prepared(snapshot, &request)?;
-        let request = Request {
-            inspects: std::mem::take(&mut self.wants_inspection),
-            ..request
+        let mut request = target.request(self.options(snapshot.scene))?;
+        self.check_size(snapshot.scene, &request)?;
+        // What is listed ahead is what the short cuts need.
+        let mode = if self.is_oracle {
+            Compile::OnDemand
+        } else {
+            self.compile
         };
-        let mut plan = self.plan(Snapshot { scene, ..snapshot }, &request)?;
-        self.resources.begin_frame(|key| self.planner.keeps(key));
-        self.staging.begin_frame(plan.uploaded_bytes());
+        let scene = &self.precompiler.prepare(
+            mode,
+            snapshot,
+            &request,
+            &self.pipelines,
+            &mut self.resources,
+        )?;
+        request.inspects = std::mem::take(&mut self.wants_inspection);
 
-        let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let measurement = Measurement::new(&device, &mut plan);
-        let canvas = request.canvas(scene).0;
-        let views = vec![None; plan.textures.len()];
-        let recorder = Recorder {
-            encoder,
-            resources: &mut self.resources,
-            belt: &mut self.staging.belt,
-            plan: &plan,
-            target,
-            canvas,
-            views,
-            mirrored: Vec::new(),
-            dispatches: Vec::new(),
-        };
-        let recorded = recorder.record(&self.pipelines, measurement.as_ref());
-        let recorded = pollster::block_on(scope.pop()).map_or(recorded, |_| {
-            Err(Error::Gpu("the GPU is out of memory".into()))
-        });
-        match (&recorded, measurement) {
-            (Ok(()), Some(measurement)) => measurement.finish(
-                encoder,
-                &self.resources,
-                self.queue.get_timestamp_period(),
-                self.inbox.clone(),
-            ),
-            (Ok(()), None) => {}
-            (Err(_), _) => self.release(),
+        let (plan, schedule) = self.plan(Snapshot { scene, ..snapshot }, &request)?;
+        let recorded = self.record(encoder, plan, &schedule, target, &request);
+        if recorded.is_err() {
+            self.release();
         }
         recorded
     }
 
-    /// Plans a frame, and makes sure that there is memory for it.
-    fn plan(&mut self, snapshot: Snapshot, request: &Request) -> Result<Plan, Error> {
-        let mut tally = Tally::new(snapshot.budget, self.staging.capacity());
-        let plan = self.planner.plan(snapshot, request, &mut tally)?;
-        let demand = Demand {
-            plan: &plan,
-            request,
-            scene: snapshot.scene,
-            resources: &self.resources,
+    fn options(&self, scene: &Scene) -> DrawOptions {
+        let driver = self.pipelines.driver;
+        let chosen = self.executor.or(scene.config.executor);
+        let mut options = DrawOptions {
+            executor: chosen.unwrap_or(driver.default_executor),
+            optimizations: Optimizations {
+                fusion: self.fuses,
+                ..Optimizations::ALL
+            },
+            is_software: driver.is_software,
         };
-        if let Err(refusal) = demand.check(&mut tally) {
+        if self.is_oracle {
+            options.executor = Executor::Raster;
+            options.optimizations = Optimizations::NONE;
+        }
+        options
+    }
+
+    fn check_size(&self, scene: &Scene, request: &Request) -> Result<(), Error> {
+        let size = request.resolution(scene).size;
+        let limit = self.device.limits().max_texture_dimension_2d;
+        if size.max_element() <= limit {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
+            "the picture would be {}×{} pixels; this adapter's limit is {limit} a side",
+            size.x, size.y
+        )))
+    }
+
+    /// Plans a frame, and makes sure that there is memory for it.
+    fn plan(&mut self, snapshot: Snapshot, request: &Request) -> Result<(Plan, Schedule), Error> {
+        self.gauge.begin_frame(snapshot.budget);
+        let tally = Tally::new(snapshot.budget, self.resources.staging_bytes());
+        let mut plan = self.planner.plan(snapshot, request, tally)?;
+        let schedule = self.make_room(&mut plan, snapshot.scene, request);
+        if plan.tally.is_large() {
+            self.gauge.measure_soon();
+        }
+        if schedule.is_err() {
             // Nothing of this plan will run, so nothing that the planner noted as done is.
             self.planner = Planner::default();
-            return Err(refusal.into());
         }
-        Ok(plan)
+        Ok((plan, schedule?))
     }
 
-    /// The newest scene whose pipelines are ready.
-    fn prepared(&mut self, snapshot: Snapshot, request: &Request) -> Result<Arc<Scene>, Error> {
-        let purpose = hash::key((
-            request.format,
-            request.output,
-            request.supersample,
-            request.depth.is_some(),
-            request.backdrop.is_some(),
-            request.executor as u8,
-        ));
-        if let Some((scene, _)) = self
-            .compiling
-            .take_if(|(_, thread)| thread.is_finished() || self.compile != Compile::InBackground)
-        {
-            self.ready = Some((scene, purpose));
-        }
-        let before = self
-            .ready
-            .as_ref()
-            .filter(|(_, made_for)| *made_for == purpose)
-            .map(|(scene, _)| scene.clone());
-        if let Some(before) = before
-            .clone()
-            .filter(|before| Arc::ptr_eq(before, snapshot.scene) || self.compiling.is_some())
-        {
-            return Ok(before);
-        }
-        self.pipelines.begin_scene(snapshot.scene.generation);
-        let missing = if self.compile == Compile::OnDemand {
-            Vec::new()
-        } else {
-            self.rehearse(snapshot, request)
+    fn make_room(
+        &self,
+        plan: &mut Plan,
+        scene: &Scene,
+        request: &Request,
+    ) -> Result<Schedule, Error> {
+        let schedule = Schedule::new(&plan.graph).map_err(Error::Gpu)?;
+        let dialect = self.pipelines.driver.dialect(request.options.executor);
+        let demand = GpuDemand {
+            buffers: self.resources.buffer_demand(&plan.graph, dialect),
+            pictures: self.resources.picture_demand(&plan.graph),
+            textures: self.resources.texture_demand(&plan.graph, &schedule),
         };
-        if let Some(before) =
-            before.filter(|_| self.compile == Compile::InBackground && !missing.is_empty())
-        {
-            // A failure is reported by the frame that needs the pipeline.
-            let pipelines = self.pipelines.clone();
-            self.compiling = Some((
-                snapshot.scene.clone(),
-                std::thread::spawn(move || {
-                    missing
-                        .iter()
-                        .for_each(|kernel| drop(pipelines.get(kernel)))
-                }),
-            ));
-            return Ok(before);
-        }
-        missing
-            .iter()
-            .try_for_each(|kernel| self.pipelines.get(kernel).map(drop))?;
-        self.ready = Some((snapshot.scene.clone(), purpose));
-        Ok(snapshot.scene.clone())
+        memory::check(&mut plan.tally, &demand, &self.device, scene, request)?;
+        Ok(schedule)
     }
 
-    /// Plans frames that are never drawn, to upload the scene's pictures and list the pipelines
-    /// that it lacks.
-    fn rehearse(&mut self, snapshot: Snapshot, request: &Request) -> Vec<Kernel> {
-        let quiet = Events {
-            camera: snapshot.events.camera,
-            ..Events::default()
+    fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        plan: Plan,
+        schedule: &Schedule,
+        target: &Target,
+        request: &Request,
+    ) -> Result<(), Error> {
+        let timed_passes = plan.report.as_ref().map(|report| &report.inspection.passes);
+        let timer = timed_passes.and_then(|passes| PassTimer::new(&self.device, passes.len()));
+        let recording = Recording {
+            graph: &plan.graph,
+            schedule,
+            externals: &target.externals(),
+            dialect: self.pipelines.driver.dialect(request.options.executor),
+            timer: timer.as_ref(),
         };
-        let mut missing = indexmap::IndexMap::new();
-        let nodes = &snapshot.scene.nodes;
-        let waiting =
-            (0..nodes.len()).filter(|&id| !nodes[id].plays_on_start() && !nodes[id].is_fired);
-        let busy = Events {
-            spawns: waiting
-                .map(|id| Spawned::new(snapshot.scene.clone(), id, 0.0))
-                .collect(),
-            ..quiet.clone()
-        };
-        // Twice with everything on: what grows from nothing draws nothing at its start, and a
-        // spawned region comes later in the stack.
-        let early = [(&quiet, 0.0), (&busy, 0.05)].map(|(events, seconds)| {
-            (
-                Snapshot {
-                    events,
-                    time: Time::from_seconds(seconds),
-                    ..snapshot
-                },
-                true,
-            )
-        });
-        for (snapshot, is_rehearsal) in early.into_iter().chain([(snapshot, false)]) {
-            let mut tally = Tally::new(snapshot.budget, 0);
-            let Ok(plan) = Planner::default().plan(
-                snapshot,
-                &Request {
-                    is_rehearsal,
-                    ..*request
-                },
-                &mut tally,
-            ) else {
-                continue;
+        self.resources.begin_frame(|key| self.planner.keeps(key));
+        let record = || gpu::record(encoder, recording, &self.pipelines, &mut self.resources);
+        let errors = &self.pipelines.late_errors;
+        match errors.catching(&self.device, &[wgpu::ErrorFilter::OutOfMemory], record) {
+            Ok(recorded) => recorded?,
+            Err(_) => return Err(Error::Gpu("the GPU is out of memory".into())),
+        }
+
+        if let Some(report) = plan.report {
+            let readout = Readout {
+                report,
+                graph: &plan.graph,
+                resources: &self.resources,
+                timer,
+                nanoseconds_per_tick: self.queue.get_timestamp_period(),
             };
-            for kernel in plan
-                .passes
-                .iter()
-                .flat_map(|pass| pass.work.calls())
-                .map(|(kernel, _)| kernel)
-                .chain(&plan.spares)
-            {
-                let related = kernel.siblings().into_iter().chain([kernel.clone()]);
-                missing.extend(
-                    related
-                        .filter(|kernel| self.pipelines.find(kernel).is_none())
-                        .map(|kernel| (hash::key(&kernel), kernel)),
-                );
-            }
-            self.upload_pictures(&plan);
+            readout.send(&self.device, encoder, self.inbox.clone());
         }
-        missing.into_values().collect()
-    }
-
-    /// If the GPU has no room for them, the frame that needs them says so.
-    fn upload_pictures(&mut self, plan: &Plan) {
-        let new: Vec<_> = plan
-            .pictures()
-            .filter(|picture| !self.resources.has_picture(picture))
-            .collect();
-        if exhaustion::has_room(
-            &self.resources.device,
-            new.iter().map(|picture| picture_bytes(picture)).sum(),
-        ) {
-            new.into_iter()
-                .for_each(|picture| drop(self.resources.picture(picture)));
-        }
+        Ok(())
     }
 }

@@ -1,12 +1,14 @@
 //! What a frame is drawn into, and what it is drawn over.
 
-use glam::UVec2;
-use wgpu::{TextureFormat, TextureUsages, TextureView};
+use glam::UVec3;
+use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView};
 
 use crate::{
     Error,
+    draw::DrawOptions,
     effect::{Alpha, Output},
-    plan::{Backdrop, Executor, Request},
+    graph::TextureDesc,
+    recipe::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Request, TARGET},
     world::Area,
 };
 
@@ -85,76 +87,83 @@ impl<'a> Target<'a> {
         }
     }
 
-    pub(super) fn request(&self, executor: Executor, is_software: bool) -> Result<Request, Error> {
-        let checked = |what: &str, view: &TextureView, usage: TextureUsages| {
-            let texture = view.texture();
-            let is_color = texture
-                .format()
-                .sample_type(None, None)
-                .is_some_and(|kind| matches!(kind, wgpu::TextureSampleType::Float { .. }));
-            match texture.usage().contains(usage)
-                && texture.sample_count() == 1
-                && (is_color || what == "depth buffer")
-            {
-                true => Ok(UVec2::new(texture.width(), texture.height())),
-                false => Err(Error::Invalid(format!(
-                    "the {what} must have one sample, a float or normalised format and the usage {usage:?}"
-                ))),
-            }
-        };
+    /// Its views, by the names that the graph has for them.
+    pub(super) fn externals(&self) -> Vec<(&'static str, &'a TextureView)> {
+        let mut views = vec![(TARGET, self.view)];
+        views.extend(self.backdrop.map(|view| (BACKDROP, view)));
+        views.extend(self.depth.map(|(view, _)| (DEPTH, view)));
+        views
+    }
+
+    pub(super) fn request(&self, options: DrawOptions) -> Result<Request, Error> {
         if !(1..=8).contains(&self.supersample) {
             return Err(Error::Invalid(format!(
                 "supersampling must be from 1 to 8, but is {}",
                 self.supersample
             )));
         }
-        let backdrop = self.backdrop.map(|view| {
-            let size = checked("backdrop", view, TextureUsages::TEXTURE_BINDING)?;
-            let file = self.file.map(|(area, _)| area);
-            let is_encoded = self
-                .file
-                .map_or(!holds_light(view.texture().format()), |(_, is_encoded)| {
-                    is_encoded
-                });
-            Ok::<_, Error>(Backdrop {
-                size,
-                is_encoded,
-                is_straight: file.is_some() && is_encoded,
-                is_opaque: file.is_none(),
-                file,
-            })
-        });
-        Ok(Request {
-            size: checked("target", self.view, TextureUsages::RENDER_ATTACHMENT)?,
+        let target = TextureDesc {
             format: self.format,
-            is_storage: self
-                .view
-                .texture()
-                .usage()
-                .contains(TextureUsages::STORAGE_BINDING),
-            output: self.output.unwrap_or(Output::Encoded {
-                alpha: self.alpha,
-                decoded: holds_light(self.format),
-            }),
+            ..describe(TARGET, self.view, TextureUsages::RENDER_ATTACHMENT)?
+        };
+        let for_the_eye = Output::Encoded {
+            alpha: self.alpha,
+            decoded: holds_light(self.format),
+        };
+        let depth = self.depth.map(|(view, softness)| {
+            let desc = describe(DEPTH, view, TextureUsages::TEXTURE_BINDING);
+            desc.map(|desc| DepthBuffer { desc, softness })
+        });
+        let backdrop = self.backdrop.map(|view| self.describe_backdrop(view));
+        Ok(Request {
+            target,
+            output: self.output.unwrap_or(for_the_eye),
             supersample: self.supersample,
             backdrop: backdrop.transpose()?,
-            depth: self
-                .depth
-                .map(|(view, softness)| {
-                    Ok::<_, Error>((
-                        checked("depth buffer", view, TextureUsages::TEXTURE_BINDING)?,
-                        softness,
-                    ))
-                })
-                .transpose()?,
-            executor,
-            is_software,
-            fuses: true,
+            depth: depth.transpose()?,
+            options,
             inspects: false,
-            is_rehearsal: false,
             readback_bytes: self.readback_bytes,
         })
     }
+
+    fn describe_backdrop(&self, view: &TextureView) -> Result<Backdrop, Error> {
+        let desc = describe(BACKDROP, view, TextureUsages::TEXTURE_BINDING)?;
+        Ok(match self.file {
+            Some((area, is_encoded)) => Backdrop {
+                desc,
+                is_encoded,
+                is_straight: is_encoded,
+                is_opaque: false,
+                file: Some(area),
+            },
+            None => Backdrop {
+                desc,
+                is_encoded: !holds_light(desc.format),
+                is_straight: false,
+                is_opaque: true,
+                file: None,
+            },
+        })
+    }
+}
+
+/// Refuses a texture that cannot serve as what `name` says.
+fn describe(name: &str, view: &TextureView, usage: TextureUsages) -> Result<TextureDesc, Error> {
+    let texture = view.texture();
+    let sample_type = texture.format().sample_type(None, None);
+    let is_color = matches!(sample_type, Some(TextureSampleType::Float { .. }));
+    let has_fit_format = is_color || name == DEPTH;
+    if !has_fit_format || !texture.usage().contains(usage) || texture.sample_count() != 1 {
+        return Err(Error::Invalid(format!(
+            "the {name} must have one sample, a float or normalised format and the usage {usage:?}"
+        )));
+    }
+    Ok(TextureDesc {
+        size: UVec3::new(texture.width(), texture.height(), 1),
+        format: texture.format(),
+        usage: texture.usage(),
+    })
 }
 
 /// Whether a shader reads and writes linear light in this format.

@@ -235,6 +235,13 @@ impl Material {
         )
     }
 
+    pub fn pictures(&self) -> impl Iterator<Item = &Arc<Picture>> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Picture(picture) => Some(picture),
+            _ => None,
+        })
+    }
+
     /// Entries in its list parameter, where blurs depend on that.
     pub fn stops(&self) -> usize {
         let header = &self.shader.header;

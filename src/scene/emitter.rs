@@ -1,5 +1,7 @@
 //! `Emitter` and `ForceField` nodes.
 
+use std::sync::Arc;
+
 use super::{
     Color, Filter, Material, Range, Sheet,
     decode::{Decode, Decoder, NodeName, Stops},
@@ -8,6 +10,7 @@ use super::{
     record::{Record, Rule, Type, keywords, record},
 };
 use crate::{
+    assets::{Picture, SMOKE},
     limits,
     syntax::Value,
     value::{Anim, Blend, Easing},
@@ -428,9 +431,32 @@ impl Emitter {
             .map_or(births, |cap| births.min(cap.into()))
     }
 
+    /// Whether it has gradients, tints, stretch or a sheet.
+    pub fn is_styled(&self) -> bool {
+        !self.color_gradient.0.is_empty()
+            || !self.size_curve.0.is_empty()
+            || !self.tints.is_empty()
+            || self.stretch.largest_magnitude() > 0.0
+            || self.sheet.is_some()
+    }
+
     pub fn noise(&self) -> Option<&Turbulence> {
         self.noise
             .as_ref()
             .filter(|noise| noise.strength.largest_magnitude() > 0.0)
+    }
+}
+
+impl ParticleTexture {
+    /// The other built-in textures are formulas.
+    pub fn built_in_picture(&self) -> Option<&'static Arc<Picture>> {
+        matches!(self, Self::BuiltIn(BuiltIn::Smoke)).then(|| &*SMOKE)
+    }
+}
+
+impl ForceField {
+    /// Whether its `targets` let it act on the emitter with this path.
+    pub fn names(&self, path: &str) -> bool {
+        self.targets.is_empty() || self.targets.iter().any(|target| *target.path == *path)
     }
 }

@@ -150,6 +150,7 @@ impl Loader {
             by_path: HashMap::new(),
             duration: 0.0,
             longest_chain: 0.0,
+            curves: 0,
             footprint: Footprint::default(),
             warnings: found,
         };
@@ -157,6 +158,7 @@ impl Loader {
         if scene.warnings.has_errors() {
             return Err(scene.warnings);
         }
+        scene.curves = scene.possible_curves();
         lifespan::measure(&mut scene);
         scene.duration = lifespan::duration(&scene, &scene.settings);
         seamless::mark_parts(&mut scene, &seamless_parts);

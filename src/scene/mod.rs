@@ -22,7 +22,8 @@ mod sheet;
 mod texture;
 
 pub use config::{
-    AlphaChoice, Config, ExecutorChoice, ExportConfig, Setting, SettingType, Table, WindowConfig,
+    AlphaChoice, Config, Executor, ExportConfig, Setting, SettingType, TABLES, TOP_TABLE, Table,
+    WindowConfig,
 };
 pub use drawn::{Blob, Ellipse, Filter, Line, Rect, Sprite, Text, Trail};
 pub use effect::{Argument, Effect, Layer, Life, Material, shader_info};
@@ -34,6 +35,6 @@ pub use lanes::{Color, Range, animation_records, color_of, easing_of, easings};
 pub use load::{Loader, Reviser, check_part, leads_nowhere};
 pub use node::{Node, NodeId, NodeKind, node_records};
 pub use region::{AppliesTo, Curve, PostProcess, RegionShape};
-pub use root::{Blending, Scene, Settings};
+pub use root::{AutoExposure, Blending, Scene, Settings};
 pub use sheet::{Playback, Sheet};
 pub use texture::Texture;

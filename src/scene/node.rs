@@ -19,7 +19,7 @@ use crate::{
     diagnostic::{Diagnostic, Span},
     limits,
     syntax::{self, Value},
-    value::{Anim, Clock, Lanes, hash, pose},
+    value::{Anim, Blend, Clock, Lanes, hash, pose},
 };
 
 /// An index into the scene's nodes.
@@ -97,6 +97,23 @@ pub enum NodeKind {
     PostProcess(PostProcess),
 }
 
+impl NodeKind {
+    /// `Normal` for a kind that draws nothing.
+    pub fn blend(&self) -> Blend {
+        match self {
+            Self::Sprite(sprite, _) => sprite.blend,
+            Self::Rect(rect) => rect.blend,
+            Self::Ellipse(ellipse) => ellipse.blend,
+            Self::Text(text, _) => text.blend,
+            Self::Blob(blob, _) => blob.blend,
+            Self::Line(line) => line.blend,
+            Self::Trail(trail) => trail.blend,
+            Self::Emitter(emitter, _) => emitter.blend,
+            Self::Group | Self::ForceField(_) | Self::PostProcess(_) => Blend::Normal,
+        }
+    }
+}
+
 pub struct Node {
     /// Its name with those of the includes around it, or a made-up label.
     pub path: Arc<str>,
@@ -147,6 +164,23 @@ impl Node {
             NodeKind::Emitter(_, texture) => texture.as_ref(),
             _ => None,
         }
+    }
+
+    /// The picture that its quads or its particles show.
+    pub fn picture(&self) -> Option<&Arc<Picture>> {
+        if let Some(texture) = self.texture() {
+            return Some(&texture.picture);
+        }
+        match &self.kind {
+            NodeKind::Blob(_, ramp) => Some(ramp),
+            NodeKind::Emitter(emitter, _) => emitter.texture.built_in_picture(),
+            _ => None,
+        }
+    }
+
+    /// Whether effects can run on it, its own or a region's.
+    pub fn may_have_a_layer(&self) -> bool {
+        !self.look.effects.0.is_empty() || self.is_targeted
     }
 
     pub fn effects(&self) -> &[Effect] {
@@ -369,6 +403,8 @@ fn read_kind(kind: &str, index: NodeId, value: &Value, decoder: &mut Decoder) ->
         }
         "Emitter" => {
             let emitter: Emitter = read_fields(index, value, decoder);
+            // It is painted when it is first asked for, which must not be in a frame.
+            emitter.texture.built_in_picture();
             let file = if let ParticleTexture::File(file) = &emitter.texture {
                 Some(file)
             } else {

@@ -42,6 +42,13 @@ pub enum Curve {
     Neutral,
 }
 
+impl Curve {
+    /// It stands for the curve in a set of them.
+    pub(crate) fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
 const CURVES: [&str; 4] = ["Linear", "Reinhard", "Aces", "Neutral"];
 
 impl Decode for Curve {
@@ -101,5 +108,20 @@ record! {
 impl PostProcess {
     pub fn asks_for_display(&self) -> bool {
         self.sets_display.unwrap_or(self.display.is_some())
+    }
+
+    /// The curve that it sets while it owns the display.
+    pub fn curve(&self) -> Curve {
+        let written = self.display.as_ref().and_then(|display| display.curve);
+        written.unwrap_or(Curve::Neutral)
+    }
+
+    /// That curve's [bit](Curve::bit), or none if it never asks for the display.
+    pub fn curve_bit(&self) -> u8 {
+        if self.asks_for_display() {
+            self.curve().bit()
+        } else {
+            0
+        }
     }
 }

@@ -5,12 +5,12 @@ use std::{collections::HashMap, sync::Arc};
 use glam::Vec2;
 
 use super::{
-    Color, Config, Node, NodeId, Range,
+    Color, Config, Node, NodeId, NodeKind, Range,
     decode::Values,
     lanes::{Fixed, Size, Vector},
     node::Children,
     record::{Rule, keywords, record},
-    region::Display,
+    region::{Curve, Display},
 };
 use crate::{diagnostic::Diagnostics, syntax::Value, value::Anim};
 
@@ -102,6 +102,8 @@ pub struct Scene {
     pub duration: f64,
     /// The longest that any particle and its descendants live.
     pub longest_chain: f64,
+    /// A [bit](Curve::bit) for each curve that the display can come to have.
+    pub curves: u8,
     pub footprint: super::footprint::Footprint,
     pub warnings: Diagnostics,
 }
@@ -125,6 +127,24 @@ impl Scene {
 
     pub fn roots(&self) -> &[NodeId] {
         &self.settings.nodes.0
+    }
+
+    /// The nodes that can play: neither they nor an ancestor is disabled.
+    pub fn enabled_nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        let is_enabled = |id: NodeId| self.lineage(id).all(|node| node.common.enabled);
+        let nodes = self.nodes.iter().enumerate();
+        nodes.filter(move |&(id, _)| is_enabled(id))
+    }
+
+    pub(super) fn possible_curves(&self) -> u8 {
+        let own = self.settings.display.curve.unwrap_or(Curve::Linear);
+        let mut curves = own.bit();
+        for (_, node) in self.enabled_nodes() {
+            if let NodeKind::PostProcess(region) = &node.kind {
+                curves |= region.curve_bit();
+            }
+        }
+        curves
     }
 
     /// A path that names the node, even one without a name.

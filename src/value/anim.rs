@@ -193,6 +193,12 @@ impl Anim {
         self.bounds().abs().max_element()
     }
 
+    /// The nearest that it can come to zero.
+    pub fn least_magnitude(&self) -> f32 {
+        let bounds = self.bounds();
+        0.0_f32.clamp(bounds.x, bounds.y).abs()
+    }
+
     /// Taking the value as cycles a second, the cycles completed by now. It never jumps, and
     /// costs the same at any time.
     pub fn cycles(&self, clock: Clock) -> f64 {

@@ -12,4 +12,5 @@ pub use anim::{Anim, Clock, Easing, Key, Lanes, Motion, as_written};
 pub use pose::pose;
 pub use quad::{Blend, Quad, QuadKind, SLOT_SHIFT, quad_bits};
 pub use time::{Time, snap_frequency, snap_period};
+pub use to_wgsl::StructLayout;
 pub(crate) use to_wgsl::{wgsl_constants, wgsl_struct};

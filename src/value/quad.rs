@@ -90,9 +90,9 @@ impl Quad {
         Vec2::new(axes.x + axes.z, axes.y + axes.w)
     }
 
-    /// The WGSL for the meaning of `bits`.
-    pub fn wgsl_constants() -> String {
-        wgsl_constants![
+    /// The module `shared/quad`: the struct, and the meaning of its `bits`.
+    pub fn shared_wgsl() -> String {
+        let constants = wgsl_constants![
             KIND_MASK,
             NEAREST,
             ADDITIVE,
@@ -115,6 +115,7 @@ impl Quad {
             RING = QuadKind::Ring as u32,
             STAR = QuadKind::Star as u32,
             DOT = QuadKind::Dot as u32,
-        ]
+        ];
+        Self::LAYOUT.wgsl() + &constants
     }
 }

@@ -6,41 +6,42 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 /// A type that a shared struct's field may have.
 pub trait WgslType {
     const NAME: &str;
+    /// In bytes, by WGSL's rules.
+    const ALIGNMENT: usize;
 }
 
 macro_rules! wgsl_types {
-    ($($rust:ty => $wgsl:literal,)+) => {
+    ($($rust:ty => $wgsl:literal aligned to $alignment:literal,)+) => {
         $(impl WgslType for $rust {
             const NAME: &str = $wgsl;
+            const ALIGNMENT: usize = $alignment;
         })+
     };
 }
 
 wgsl_types! {
-    f32 => "f32",
-    i32 => "i32",
-    u32 => "u32",
-    Vec2 => "vec2f",
-    Vec3 => "vec3f",
-    Vec4 => "vec4f",
-    UVec2 => "vec2u",
-    Mat4 => "mat4x4f",
+    f32 => "f32" aligned to 4,
+    i32 => "i32" aligned to 4,
+    u32 => "u32" aligned to 4,
+    Vec2 => "vec2f" aligned to 8,
+    Vec3 => "vec3f" aligned to 16,
+    Vec4 => "vec4f" aligned to 16,
+    UVec2 => "vec2u" aligned to 8,
+    Mat4 => "mat4x4f" aligned to 16,
 }
 
+#[derive(Debug)]
 pub struct FieldLayout {
     pub name: &'static str,
     pub wgsl_type: &'static str,
-    /// In bytes. WGSL has its own rules of alignment, so a test holds this against the shader
-    /// compiler's.
-    #[cfg(test)]
-    pub offset: usize,
 }
 
+#[derive(Debug)]
 pub struct StructLayout {
     pub name: &'static str,
+    /// What a shader file imports it as.
+    pub module: &'static str,
     pub fields: &'static [FieldLayout],
-    #[cfg(test)]
-    pub size: usize,
 }
 
 impl StructLayout {
@@ -53,29 +54,44 @@ impl StructLayout {
     }
 }
 
-/// Declares a struct that can be copied to the GPU as it is, with its `LAYOUT`.
+/// Declares a struct that can be copied to the GPU as it is, with its `LAYOUT`. It does not compile
+/// if WGSL would pad it, so the two languages always agree on its offsets.
 macro_rules! wgsl_struct {
-    ($(#[$doc:meta])* pub struct $name:ident { $($(#[$field_doc:meta])* pub $field:ident: $kind:ty,)+ }) => {
+    (
+        $(#[$doc:meta])*
+        $visibility:vis struct $name:ident {
+            $($(#[$field_doc:meta])* $field_visibility:vis $field:ident: $kind:ty,)+
+        }
+    ) => {
         $(#[$doc])*
         #[repr(C)]
         #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-        pub struct $name {
-            $($(#[$field_doc])* pub $field: $kind,)+
+        $visibility struct $name {
+            $($(#[$field_doc])* $field_visibility $field: $kind,)+
         }
 
         impl $name {
-            pub const LAYOUT: $crate::value::to_wgsl::StructLayout = $crate::value::to_wgsl::StructLayout {
+            pub const LAYOUT: $crate::value::StructLayout = $crate::value::StructLayout {
                 name: stringify!($name),
+                module: concat!("shared/", stringify!($name)),
                 fields: &[$($crate::value::to_wgsl::FieldLayout {
                     name: stringify!($field),
                     wgsl_type: <$kind as $crate::value::to_wgsl::WgslType>::NAME,
-                    #[cfg(test)]
-                    offset: std::mem::offset_of!(Self, $field),
                 },)+],
-                #[cfg(test)]
-                size: size_of::<Self>(),
             };
         }
+
+        const _: () = {$(
+            let alignment = <$kind as $crate::value::to_wgsl::WgslType>::ALIGNMENT;
+            assert!(
+                std::mem::offset_of!($name, $field).is_multiple_of(alignment),
+                concat!("WGSL would put padding before `", stringify!($field), "`"),
+            );
+            assert!(
+                size_of::<$name>().is_multiple_of(alignment),
+                concat!("WGSL would put padding at the end of `", stringify!($name), "`"),
+            );
+        )+};
     };
 }
 
@@ -123,3 +139,37 @@ macro_rules! wgsl_constants {
 
 pub(crate) use wgsl_constants;
 pub(crate) use wgsl_struct;
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga;
+
+    use super::*;
+
+    /// The offset that the shader compiler gives a field of this type after one `f32`.
+    fn offset_after_a_float(wgsl_type: &str) -> usize {
+        let text = format!("struct Probe {{ first: f32, second: {wgsl_type} }}");
+        let module = naga::front::wgsl::parse_str(&text).unwrap();
+        let mut types = module.types.iter();
+        let offset = types.find_map(|(_, found)| match &found.inner {
+            naga::TypeInner::Struct { members, .. } => Some(members[1].offset),
+            _ => None,
+        });
+        offset.unwrap() as usize
+    }
+
+    #[test]
+    fn alignments_are_the_shader_compilers() {
+        fn check<T: WgslType>() {
+            assert_eq!(offset_after_a_float(T::NAME), T::ALIGNMENT, "{}", T::NAME);
+        }
+        check::<f32>();
+        check::<i32>();
+        check::<u32>();
+        check::<Vec2>();
+        check::<Vec3>();
+        check::<Vec4>();
+        check::<UVec2>();
+        check::<Mat4>();
+    }
+}

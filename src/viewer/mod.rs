@@ -44,7 +44,6 @@ pub struct Options {
     pub size: Option<UVec2>,
     pub shows_inspector: bool,
     pub loops: bool,
-    pub fuses: bool,
 }
 
 pub struct Viewer {

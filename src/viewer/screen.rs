@@ -13,7 +13,7 @@ use super::{
     swapchain::{Swapchain, WindowSurface},
 };
 use crate::{
-    Compile, Gpu, Offscreen, Renderer, Target, control::Session, render::descriptor, world::Bounds,
+    Compile, Gpu, Offscreen, Renderer, Target, control::Session, graph::TextureDesc, world::Bounds,
 };
 
 pub struct Screen {
@@ -88,8 +88,7 @@ impl Screen {
 
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
         renderer.compile = Compile::InBackground;
-        renderer.executor = session.executor;
-        renderer.fuses = options.fuses;
+        session.rendering.apply_to(&mut renderer);
         session.offscreen = Some(Offscreen::beside(gpu.clone(), &renderer));
         let input = egui_winit::State::new(
             Inspector::context(),
@@ -293,12 +292,14 @@ fn inset_view(gpu: &Gpu, size: UVec2, surface: TextureFormat) -> wgpu::TextureVi
     } else {
         TextureFormat::Rgba8Unorm
     };
+    // A frame of a new size may take much, and the last one may have been long ago.
+    crate::budget::measure_machine();
+    let desc = TextureDesc {
+        size: size.extend(1),
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+    };
     gpu.device
-        .create_texture(&descriptor(
-            size,
-            format,
-            TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-            1,
-        ))
+        .create_texture(&desc.to_wgpu())
         .create_view(&Default::default())
 }

@@ -29,13 +29,7 @@ struct Context<'a> {
 }
 
 impl<'a> World<'a> {
-    pub fn new(
-        scene: &'a Scene,
-        events: &'a Events,
-        time: Time,
-        view_size: Vec2,
-        is_rehearsal: bool,
-    ) -> Self {
+    pub fn new(scene: &'a Scene, events: &'a Events, time: Time, view_size: Vec2) -> Self {
         let loop_seconds = scene.loop_seconds();
         let now = Moment::new(time, loop_seconds);
         let mut world = Self {
@@ -43,7 +37,6 @@ impl<'a> World<'a> {
             events,
             now,
             view_size,
-            is_rehearsal,
             instances: Vec::with_capacity(scene.nodes.len() + 4 * events.spawns.len()),
         };
         let run = Run {
@@ -137,17 +130,13 @@ impl<'a> World<'a> {
             let plays = is_spawned || node.plays_on_start();
             let is_transient =
                 outer.is_transient || !plays || (delay > 0.0 && outer.loop_seconds.is_none());
-            let later = if self.is_rehearsal { 0.0 } else { delay };
-            let run = outer
-                .run
-                .filter(|_| plays || self.is_rehearsal)
-                .map(|run| Run {
-                    from: nearest_instant(run.from + later),
-                    ..run
-                });
+            let run = outer.run.filter(|_| plays).map(|run| Run {
+                from: nearest_instant(run.from + delay),
+                ..run
+            });
             let own = Context {
                 salt,
-                began: outer.began + later,
+                began: outer.began + delay,
                 run,
                 is_transient,
                 ..outer

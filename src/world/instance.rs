@@ -72,8 +72,6 @@ pub struct World<'a> {
     pub now: Moment,
     /// Logical pixels in view, which `ui` nodes are anchored to.
     pub view_size: Vec2,
-    /// Everything is played at once, to find the pipelines that the scene can need.
-    pub is_rehearsal: bool,
     pub instances: Vec<Instance<'a>>,
 }
 

@@ -9,4 +9,4 @@ mod view;
 pub use bounds::{Area, Bounds};
 pub use events::{Cue, Events, Fade, Moves, Placement, Spawned, Timeline};
 pub use instance::{Instance, Moment, Run, World, jump_between};
-pub use view::{Camera, Lens, View};
+pub use view::{Camera, IN_FRONT, Lens, View};

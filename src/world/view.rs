@@ -35,6 +35,18 @@ pub enum Camera {
     },
 }
 
+impl Camera {
+    /// Whether it has a perspective of its own, whatever the scene's camera has.
+    pub(crate) fn is_in_perspective(self) -> bool {
+        match self {
+            Self::Matrices { projection, .. } => {
+                Mat4::from_cols_array_2d(&projection).z_axis.w != 0.0
+            }
+            Self::Flat { .. } | Self::Adjusted { .. } => false,
+        }
+    }
+}
+
 /// From some space to the canvas.
 #[derive(Clone, Copy, Debug)]
 pub struct Lens {
@@ -63,7 +75,7 @@ pub struct View {
 }
 
 /// Nearer than any host's depth, so that the UI is never hidden.
-const IN_FRONT: f32 = -1e20;
+pub const IN_FRONT: f32 = -1e20;
 
 impl View {
     pub fn new(world: &World, size: UVec2, density: f32) -> Self {

@@ -20,6 +20,7 @@ mod loops;
 mod memory;
 mod mistakes;
 mod motion;
+mod oracle;
 mod particles;
 mod pictures;
 mod released;

@@ -24,7 +24,7 @@ use self::{
     clip::clipped,
     outline::{EM, Extent, outline},
 };
-use super::{File, Picture, texels::Texels};
+use super::{File, picture::to_halves, texels::straight_code_reader};
 
 #[derive(Clone)]
 pub enum Font {
@@ -173,16 +173,15 @@ impl Outlines {
             .0
     }
 
-    /// The colour glyphs, as linear light if `linear`. `foreground` is the text's colour,
-    /// sRGB-encoded.
+    /// The colour glyphs as premultiplied half floats, which hold linear light if `linear`.
+    /// `foreground` is the text's colour, sRGB-encoded.
     pub fn paint(
         &self,
-        key: u64,
         pixel_from_text: Affine2,
         size: UVec2,
         foreground: Vec3,
         linear: bool,
-    ) -> Option<Picture> {
+    ) -> Option<Vec<u8>> {
         let mut pixmap = Pixmap::new(size.x, size.y)?;
         let [red, green, blue] = foreground.clamp(Vec3::ZERO, Vec3::ONE).to_array();
         let foreground = Color::from_rgba(red, green, blue, 1.0).unwrap_or(Color::WHITE);
@@ -193,9 +192,12 @@ impl Outlines {
                 foreground,
             );
         }
-        let straight = image::RgbaImage::from_raw(size.x, size.y, pixmap.take_demultiplied())?;
-        let texels = Texels::colors(&straight.into(), super::StoredAlpha::Straight, linear);
-        Some(Picture::flat_with_key(key, size, &texels.values))
+        // On this thread alone, since it is done while a frame is drawn.
+        let codes = pixmap.take_demultiplied();
+        let (pixels, _) = codes.as_chunks::<4>();
+        let to_texel = straight_code_reader(u8::MAX.into(), linear);
+        let texels: Vec<_> = pixels.iter().map(to_texel).collect();
+        Some(to_halves(&texels))
     }
 }
 

@@ -7,7 +7,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{
     Gpu, Image, Offscreen, Player, Target, effect::Output, export::still::Encoding, frame::Fitting,
-    render::descriptor, world::Area,
+    graph::TextureDesc, world::Area,
 };
 
 /// Draws files through the stack, keeping one texture for those of one size.
@@ -96,12 +96,12 @@ impl<'a> Stack<'a> {
             true => (TextureFormat::Rgba32Float, picture.into_rgba32f().into()),
             false => (TextureFormat::Rgba8Unorm, picture.into_rgba8().into()),
         };
-        let wanted = descriptor(
-            size,
+        let desc = TextureDesc {
+            size: size.extend(1),
             format,
-            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
-            1,
-        );
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        };
+        let wanted = desc.to_wgpu();
         let fits = |view: &wgpu::TextureView| {
             (view.texture().size(), view.texture().format()) == (wanted.size, wanted.format)
         };

@@ -28,7 +28,7 @@ use crate::{
     Error,
     diagnostic::{Diagnostic, Diagnostics},
     live::room::Room,
-    plan::Snapshot,
+    recipe::Snapshot,
     scene::path::{Edit, TreeEditor},
 };
 

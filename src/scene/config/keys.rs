@@ -1,14 +1,21 @@
 //! The keys of `fxrun.toml` as data, for its error messages, its schema and its reference page.
 
-use super::{Config, ExportConfig, WindowConfig};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 pub struct Table {
     /// Empty for the top of the file.
     pub name: &'static str,
-    keys: &'static [[&'static str; 3]],
+    pub(super) keys: &'static [Key],
 }
 
+pub(super) struct Key {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub kind: SettingType,
+}
+
+/// A key with its table.
 pub struct Setting {
     pub table: Table,
     pub name: &'static str,
@@ -16,6 +23,7 @@ pub struct Setting {
     pub kind: SettingType,
 }
 
+#[derive(Clone, Copy)]
 pub enum SettingType {
     Bool,
     Whole,
@@ -23,56 +31,50 @@ pub enum SettingType {
     Text,
     Size,
     Folders,
-    Choice(Vec<&'static str>),
+    Choice(&'static [&'static str]),
     Table(Table),
 }
 
+/// A Rust type that a key may have.
+pub(super) trait SettingValue {
+    const TYPE: SettingType;
+}
+
+impl<T: SettingValue> SettingValue for Option<T> {
+    const TYPE: SettingType = T::TYPE;
+}
+
+impl SettingValue for bool {
+    const TYPE: SettingType = SettingType::Bool;
+}
+
+impl SettingValue for u32 {
+    const TYPE: SettingType = SettingType::Whole;
+}
+
+impl SettingValue for f64 {
+    const TYPE: SettingType = SettingType::Number;
+}
+
+impl SettingValue for String {
+    const TYPE: SettingType = SettingType::Text;
+}
+
+impl SettingValue for [u32; 2] {
+    const TYPE: SettingType = SettingType::Size;
+}
+
+impl SettingValue for Vec<PathBuf> {
+    const TYPE: SettingType = SettingType::Folders;
+}
+
 impl Table {
-    pub const TOP: Self = Self {
-        name: "",
-        keys: Config::KEYS,
-    };
-    pub const ALL: [Self; 3] = [
-        Self::TOP,
-        Self {
-            name: "window",
-            keys: WindowConfig::KEYS,
-        },
-        Self {
-            name: "export",
-            keys: ExportConfig::KEYS,
-        },
-    ];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|table| table.name == name)
-    }
-
     pub fn settings(self) -> impl Iterator<Item = Setting> {
-        self.keys.iter().map(move |&[name, rust_type, doc]| {
-            let kind = match rust_type
-                .replace(' ', "")
-                .trim_start_matches("Option<")
-                .trim_end_matches('>')
-            {
-                "bool" => SettingType::Bool,
-                "u32" => SettingType::Whole,
-                "f64" => SettingType::Number,
-                "String" => SettingType::Text,
-                "[u32;2]" => SettingType::Size,
-                "Vec<PathBuf" => SettingType::Folders,
-                // A choice's sentence lists its values in quotes.
-                choice if choice.ends_with("Choice") => {
-                    SettingType::Choice(doc.split('"').skip(1).step_by(2).collect())
-                }
-                _ => SettingType::Table(Self::named(name).expect("any other setting is a table")),
-            };
-            Setting {
-                table: self,
-                name,
-                doc: doc.trim(),
-                kind,
-            }
+        self.keys.iter().map(move |key| Setting {
+            table: self,
+            name: key.name,
+            doc: key.doc.trim(),
+            kind: key.kind,
         })
     }
 

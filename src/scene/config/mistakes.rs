@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, Error};
 
-use super::{SettingType, Table};
+use super::{
+    keys::{SettingType, Table},
+    settings::{TABLES, TOP_TABLE},
+};
 use crate::diagnostic::{Diagnostic, Source, Span, debris, suggest};
 
 pub fn explain(source: &Arc<Source>, error: &Error) -> Diagnostic {
     let span = Span::new(source, error.span().unwrap_or(0..0));
     let explained = match DeTable::parse(&source.text) {
-        Ok(document) => wrong_entry(document.get_ref(), Table::TOP, &span),
+        Ok(document) => wrong_entry(document.get_ref(), TOP_TABLE, &span),
         Err(_) => debris::old_line_ends(source).or_else(|| wrong_syntax(error, &span)),
     };
     explained
@@ -72,7 +75,7 @@ fn unknown_key(key: &str, table: Table) -> Diagnostic {
         };
         Some(format!("`{name}` goes {place}"))
     };
-    let homes: Vec<_> = Table::ALL.into_iter().filter_map(home).collect();
+    let homes: Vec<_> = TABLES.into_iter().filter_map(home).collect();
     if homes.is_empty() {
         report.suggest(key, names(table))
     } else {
@@ -109,9 +112,7 @@ fn wrong_syntax(error: &Error, span: &Span) -> Option<Diagnostic> {
         let report = Diagnostic::error("a `\\` in this string begins no valid escape");
         return Some(report.hint("write the path with `/`, or put it in single quotes"));
     }
-    let setting = Table::ALL
-        .into_iter()
-        .find_map(|table| table.setting(key))?;
+    let setting = TABLES.into_iter().find_map(|table| table.setting(key))?;
     Some(
         Diagnostic::error(format!("the value of `{key}` is not valid TOML"))
             .hint(format!("it must be {}", setting.wanted())),

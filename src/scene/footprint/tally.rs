@@ -18,8 +18,6 @@ pub struct Tally {
     needed: u64,
     /// How much of that earlier frames have taken already.
     held: u64,
-    /// The machine's answer, so that it is asked at most once a frame.
-    free: Option<u64>,
     /// By node id.
     shares: FxHashMap<(u64, Cause), Culprit>,
 }
@@ -31,7 +29,6 @@ impl Tally {
             budget,
             needed: 0,
             held,
-            free: None,
             shares: FxHashMap::default(),
         }
     }
@@ -65,19 +62,17 @@ impl Tally {
     }
 
     /// Whether what has been counted so far is more than can be had.
-    pub fn shortfall(&mut self) -> Option<Shortfall> {
-        let more = self.outstanding();
-        if self.budget == Budget::Machine
-            && (more <= UNCHECKED_BYTES
-                || more <= *self.free.get_or_insert_with(|| self.budget.room(0)))
-        {
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        if self.budget == Budget::Machine && !self.is_large() {
             return None;
         }
-        let room = self.free.map_or_else(
-            || self.budget.room(self.held),
-            |free| free.saturating_add(self.held),
-        );
+        let room = self.budget.room(self.held);
         self.budget.shortfall(self.needed, room)
+    }
+
+    /// Whether it has yet to take more than any machine can spare.
+    pub fn is_large(&self) -> bool {
+        self.outstanding() > UNCHECKED_BYTES
     }
 
     /// The most that any node takes for one cause.
@@ -86,7 +81,7 @@ impl Tally {
     }
 
     /// Refuses the frame if it has come to too much, and blames the node that takes the most.
-    pub fn check(&mut self) -> Result<(), Diagnostic> {
+    pub fn check(&self) -> Result<(), Diagnostic> {
         let Some(shortfall) = self.shortfall() else {
             return Ok(());
         };

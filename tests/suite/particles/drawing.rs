@@ -85,11 +85,11 @@ fn summed_light_matches_a_sum_in_doubles() {
 }
 
 #[test]
-fn faint_wide_smoke_is_drawn_coarsely_and_matches_a_blend_in_doubles() {
-    for (size, alpha, behind, coarse) in [
-        (48.0, 0.1, "", true),
-        (100.0, 0.08, "Rect(size: 999, color: (0, 0, 0.5)),", true),
-        (48.0, 0.5, "", false),
+fn wide_smoke_matches_a_blend_in_doubles() {
+    for (size, alpha, behind) in [
+        (48.0, 0.1, ""),
+        (100.0, 0.08, "Rect(size: 999, color: (0, 0, 0.5)),"),
+        (48.0, 0.5, ""),
     ] {
         let color = format!("(0.9, 0.5, 0.2, {alpha})");
         let ron = format!(
@@ -125,23 +125,15 @@ fn faint_wide_smoke_is_drawn_coarsely_and_matches_a_blend_in_doubles() {
                     .collect(),
                 ..exact
             };
-            assert!(
-                host.codes(&mut player).psnr(&codes) >= 45.0
-                    && host.light(&mut player).largest_gap(&exact) <= 1.0 / 64.0
-            );
-            assert_eq!(
-                host.inspect(&mut player)
-                    .passes
-                    .iter()
-                    .any(|pass| pass.size[0] < 110 && pass.size[1] > 1),
-                coarse
-            );
+            let psnr = host.codes(&mut player).psnr(&codes);
+            assert!(psnr >= 45.0, "{psnr} dB with {executor:?}");
+            near(host.light(&mut player).largest_gap(&exact), 0.0, 1.0 / 64.0);
         }
     }
 }
 
 #[test]
-fn gathered_particles_keep_their_place_in_the_order_and_compile_nothing_when_left_alone() {
+fn splats_keep_their_place_in_the_order_and_compile_nothing_when_left_alone() {
     let sparks = format!(
         "Emitter({}, lifetime: 9, shape: Circle(radius: 20), {})",
         burst(2000),
@@ -163,7 +155,7 @@ fn gathered_particles_keep_their_place_in_the_order_and_compile_nothing_when_lef
             let mut host = host_on(executor);
             let mut oracle = host_on(executor);
             host.renderer.compile = fxrun::Compile::Ahead;
-            oracle.renderer.fuses = false;
+            oracle.renderer.is_oracle = true;
             let mut player = load(&ron);
             let mut compiled = Vec::new();
             for time in [0.1, 2.0] {

@@ -36,6 +36,7 @@ pub fn host() -> Borrowed {
     let mut host = IDLE.lock().unwrap().pop().unwrap_or_else(Host::new);
     host.renderer.executor = Some(Executor::Raster);
     host.renderer.fuses = true;
+    host.renderer.is_oracle = false;
     host.renderer.compile = Compile::OnDemand;
     Borrowed(Some(host))
 }

@@ -1,0 +1,147 @@
+//! A node with effects is drawn on a layer of its own. This file says which pixels that needs, and
+//! under what key it is kept while it stays the same.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glam::Vec2;
+
+use super::context::DrawContext;
+use crate::{
+    frame::{Content, Item, NodeLayer},
+    limits,
+    post::Applied,
+    value::Quad,
+    world::{Area, Bounds},
+};
+
+/// The part of `bounds` that can matter within `clip`, once the layer's effects have run.
+pub fn area(
+    context: &DrawContext,
+    layer: &NodeLayer,
+    bounds: Bounds,
+    clip: Bounds,
+) -> Option<Area> {
+    let view_size = context.view.size.as_vec2();
+    // An effect that is not local may bring in what lies outside the view.
+    let slack = if layer.chain.is_local() {
+        Vec2::ZERO
+    } else {
+        view_size / 2.0
+    };
+    let reach = layer.chain.reach() * context.view.density;
+    let margin = (slack + reach).ceil().min(view_size);
+    let largest_half = Vec2::splat(limits::PICTURE_SIDE as f32 / 2.0 - 1.0);
+    let largest = Bounds::around(clip.center(), largest_half).union(clip);
+    let mut needed = bounds
+        .intersection(clip.grown(margin))
+        .intersection(largest);
+    if context.options.optimizations.bounds {
+        // A very wide halo needs room only where there is something to spread.
+        let near = margin.min(slack.max(view_size / 8.0));
+        needed = needed.intersection(clip.union(layer.content).grown(near));
+    }
+    needed.area()
+}
+
+/// A hash of all that the layer's picture in `area` depends on, but not of where that area lies.
+/// `None` if it must be drawn anew.
+pub fn cache_key(context: &DrawContext, layer: &NodeLayer, area: Area) -> Option<u64> {
+    if context.depth.is_some() || !context.options.optimizations.caches {
+        return None;
+    }
+    let mut fingerprint = Fingerprint {
+        hasher: DefaultHasher::new(),
+        quads: context.quads,
+        origin: area.origin.as_vec2(),
+    };
+    let is_linear = context.world.scene.is_linear();
+    (area.size, context.view.size, is_linear).hash(&mut fingerprint.hasher);
+    fingerprint.add_floats(&[context.view.density]);
+    fingerprint.add_layer(layer)?;
+    Some(fingerprint.hasher.finish())
+}
+
+struct Fingerprint<'a> {
+    hasher: DefaultHasher,
+    quads: &'a [Quad],
+    /// Places are counted from here.
+    origin: Vec2,
+}
+
+impl Fingerprint<'_> {
+    fn add_floats<T: bytemuck::Pod>(&mut self, values: &[T]) {
+        self.hasher.write(bytemuck::cast_slice(values));
+    }
+
+    fn add_point(&mut self, point: Vec2) {
+        self.add_floats(&[point - self.origin]);
+    }
+
+    /// `None` if it holds particles, which change in every frame.
+    fn add_layer(&mut self, layer: &NodeLayer) -> Option<()> {
+        for effect in &layer.chain.effects {
+            self.add_effect(effect);
+        }
+        layer.items.iter().try_for_each(|item| self.add_item(item))
+    }
+
+    fn add_effect(&mut self, effect: &Applied) {
+        effect.shader.key.hash(&mut self.hasher);
+        self.add_floats(&[effect.weight]);
+        if effect.weight == 0.0 {
+            return;
+        }
+        self.add_floats(&effect.values);
+        self.add_point(effect.input_center);
+        if let Some(search) = effect.distance {
+            self.add_floats(&[search.reach, search.threshold]);
+            (search.metric as u8).hash(&mut self.hasher);
+        }
+        if let Some(mask) = effect.mask {
+            self.add_floats(&mask.rows);
+            mask.is_sphere.hash(&mut self.hasher);
+        }
+        for blur in &effect.blurs {
+            self.add_floats(&[blur.sigma.x, blur.sigma.y, blur.scatter]);
+            (blur.edge as u8).hash(&mut self.hasher);
+        }
+        for picture in &effect.pictures {
+            picture.map(|picture| picture.key).hash(&mut self.hasher);
+        }
+    }
+
+    fn add_item(&mut self, item: &Item) -> Option<()> {
+        item.blend.hash(&mut self.hasher);
+        match &item.content {
+            Content::Quads { range, picture, .. } => {
+                picture.map(|picture| picture.key).hash(&mut self.hasher);
+                for quad in &self.quads[range.clone()] {
+                    self.add_floats(&[Quad {
+                        center: quad.center - self.origin,
+                        depth: 0.0,
+                        ..*quad
+                    }]);
+                }
+            }
+            Content::Text {
+                outlines,
+                place,
+                color,
+                ..
+            } => {
+                outlines.key.hash(&mut self.hasher);
+                self.add_floats(&[place.x_axis, place.y_axis]);
+                self.add_point(place.translation);
+                self.add_floats(&[*color]);
+            }
+            Content::Layer(inner) => {
+                self.add_point(item.bounds.min);
+                self.add_point(item.bounds.max);
+                self.add_floats(&[inner.opacity]);
+                self.add_layer(inner)?;
+            }
+            Content::Particles(_) => return None,
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,171 @@
+//! An accelerator: many small additive particles add their light straight to a buffer of integers,
+//! with no quads in between. The sum has no order, and never stalls as a half float would.
+
+use glam::{UVec2, UVec3, Vec4};
+
+use super::{
+    canvas::Canvas,
+    context::DrawContext,
+    list::{DrawItem, Geometry},
+    shading::{Shading, canvas_bindings},
+};
+use crate::{
+    graph::{Bindings, Pipeline, Scissor, ShaderCode},
+    limits,
+    linker::Linker,
+    particles::{Features, ParticlePass, ParticleRange, ParticleShader, Stream},
+    post::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window},
+    scene::Emitter,
+    value::{Blend, Quad, wgsl_constants},
+    world::{Area, Bounds},
+};
+
+/// The widest particle, in pixels, whose light is summed.
+pub const WIDEST_SPLAT: f32 = 6.0;
+/// Summing is worth its pass from this many particles, if there is one to every so many pixels.
+const FEWEST_SPLATS: u64 = 512;
+const MOST_PIXELS_PER_SPLAT: u64 = 200;
+
+/// In perspective a few particles come close and grow large. So many wait in a queue, for a whole
+/// workgroup each.
+const QUEUED_QUADS: u64 = 1 << 16;
+/// The queue's count, padded to a quad's alignment.
+const QUEUE_HEAD_BYTES: u64 = 16;
+const QUEUE_GROUP_THREADS: u32 = 256;
+const QUEUE_GROUPS: u32 = 256;
+
+#[derive(Debug, Hash)]
+struct SplatShader {
+    shading: Shading,
+    features: Features,
+}
+
+impl ShaderCode for SplatShader {
+    fn link(&self, linker: &mut Linker) {
+        self.shading.provide(linker);
+        provide_light_window(linker);
+        linker.provide("shared/splat", wgsl_constants![QUEUE_GROUP_THREADS]);
+        let particles = ParticleShader {
+            file: "draw/splat",
+            features: self.features,
+            style: self.shading.quad_style(),
+        };
+        particles.link(linker);
+    }
+
+    fn may_branch_on_uniforms(&self) -> bool {
+        false
+    }
+}
+
+pub fn pipeline(shading: &Shading, features: Features) -> Pipeline {
+    let shading = shading.clone();
+    Pipeline::compute(SplatShader { shading, features }, "splat")
+}
+
+pub fn queue_pipeline(shading: &Shading) -> Pipeline {
+    let shader = SplatShader {
+        shading: shading.clone(),
+        features: Features::default(),
+    };
+    Pipeline::compute(shader, "splat_queued")
+}
+
+/// Whether an emitter's particles can be splatted when they are small.
+pub fn suits(emitter: &Emitter) -> bool {
+    emitter.blend == Blend::Additive && emitter.material.is_none() && emitter.trail.is_none()
+}
+
+/// An item's stream, if it can be splatted.
+pub fn stream_of<'a>(item: &DrawItem, streams: &'a [Stream<'a>]) -> Option<&'a Stream<'a>> {
+    let Geometry::Particles(index) = item.geometry else {
+        return None;
+    };
+    let stream = &streams[index];
+    (suits(stream.emitter) && stream.diameter <= WIDEST_SPLAT).then_some(stream)
+}
+
+/// The pixels of the canvas that these items can touch, if they all can be splatted and that is
+/// worth it.
+pub fn worthwhile_window(items: &[DrawItem], streams: &[Stream], canvas: Area) -> Option<Area> {
+    let mut bounds = Bounds::EMPTY;
+    // By capacity, so that the choice does not flicker as particles come and go.
+    let mut particles = 0;
+    for item in items {
+        let stream = stream_of(item, streams)?;
+        bounds = bounds.union(stream.bounds);
+        particles += stream.capacity;
+    }
+    let window = bounds.intersection(canvas.bounds()).area()?;
+    let pixels = u64::from(window.size.element_product());
+    let is_dense = particles * MOST_PIXELS_PER_SPLAT >= pixels;
+    (particles >= FEWEST_SPLATS && is_dense).then_some(window)
+}
+
+pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], window: Area) {
+    let look = |item: &&DrawItem| (item.shading.kind as u8, item.picture);
+    let mut items: Vec<_> = items.iter().collect();
+    items.sort_by_key(look);
+    let for_canvas = canvas_bindings(context, canvas.area);
+
+    // The light must fit one binding, so a large window is summed in bands.
+    let row_bytes = u64::from(window.size.x) * LIGHT_PIXEL_BYTES;
+    let most_rows = (limits::BINDING_BYTES / row_bytes) as u32;
+    let corner = (window.origin - canvas.area.origin).as_uvec2();
+    for top in (0..window.size.y).step_by(most_rows as usize) {
+        let graph = &mut *context.graph;
+        canvas.settle(graph);
+        let rows = most_rows.min(window.size.y - top);
+        let bytes = row_bytes * u64::from(rows);
+        let light = SummedLight {
+            buffer: graph.buffer("summed light", bytes),
+            window: Scissor {
+                corner: corner + UVec2::new(0, top),
+                size: UVec2::new(window.size.x, rows),
+            },
+        };
+        graph.clear_buffer(light.buffer, bytes);
+        let bindings = light
+            .window_bindings(graph, Vec4::ZERO)
+            .write("light", light.buffer)
+            .and(&for_canvas);
+        for alike in items.chunk_by(|a, b| look(a) == look(b)) {
+            splat_alike(context, alike, bindings.clone());
+        }
+        canvas.add_light(light);
+    }
+}
+
+fn splat_alike(context: &mut DrawContext, items: &[&DrawItem], bindings: Bindings) {
+    let graph = &mut *context.graph;
+    let shading = &items[0].shading;
+    let picture = items[0].picture.unwrap_or_else(|| graph.white());
+    let streams = items
+        .iter()
+        .filter_map(|item| stream_of(item, context.streams));
+    let ranges: Vec<_> = streams.map(ParticleRange::all_of).collect();
+
+    let may_grow_large = ranges.iter().any(|range| range.stream.features.solid);
+    let queued_quads = if may_grow_large { QUEUED_QUADS } else { 0 };
+    let queue_bytes = QUEUE_HEAD_BYTES + queued_quads * size_of::<Quad>() as u64;
+    let queue = graph.buffer("splat queue", queue_bytes);
+    if may_grow_large {
+        graph.clear_buffer(queue, QUEUE_HEAD_BYTES);
+    }
+    let pass = ParticlePass {
+        label: "splat",
+        pipeline: &|features| pipeline(shading, features),
+        bindings: bindings.read("picture_0", picture).write("queue", queue),
+        steps: None,
+    };
+    pass.dispatch(graph, context.tables, &ranges);
+    if may_grow_large {
+        let threads = UVec3::new(QUEUE_GROUPS * QUEUE_GROUP_THREADS, 1, 1);
+        graph.compute(
+            "splat_queued",
+            queue_pipeline(shading),
+            pass.bindings,
+            threads,
+        );
+    }
+}

@@ -1,0 +1,142 @@
+//! An accelerator: draws a batch in compute, where each tile of pixels blends its own quads in
+//! registers. It suits cards with little raster hardware.
+
+use std::sync::Arc;
+
+use glam::{UVec2, UVec3, Vec4};
+use rustc_hash::FxHashSet;
+
+use super::{
+    batch::{Batch, BatchLimits},
+    canvas::{Canvas, Contents},
+    context::{DrawContext, DrawOptions},
+    list::DrawItem,
+    shading::{Shading, canvas_bindings},
+};
+use crate::{
+    effect::Shader,
+    graph::{BufferId, Pipeline, ShaderCode},
+    linker::Linker,
+    scene::Executor,
+    value::{Blend, wgsl_constants, wgsl_struct},
+};
+
+/// In pixels.
+const TILE_SIDE: u32 = 16;
+/// The quads in a word of a mask.
+const WORD_BITS: u32 = u32::BITS;
+/// The threads that fill one word of every mask.
+const BIN_THREADS: u32 = 64;
+const PICTURES: [&str; 4] = ["picture_0", "picture_1", "picture_2", "picture_3"];
+/// Each batch rewrites the whole canvas, so with more pictures than this the rasteriser is quicker.
+pub const MOST_PICTURES_IN_A_LIST: usize = 4 * PICTURES.len();
+
+wgsl_struct! {
+    struct TileGrid {
+        /// The colour to begin with, unless the previous picture is kept.
+        clear: Vec4,
+        /// Across and down.
+        tiles: UVec2,
+        quads: u32,
+        keeps_previous: u32,
+    }
+}
+
+#[derive(Debug, Hash)]
+struct TileShader(Shading);
+
+impl ShaderCode for TileShader {
+    fn link(&self, linker: &mut Linker) {
+        self.0.provide(linker);
+        let constants = wgsl_constants![TILE_SIDE, WORD_BITS, BIN_THREADS];
+        linker.provide("shared/tiles", TileGrid::LAYOUT.wgsl() + &constants);
+        linker.import("draw/tiles");
+    }
+
+    fn has_user_code(&self) -> bool {
+        self.0.material.is_some()
+    }
+}
+
+pub fn bin_pipeline() -> Pipeline {
+    Pipeline::compute(TileShader(Shading::default()), "bin")
+}
+
+/// It shades quads of every kind.
+pub fn fill_pipeline(material: Option<Arc<Shader>>, is_occluded: bool) -> Pipeline {
+    let shading = Shading {
+        material,
+        is_occluded,
+        ..Shading::default()
+    };
+    Pipeline::compute(TileShader(shading), "fill")
+}
+
+/// Whether tiles are the quicker way to draw these items.
+pub fn are_worthwhile(items: &[DrawItem], canvas: &Canvas, options: DrawOptions) -> bool {
+    if !options.optimizations.accelerators {
+        return false;
+    }
+    // The rasteriser would take two draws for each such quad.
+    let multiplies = |item: &DrawItem| item.blend == Blend::Multiply;
+    if !canvas.is_opaque && items.iter().any(multiplies) {
+        return true;
+    }
+    if options.executor != Executor::Compute {
+        return false;
+    }
+    let pictures: FxHashSet<_> = items.iter().filter_map(|item| item.picture).collect();
+    pictures.len() <= MOST_PICTURES_IN_A_LIST
+}
+
+pub fn limits(options: DrawOptions) -> BatchLimits {
+    // The software adapter ends an invocation's loops after 65,535 turns.
+    let quads = if options.is_software {
+        1 << 13
+    } else {
+        1 << 18
+    };
+    BatchLimits {
+        quads,
+        pictures: Some(PICTURES.len()),
+    }
+}
+
+pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, batch: &Batch, quads: BufferId) {
+    let for_canvas = canvas_bindings(context, canvas.area);
+    let graph = &mut *context.graph;
+    let (clear, previous) = match canvas.settle(graph) {
+        Contents::Flat(color) => (color, None),
+        Contents::Texture(texture) => (Vec4::ZERO, Some(texture)),
+    };
+    let tiles = canvas.size().map(|length| length.div_ceil(TILE_SIDE));
+    let grid = graph.uniform(&TileGrid {
+        clear,
+        tiles,
+        quads: batch.quads,
+        keeps_previous: previous.is_some().into(),
+    });
+    let shared = for_canvas.read("grid", grid).read("quads", quads);
+
+    // Each column and each row of tiles has a mask, with a bit for each quad.
+    let words = batch.quads.div_ceil(WORD_BITS);
+    let all_words = u64::from(tiles.x + tiles.y) * u64::from(words);
+    let masks = graph.buffer("tile masks", all_words * size_of::<u32>() as u64);
+    let bindings = shared.clone().write("masks", masks);
+    let threads = UVec3::new(words * BIN_THREADS, 1, 1);
+    graph.compute("bin", bin_pipeline(), bindings, threads);
+
+    let white = graph.white();
+    let first = batch.entries[0].item;
+    let mut bindings = first
+        .with_material(shared)
+        .read("masks", masks)
+        .read("previous", previous.unwrap_or(white))
+        .write("output", canvas.replace_texture(graph));
+    for (slot, name) in PICTURES.into_iter().enumerate() {
+        let picture = batch.pictures.get(slot).copied();
+        bindings = bindings.read(name, picture.unwrap_or(white));
+    }
+    let pipeline = fill_pipeline(first.shading.material.clone(), first.shading.is_occluded);
+    graph.compute("tiles", pipeline, bindings, canvas.size().extend(1));
+}

@@ -1,0 +1,270 @@
+//! The compute passes that have a thread for each particle: stepping, making quads and counting.
+
+use std::ops::Range;
+
+use glam::{UVec3, UVec4};
+
+use super::{
+    layout::{Dispatch, Features, ROW_THREADS, Tables, shared_wgsl},
+    memory::StatePool,
+    stream::Stream,
+};
+use crate::{
+    effect::wgsl,
+    graph::{Access, Bindings, BufferId, BufferKey, Graph, Pipeline, ShaderCode},
+    linker::Linker,
+    scene::footprint::{EVENT_BYTES, LANE_BYTES},
+    value::{Quad, wgsl_constants},
+};
+
+/// Steps in one dispatch: real GPUs have watchdogs, and the software adapter ends long loops.
+pub const MOST_STEPS: i32 = 64;
+
+/// Some of a stream's particles, which one dispatch works on.
+#[derive(Clone)]
+pub struct ParticleRange<'a> {
+    pub stream: &'a Stream<'a>,
+    pub particles: Range<u32>,
+    /// Where their quads go, if they make any.
+    pub first_quad: u32,
+}
+
+impl<'a> ParticleRange<'a> {
+    pub fn all_of(stream: &'a Stream<'a>) -> Self {
+        Self {
+            stream,
+            particles: 0..stream.count,
+            first_quad: 0,
+        }
+    }
+}
+
+/// How particles become quads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct QuadStyle {
+    /// They are so small that they need no shape and no rotation.
+    pub as_dots: bool,
+    /// A material shades them, which may show even a particle whose colour is clear.
+    pub has_material: bool,
+}
+
+/// A file of `shaders/particles`, specialised for some streams.
+#[derive(Debug, Hash)]
+pub struct ParticleShader {
+    pub file: &'static str,
+    pub features: Features,
+    pub style: QuadStyle,
+}
+
+impl ShaderCode for ParticleShader {
+    fn link(&self, linker: &mut Linker) {
+        let style = wgsl_constants![
+            AS_DOTS = self.style.as_dots,
+            HAS_MATERIAL = self.style.has_material,
+        ];
+        linker.provide("pipeline/quad_style", style);
+        linker.provide("pipeline/particle_features", self.features.wgsl());
+        linker.provide("shared/particles", shared_wgsl());
+        linker.provide("shared/quad", Quad::shared_wgsl());
+        wgsl::provide_library(linker, false);
+        linker.import(self.file);
+    }
+
+    fn may_branch_on_uniforms(&self) -> bool {
+        false
+    }
+}
+
+fn pipeline(file: &'static str, features: Features, style: QuadStyle) -> Pipeline {
+    let shader = ParticleShader {
+        file,
+        features,
+        style,
+    };
+    Pipeline::compute(shader, "main")
+}
+
+pub fn step_pipeline(features: Features) -> Pipeline {
+    pipeline("particles/step", features, QuadStyle::default())
+}
+
+pub fn emit_pipeline(features: Features, style: QuadStyle) -> Pipeline {
+    pipeline("particles/emit", features, style)
+}
+
+/// What a pass does with each particle.
+pub struct ParticlePass<'a> {
+    pub label: &'static str,
+    pub pipeline: &'a dyn Fn(Features) -> Pipeline,
+    /// All but the tables and the states.
+    pub bindings: Bindings,
+    /// If it takes steps: from this many steps ago to this many.
+    pub steps: Option<(i32, i32)>,
+}
+
+/// Particles whose states lie side by side in one page.
+struct Slice {
+    features: Features,
+    page: usize,
+    job: u32,
+    particles: Range<u32>,
+    first_state: u32,
+    first_quad: u32,
+}
+
+impl ParticlePass<'_> {
+    /// Adds one dispatch for each set of features and each page of states among the ranges.
+    pub fn dispatch(&self, graph: &mut Graph, tables: &mut Tables, ranges: &[ParticleRange]) {
+        let mut slices = Vec::with_capacity(ranges.len());
+        for range in ranges {
+            let stream = range.stream;
+            for adjacent in stream.adjacent_states(range.particles.clone()) {
+                let skipped = adjacent.particles.start - range.particles.start;
+                slices.push(Slice {
+                    features: stream.features,
+                    page: adjacent.page,
+                    job: stream.job,
+                    first_state: adjacent.first_state,
+                    first_quad: range.first_quad + skipped * stream.quads_each(),
+                    particles: adjacent.particles,
+                });
+            }
+        }
+        let shared = |slice: &Slice| (slice.features, slice.page);
+        slices.sort_by_key(shared);
+        for alike in slices.chunk_by(|a, b| shared(a) == shared(b)) {
+            self.dispatch_alike(graph, tables, alike);
+        }
+    }
+
+    fn dispatch_alike(&self, graph: &mut Graph, tables: &mut Tables, slices: &[Slice]) {
+        let first_slice = tables.next_lane();
+        let mut threads = 0;
+        for slice in slices {
+            let head = UVec4::new(threads, slice.job, slice.particles.start, slice.first_state);
+            tables.lanes.extend([head, UVec4::splat(slice.first_quad)]);
+            threads += slice.particles.len() as u32;
+        }
+        let (from_ago, to_ago) = self.steps.unwrap_or_default();
+        let dispatch = graph.uniform(&Dispatch {
+            first_slice,
+            slices: slices.len() as u32,
+            threads,
+            from_ago,
+            to_ago,
+        });
+
+        let states = graph.persistent_buffer(states_key(slices[0].page), 0);
+        let events = graph.persistent_buffer(EVENTS, 0);
+        let access = match self.steps {
+            Some(_) => Access::Write,
+            None => Access::Read,
+        };
+        let mut bindings = self
+            .bindings
+            .clone()
+            .read("dispatch", dispatch)
+            .with("states", states.into(), access)
+            .with("events", events.into(), access);
+        for table in [JOBS, SPANS, BIRTHS, LANES] {
+            bindings = bindings.read(table, graph.buffer(table, 0));
+        }
+        let rows = UVec3::new(threads.min(ROW_THREADS), threads.div_ceil(ROW_THREADS), 1);
+        let pipeline = (self.pipeline)(slices[0].features);
+        graph.compute(self.label, pipeline, bindings, rows);
+    }
+}
+
+// Each is both a buffer's key and the variable in `shaders/particles/job.wgsl`.
+const JOBS: &str = "jobs";
+const SPANS: &str = "spans";
+const BIRTHS: &str = "births";
+const LANES: &str = "lanes";
+const EVENTS: &str = "events";
+
+fn states_key(page: usize) -> BufferKey {
+    BufferKey {
+        name: "states",
+        page,
+    }
+}
+
+/// Hands the finished tables to the graph, and makes room for the states. It comes after all passes
+/// have been added, since each adds to the tables.
+pub fn upload(graph: &mut Graph, tables: Tables, pool: &StatePool) {
+    if !tables.jobs.is_empty() {
+        graph.upload(JOBS, tables.jobs);
+        graph.upload(SPANS, tables.spans);
+        graph.upload(BIRTHS, tables.births);
+        graph.upload(LANES, tables.lanes);
+    }
+    for (page, lanes) in pool.lanes_in_use().enumerate() {
+        graph.persistent_buffer(states_key(page), u64::from(lanes) * LANE_BYTES);
+    }
+    let events = pool.events_in_use();
+    if events > 0 {
+        graph.persistent_buffer(EVENTS, u64::from(events) * EVENT_BYTES);
+    }
+}
+
+/// Brings every stored state up to the frame, parents before their children.
+pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
+    let mut stepped: Vec<(&Stream, i32)> = streams
+        .iter()
+        .filter_map(|stream| Some((stream, stream.replay?)))
+        .collect();
+    stepped.sort_by_key(|&(stream, steps)| (stream.generation, std::cmp::Reverse(steps)));
+    for generation in stepped.chunk_by(|(a, _), (b, _)| a.generation == b.generation) {
+        let (_, most_steps) = generation[0];
+        let stops = (0..most_steps.max(1)).step_by(MOST_STEPS as usize);
+        for to_ago in stops.rev() {
+            // The last dispatch also notes the events of the frame's own step, so all take part.
+            let due: Vec<_> = generation
+                .iter()
+                .take_while(|&&(_, steps)| steps > to_ago || to_ago == 0)
+                .map(|&(stream, _)| ParticleRange::all_of(stream))
+                .collect();
+            let pass = ParticlePass {
+                label: "take_steps",
+                pipeline: &step_pipeline,
+                bindings: Bindings::new(),
+                steps: Some((to_ago + MOST_STEPS, to_ago)),
+            };
+            pass.dispatch(graph, tables, &due);
+        }
+    }
+}
+
+/// Writes the quads of particles into a buffer.
+pub fn emit(
+    graph: &mut Graph,
+    tables: &mut Tables,
+    ranges: &[ParticleRange],
+    style: QuadStyle,
+    quads: BufferId,
+) {
+    let pass = ParticlePass {
+        label: "emit",
+        pipeline: &|features| emit_pipeline(features, style),
+        bindings: Bindings::new().write("quads", quads),
+        steps: None,
+    };
+    pass.dispatch(graph, tables, ranges);
+}
+
+/// Adds each living particle to the `u32` in `counters` that its job names.
+pub fn count_living(
+    graph: &mut Graph,
+    tables: &mut Tables,
+    streams: &[Stream],
+    counters: BufferId,
+) {
+    let pass = ParticlePass {
+        label: "count",
+        pipeline: &|features| pipeline("particles/count", features, QuadStyle::default()),
+        bindings: Bindings::new().write("counters", counters),
+        steps: None,
+    };
+    let all: Vec<_> = streams.iter().map(ParticleRange::all_of).collect();
+    pass.dispatch(graph, tables, &all);
+}

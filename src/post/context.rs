@@ -1,0 +1,91 @@
+//! What all the effect passes of one picture share.
+
+use glam::{UVec2, Vec2, Vec4};
+
+use crate::{
+    effect::{Input, Output, Program, Step},
+    scene::Executor,
+    value::color,
+};
+
+/// What decides their shaders.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct PostOptions {
+    pub executor: Executor,
+    /// Whether effects may share a pass.
+    pub fuses: bool,
+    /// Whether pictures hold linear light.
+    pub is_linear: bool,
+    /// Whether there is a background behind everything.
+    pub is_opaque: bool,
+    /// Whether they work on a node's layer, and not on the whole picture.
+    pub is_layer: bool,
+}
+
+impl PostOptions {
+    pub fn for_layer(self) -> Self {
+        Self {
+            is_layer: true,
+            ..self
+        }
+    }
+
+    pub fn program(&self, input: Input, steps: Vec<Step>, output: Output) -> Program {
+        Program {
+            linear: self.is_linear,
+            opaque: self.is_opaque,
+            transparent_picture: !self.is_opaque && !self.is_layer,
+            has_1d_tables: false,
+            input,
+            steps,
+            output,
+        }
+    }
+}
+
+/// The same with the values that may change from frame to frame.
+#[derive(Clone, Copy)]
+pub struct PostContext {
+    pub options: PostOptions,
+    /// The pixels of the whole view.
+    pub view_size: UVec2,
+    /// Pixels for each logical pixel.
+    pub density: f32,
+    /// With straight alpha, in the scene's space.
+    pub background: Vec4,
+    /// The dither's width, from its lowest to its highest; 0 for a target of more than 8 bits.
+    pub dither: f32,
+}
+
+/// Where a pass's input and output lie, each in its own pixels.
+pub(super) struct PassGeometry {
+    /// The middle of the effects' frame.
+    pub input_center: Vec2,
+    pub output_center: Vec2,
+    pub input_size: UVec2,
+    pub output_size: UVec2,
+    /// Whether the input's edge goes on beyond it.
+    pub repeats_edge: bool,
+}
+
+impl PostContext {
+    /// The first slots of a program's values, as `shaders/post/frame.wgsl` describes them.
+    pub(super) fn frame_slots(&self, geometry: PassGeometry) -> Vec<Vec4> {
+        let background = self.background.truncate();
+        let encoded_background = if self.options.is_linear {
+            color::encode(background)
+        } else {
+            background
+        };
+        let input_size = geometry.input_size.as_vec2();
+        let output_size = geometry.output_size.as_vec2();
+        let slots: [Vec4; Program::FRAME_SLOTS] = [
+            Vec4::from((geometry.output_center, 1.0 / self.density, self.density)),
+            Vec4::from((input_size, output_size)),
+            background.extend(f32::from(geometry.repeats_edge)),
+            encoded_background.extend(self.dither),
+            Vec4::from((geometry.input_center, Vec2::ZERO)),
+        ];
+        slots.into()
+    }
+}

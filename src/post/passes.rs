@@ -1,0 +1,306 @@
+//! Runs effects and the display transform over a picture.
+
+use glam::{Vec2, Vec4};
+
+use super::{
+    blur::blur,
+    context::{PassGeometry, PostContext},
+    distance::distances,
+    fullscreen,
+    fusion::{ChainStep, FusedPass, fuse},
+    import::Import,
+    program::shader_bindings,
+    summed_light::SummedLight,
+    values::Applied,
+};
+use crate::{
+    assets::has_1d_part,
+    effect::{Input, Output, Step},
+    graph::{COLOR_FORMAT, Graph, TextureId},
+    scene::Curve,
+    world::Area,
+};
+
+/// One thing that is done to a picture, with its values.
+#[derive(Clone, Copy)]
+pub enum Operation<'a> {
+    Effect(&'a Applied<'a>),
+    Display(DisplayTransform),
+}
+
+#[derive(Clone, Copy)]
+pub struct DisplayTransform {
+    pub exposure: f32,
+    /// One texel that takes the place of `exposure`.
+    pub metered_exposure: Option<TextureId>,
+    pub curve: Curve,
+    /// A bit for each curve that it may be given while the scene runs.
+    pub possible_curves: u8,
+}
+
+impl Operation<'_> {
+    fn is_idle(&self) -> bool {
+        matches!(self, Self::Effect(effect) if effect.weight == 0.0)
+    }
+
+    fn chain_step(&self) -> ChainStep {
+        match self {
+            Self::Effect(effect) => {
+                let mut pictures = effect.pictures.iter().flatten();
+                ChainStep {
+                    step: Step::Effect {
+                        shader: effect.shader.clone(),
+                        masked: effect.mask.is_some(),
+                        stops: effect.stops,
+                    },
+                    has_1d_table: pictures.any(|picture| has_1d_part(picture)),
+                    is_transient: effect.is_transient,
+                }
+            }
+            Self::Display(display) => {
+                ChainStep::display(display.metered_exposure.is_some(), display.possible_curves)
+            }
+        }
+    }
+}
+
+/// What the first pass reads.
+#[derive(Clone, Copy)]
+pub enum PassInput {
+    Texture(TextureId),
+    /// This and the next need a pass that [can read directly](EffectPasses::can_read_directly).
+    File(Import),
+    Light {
+        light: SummedLight,
+        background: Vec4,
+    },
+}
+
+/// Where and how the last pass stores its result.
+#[derive(Clone, Copy)]
+pub struct Destination {
+    /// `None` for a new texture.
+    pub texture: Option<TextureId>,
+    pub output: Output,
+}
+
+impl Destination {
+    /// A new picture for further passes.
+    pub const WORKING: Self = Self {
+        texture: None,
+        output: Output::Working,
+    };
+}
+
+/// Some operations, fused into passes.
+pub struct EffectPasses<'a> {
+    context: &'a PostContext,
+    operations: &'a [Operation<'a>],
+    passes: Vec<FusedPass>,
+    target: Option<TextureId>,
+}
+
+impl<'a> EffectPasses<'a> {
+    /// `None` if they would leave the picture as it is.
+    pub fn new(
+        context: &'a PostContext,
+        operations: &'a [Operation<'a>],
+        destination: Destination,
+    ) -> Option<Self> {
+        let chain: Vec<_> = operations.iter().map(Operation::chain_step).collect();
+        let mut passes = fuse(&chain, context.options, destination.output);
+        passes.retain(|pass| {
+            let is_idle = operations[pass.steps.clone()]
+                .iter()
+                .all(Operation::is_idle);
+            !is_idle || pass.program.output != Output::Working
+        });
+        (!passes.is_empty()).then_some(Self {
+            context,
+            operations,
+            passes,
+            target: destination.texture,
+        })
+    }
+
+    /// Whether the input need not be made into a texture first.
+    pub fn can_read_directly(&self) -> bool {
+        self.context.options.fuses && self.passes[0].reads_only_own_pixel
+    }
+
+    /// `area` is where the input lies in the view. Returns the texture with the result.
+    pub fn add_to(mut self, graph: &mut Graph, mut input: PassInput, area: Area) -> TextureId {
+        let last = self.passes.pop().expect("there is at least one pass");
+        for pass in std::mem::take(&mut self.passes) {
+            let result = graph.padded_texture(area.size, COLOR_FORMAT);
+            self.add_pass(graph, pass, input, area, result);
+            input = PassInput::Texture(result);
+        }
+        let result = self
+            .target
+            .unwrap_or_else(|| graph.padded_texture(area.size, COLOR_FORMAT));
+        self.add_pass(graph, last, input, area, result);
+        result
+    }
+
+    fn add_pass(
+        &self,
+        graph: &mut Graph,
+        pass: FusedPass,
+        input: PassInput,
+        area: Area,
+        target: TextureId,
+    ) {
+        let operations = &self.operations[pass.steps];
+        let (reading, input_texture) = match input {
+            PassInput::Texture(texture) => (Input::Same, Some(texture)),
+            PassInput::File(import) => {
+                let reading = Input::File {
+                    conversion: import.conversion,
+                    is_straight: import.is_straight,
+                };
+                (reading, Some(import.texture))
+            }
+            PassInput::Light { .. } => (Input::SummedLight, None),
+        };
+
+        // Only a pass's first effect can move the frame's middle.
+        let first_effect = operations.iter().find_map(|operation| match operation {
+            Operation::Effect(effect) => Some(effect),
+            Operation::Display(_) => None,
+        });
+        let corner = area.origin.as_vec2();
+        let input_center = first_effect.map_or(Vec2::ZERO, |effect| effect.input_center) - corner;
+        let output_center = first_effect.map_or(Vec2::ZERO, |effect| effect.output_center) - corner;
+        let mut arguments = Arguments {
+            values: self.context.frame_slots(PassGeometry {
+                input_center,
+                output_center,
+                input_size: area.size,
+                output_size: area.size,
+                repeats_edge: true,
+            }),
+            textures: vec![input_texture],
+        };
+        for operation in operations {
+            match operation {
+                Operation::Display(display) => arguments.add_display(display),
+                Operation::Effect(effect) => {
+                    let input = input_texture.filter(|_| !operation.is_idle());
+                    arguments.add_effect(graph, self.context, effect, input, input_center);
+                }
+            }
+        }
+
+        let mut bindings = shader_bindings(graph, &arguments.values, &arguments.textures);
+        if let PassInput::Light { light, background } = input {
+            bindings = bindings.and(&light.read_bindings(graph, background));
+        }
+        let mut program = pass.program;
+        program.input = reading;
+        let executor = self.context.options.executor;
+        fullscreen::run(
+            graph,
+            executor,
+            label(operations),
+            program,
+            bindings,
+            target,
+        );
+    }
+}
+
+/// The names of what runs, joined by `+`.
+fn label(operations: &[Operation]) -> String {
+    let running = operations.iter().filter(|operation| !operation.is_idle());
+    let names: Vec<&str> = running
+        .map(|operation| match operation {
+            Operation::Effect(effect) => effect.name,
+            Operation::Display(_) => "display",
+        })
+        .collect();
+    if names.is_empty() {
+        "output".into()
+    } else {
+        names.join("+")
+    }
+}
+
+/// A pass's values and textures, in the order that [`Step`] describes.
+struct Arguments {
+    values: Vec<Vec4>,
+    textures: Vec<Option<TextureId>>,
+}
+
+impl Arguments {
+    fn add_display(&mut self, display: &DisplayTransform) {
+        let curve = f32::from(display.curve as u8);
+        self.values
+            .push(Vec4::new(display.exposure, curve, 0.0, 0.0));
+        if display.metered_exposure.is_some() {
+            self.textures.push(display.metered_exposure);
+        }
+    }
+
+    /// Also adds the passes that blur or measure its `input`. An idle effect is given none.
+    fn add_effect(
+        &mut self,
+        graph: &mut Graph,
+        context: &PostContext,
+        effect: &Applied,
+        input: Option<TextureId>,
+        center: Vec2,
+    ) {
+        let is_sphere = effect.mask.is_some_and(|mask| mask.is_sphere);
+        let head = Vec4::new(effect.weight, f32::from(is_sphere), 0.0, 0.0);
+        self.values.push(head);
+        if let Some(mask) = effect.mask {
+            self.values.extend(mask.rows);
+        }
+        self.values.extend(&effect.values);
+
+        for shape in &effect.blurs {
+            let Some(input) = input else {
+                self.values.push(Vec4::ONE);
+                self.textures.push(None);
+                continue;
+            };
+            let blurred = blur(graph, context, input, center, effect, shape);
+            let size = graph.size(blurred.texture).as_vec2();
+            self.values
+                .push(Vec4::from((blurred.texels_per_pixel, size)));
+            self.textures.push(Some(blurred.texture));
+        }
+        if let Some(search) = effect.distance {
+            let executor = context.options.executor;
+            let field = input.map(|input| distances(graph, executor, input, search));
+            self.textures.push(field);
+        }
+        for picture in &effect.pictures {
+            let texture = picture.map(|picture| graph.picture(picture));
+            self.textures.push(texture);
+        }
+    }
+}
+
+/// Stores a finished picture in a target of another size. `filter` says how it is read.
+pub fn resample(
+    graph: &mut Graph,
+    context: &PostContext,
+    picture: TextureId,
+    filter: Input,
+    target: TextureId,
+    output: Output,
+) {
+    let values = context.frame_slots(PassGeometry {
+        input_center: Vec2::ZERO,
+        output_center: Vec2::ZERO,
+        input_size: graph.size(picture),
+        output_size: graph.size(target),
+        repeats_edge: true,
+    });
+    let bindings = shader_bindings(graph, &values, &[Some(picture)]);
+    let program = context.options.program(filter, Vec::new(), output);
+    let executor = context.options.executor;
+    fullscreen::run(graph, executor, "output", program, bindings, target);
+}

@@ -1,0 +1,153 @@
+//! The graph of a frame in the making, with what each instant that it draws adds to.
+
+use glam::Vec4;
+
+use super::{
+    evaluation::Evaluation,
+    request::{BACKDROP, Backdrop, DEPTH, Request, Resolution, Snapshot},
+    weigh,
+};
+use crate::{
+    diagnostic::Diagnostic,
+    draw::{Canvas, DrawContext, HostDepth, PassBudget},
+    effect::FileConversion,
+    frame::Frame,
+    graph::{Graph, TextureCache},
+    particles::{self, ParticleCache, Tables, Timeline},
+    post::{Import, PostContext, Stacks},
+    value::{Time, color},
+};
+
+/// The dither's width, from its lowest to its highest: too small to move an exact code.
+const DITHER: f32 = 0.7 / 255.0;
+/// Too small to show, but it still tells the shader that the target has 8 bits.
+const NO_DITHER: f32 = 1e-9;
+
+pub struct FrameBuilder<'a> {
+    pub snapshot: Snapshot<'a>,
+    pub request: &'a Request,
+    pub graph: Graph,
+    pub tables: Tables,
+    pub budget: PassBudget,
+    pub textures: &'a mut TextureCache,
+    pub particles: &'a mut ParticleCache,
+    /// Whether the exposure meter has drawn an instant in this frame.
+    pub has_metered: bool,
+}
+
+impl<'a> FrameBuilder<'a> {
+    /// Works out what exists at `time`, and adds the passes that step its particles. Each part's
+    /// memory is counted before it is taken.
+    pub fn evaluate(
+        &mut self,
+        time: Time,
+        resolution: Resolution,
+        timeline: Timeline,
+    ) -> Result<Evaluation<'a>, Diagnostic> {
+        let snapshot = Snapshot {
+            time,
+            ..self.snapshot
+        };
+        let (world, view) = snapshot.look(resolution);
+        let stacks = Stacks::new(&world, &view);
+        let mut streams = Vec::new();
+        let mut frame = Frame::empty();
+        if self.request.file().is_none() {
+            let tally = &mut self.budget.tally;
+            let tables = &mut self.tables;
+            weigh::instances(&world, &view, tally)?;
+            streams = particles::streams(&world, &view, timeline, self.particles, tables, tally)?;
+            weigh::replays(&world, &streams, tables, tally)?;
+            let crops_layers = self.request.options.optimizations.bounds;
+            frame = Frame::new(&world, &view, &stacks, &streams, tables, crops_layers);
+            weigh::letters(&world, &view, &frame, tally)?;
+            particles::simulate(&mut self.graph, tables, &streams);
+        }
+        Ok(Evaluation {
+            world,
+            view,
+            stacks,
+            streams,
+            frame,
+            passes_before: self.budget.count(&self.graph),
+        })
+    }
+
+    /// A canvas for the whole view, with the scene's background or the host's backdrop.
+    pub fn background(&mut self, instant: &Evaluation) -> Canvas {
+        let area = instant.view.area();
+        let executor = self.request.options.executor;
+        if let Some(backdrop) = self.request.backdrop {
+            return Canvas::over(area, self.import(backdrop, instant), executor);
+        }
+        let color = color::premultiply(self.background_color(instant));
+        Canvas::flat(area, color, self.snapshot.scene.is_opaque(), executor)
+    }
+
+    fn background_color(&self, instant: &Evaluation) -> Vec4 {
+        let background = &self.snapshot.scene.settings.background;
+        match self.request.backdrop {
+            Some(_) => Vec4::ZERO,
+            None => background.at(instant.world.clock()),
+        }
+    }
+
+    fn import(&mut self, backdrop: Backdrop, instant: &Evaluation) -> Import {
+        let whole_view = instant.view.area();
+        // The exposure meter has a smaller view, which the file fills.
+        let is_full_size = whole_view.size == self.request.size();
+        let file = backdrop.file.filter(|_| is_full_size);
+        Import {
+            texture: self.graph.external_texture(BACKDROP, backdrop.desc),
+            place: file.unwrap_or(whole_view),
+            conversion: match (backdrop.is_encoded, self.snapshot.scene.is_linear()) {
+                (true, true) => FileConversion::Decode,
+                (false, false) => FileConversion::Encode,
+                _ => FileConversion::Keep,
+            },
+            is_straight: backdrop.is_straight,
+            is_opaque: backdrop.is_opaque,
+            can_be_read_directly: backdrop.file == Some(whole_view),
+        }
+    }
+
+    pub fn context<'c>(&'c mut self, instant: &'c Evaluation<'c>) -> DrawContext<'c> {
+        let scene = self.snapshot.scene;
+        let has_8_bits = self.request.target.texel_bytes() == 4;
+        let post = PostContext {
+            options: self.request.post_options(scene),
+            view_size: instant.view.size,
+            density: instant.view.density,
+            background: self.background_color(instant),
+            dither: match (has_8_bits, scene.settings.pixel_art) {
+                (false, _) => 0.0,
+                (true, true) => NO_DITHER,
+                (true, false) => DITHER,
+            },
+        };
+        let depth = self.request.depth.map(|depth| HostDepth {
+            texture: self.graph.external_texture(DEPTH, depth.desc),
+            softness: depth.softness,
+        });
+        DrawContext {
+            graph: &mut self.graph,
+            tables: &mut self.tables,
+            cache: self.textures,
+            budget: &mut self.budget,
+            world: &instant.world,
+            view: &instant.view,
+            streams: &instant.streams,
+            quads: &instant.frame.quads,
+            depth,
+            options: self.request.options,
+            post,
+        }
+    }
+
+    /// Refuses the frame if drawing this instant has made it too much.
+    pub fn check_memory(&mut self, instant: &Evaluation) -> Result<(), Diagnostic> {
+        let passes = self.budget.count(&self.graph) - instant.passes_before;
+        weigh::blame_passes(&instant.world, passes, &mut self.budget.tally);
+        self.budget.tally.check()
+    }
+}

@@ -1,0 +1,76 @@
+//! A whole frame, from top to bottom.
+
+use super::{
+    builder::FrameBuilder,
+    metering::metered_exposure,
+    report::{Report, report},
+    request::TARGET,
+};
+use crate::{
+    diagnostic::Diagnostic,
+    draw::draw_items,
+    effect::Output,
+    particles::Timeline,
+    post::{Destination, Operation, resample},
+    scene::Layer,
+};
+
+pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnostic> {
+    let request = builder.request;
+    let scene = builder.snapshot.scene;
+    let resolution = request.resolution(scene);
+
+    // Auto-exposure looks at small pictures of earlier instants.
+    let exposure = metered_exposure(builder, resolution)?;
+
+    // What exists now, with its particles stepped up to this instant.
+    let now = builder.evaluate(builder.snapshot.time, resolution, Timeline::Frame)?;
+    let effects = now.region_effects(request.file());
+    let mut canvas = builder.background(&now);
+    let context = &mut builder.context(&now);
+
+    // The world, as light.
+    draw_items(context, &mut canvas, &now.frame.world);
+
+    // Operations wait in this list for as long as they can, so that they share passes.
+    let mut waiting: Vec<Operation> = effects.of_layer(Layer::Scene).collect();
+    if request.is_for_the_eye() {
+        waiting.push(Operation::Display(now.display_transform(exposure)));
+
+        // The UI, and whatever else escapes the `Scene` stack.
+        if !now.frame.overlay.is_empty() {
+            canvas.apply(context.graph, &context.post, &waiting, Destination::WORKING);
+            waiting.clear();
+            draw_items(context, &mut canvas, &now.frame.overlay);
+        }
+    }
+    if request.output != Output::Light {
+        waiting.extend(effects.of_layer(Layer::All));
+    }
+
+    // The last pass also encodes for the target, unless the picture must first be resized.
+    let graph = &mut *context.graph;
+    let target = graph.external_texture(TARGET, request.target);
+    if let Some(filter) = request.resampling(scene) {
+        canvas.apply(graph, &context.post, &waiting, Destination::WORKING);
+        let finished = canvas.texture(graph);
+        resample(
+            graph,
+            &context.post,
+            finished,
+            filter,
+            target,
+            request.output,
+        );
+    } else {
+        let destination = Destination {
+            texture: Some(target),
+            output: request.output,
+        };
+        canvas.apply(graph, &context.post, &waiting, destination);
+    }
+
+    let report = request.inspects.then(|| report(context, &now, exposure));
+    builder.check_memory(&now)?;
+    Ok(report)
+}

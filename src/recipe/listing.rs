@@ -1,0 +1,156 @@
+//! All that the frames of a scene can need, so that it can be made ready before the first of them.
+//!
+//! Each feature lists its own pipelines. This file joins the effects up as `frame.rs` does, and a
+//! test holds the two against each other.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::request::Request;
+use crate::{
+    assets::Picture,
+    draw,
+    effect::Output,
+    graph::PipelineList,
+    post::{
+        ChainStep, ChainUse, Import, PossibleEffect, PossibleRegions, exposure, fullscreen,
+        list_chain,
+    },
+    scene::{Layer, Scene},
+    value::hash,
+    world::View,
+};
+
+/// `view` is the present one. A frame from much further away may need others.
+pub fn list_pipelines(scene: &Scene, view: &View, request: &Request) -> PipelineList {
+    let mut list = PipelineList::default();
+    let options = request.post_options(scene);
+    let executor = options.executor;
+    let is_occluded = request.depth.is_some();
+    let drawing = draw::list_pipelines(
+        scene,
+        view,
+        request.options,
+        options.is_opaque,
+        is_occluded,
+        &mut list,
+    );
+    if request.backdrop.is_some() {
+        list.insert(Import::pipeline(executor));
+    }
+    if scene.settings.auto_exposure.is_some() {
+        exposure::list_pipelines(executor, &mut list);
+    }
+    // A window may be resized at any time, which begins or ends the enlarging of pixel art.
+    let may_be_resampled = scene.settings.pixel_art || request.supersample > 1;
+    if may_be_resampled {
+        let filter = request.resampling_filter(scene);
+        let program = options.program(filter, Vec::new(), request.output);
+        list.insert(fullscreen::pipeline(program, request.target, executor));
+    }
+
+    let to_working = ChainUse {
+        options,
+        output: Output::Working,
+        target: fullscreen::working_desc(),
+        may_read_light: drawing.may_splat && request.backdrop.is_none(),
+    };
+    let mut endings = Vec::new();
+    if may_be_resampled {
+        endings.push(to_working);
+    }
+    if scene.settings.pixel_art || !may_be_resampled {
+        endings.push(ChainUse {
+            output: request.output,
+            target: request.target,
+            ..to_working
+        });
+    }
+    let regions = PossibleRegions::of(scene);
+    for stack in regions.stacks() {
+        for (chain, usage) in whole_picture_chains(scene, request, &stack, to_working, &endings) {
+            list_chain(&chain, usage, &mut list);
+        }
+    }
+
+    let on_layer = ChainUse {
+        options: options.for_layer(),
+        may_read_light: false,
+        ..to_working
+    };
+    let mut listed = FxHashSet::default();
+    for (id, node) in scene.enabled_nodes() {
+        if !node.may_have_a_layer() {
+            continue;
+        }
+        for chain in regions.chains_on(id, node) {
+            if listed.insert(hash::key(&chain)) {
+                list_chain(&chain, on_layer, &mut list);
+            }
+        }
+    }
+    list
+}
+
+/// The chains that the recipe makes of one stack. `endings` are the ways in which the last is run.
+fn whole_picture_chains(
+    scene: &Scene,
+    request: &Request,
+    stack: &[PossibleEffect],
+    to_working: ChainUse,
+    endings: &[ChainUse],
+) -> Vec<(Vec<ChainStep>, ChainUse)> {
+    let steps_of = |layer: Layer| -> Vec<ChainStep> {
+        let effects = stack.iter().filter(|effect| effect.layer() == layer);
+        effects.map(PossibleEffect::chain_step).collect()
+    };
+    let mut chains = Vec::new();
+    let is_metered = scene.settings.auto_exposure.is_some();
+    if is_metered {
+        let as_light = ChainUse {
+            output: Output::Light,
+            ..to_working
+        };
+        chains.push((steps_of(Layer::Scene), as_light));
+    }
+
+    let mut before_overlay = steps_of(Layer::Scene);
+    if request.is_for_the_eye() {
+        before_overlay.push(ChainStep::display(is_metered, scene.curves));
+    }
+    let after_overlay = match request.output {
+        Output::Light => Vec::new(),
+        _ => steps_of(Layer::All),
+    };
+    let mut nodes = scene.enabled_nodes();
+    let may_have_overlay = nodes.any(|(_, node)| node.look.ui || node.look.above_effects);
+    for &ending in endings {
+        chains.push(([&before_overlay[..], &after_overlay[..]].concat(), ending));
+        if may_have_overlay && request.is_for_the_eye() {
+            let over_a_texture = ChainUse {
+                may_read_light: false,
+                ..ending
+            };
+            chains.push((before_overlay.clone(), to_working));
+            chains.push((after_overlay.clone(), over_a_texture));
+        }
+    }
+    chains
+}
+
+/// Every picture that a node or an effect may show, each once.
+pub fn list_pictures(scene: &Scene) -> Vec<&Arc<Picture>> {
+    let mut pictures = Vec::new();
+    for (_, node) in scene.enabled_nodes() {
+        pictures.extend(node.picture());
+        let effects = node.effects().iter().filter(|effect| effect.life.enabled);
+        let own = node.emitter().and_then(|emitter| emitter.material.as_ref());
+        for material in effects.map(|effect| &effect.material).chain(own) {
+            pictures.extend(material.pictures());
+        }
+    }
+    pictures.sort_unstable_by_key(|picture| picture.key);
+    pictures.dedup_by_key(|picture| picture.key);
+    pictures
+}

@@ -1,0 +1,18 @@
+//! From a scene and a time to the graph of a frame. `frame.rs` is the recipe itself.
+
+mod builder;
+mod evaluation;
+mod frame;
+mod listing;
+mod metering;
+mod planner;
+mod report;
+mod request;
+#[cfg(test)]
+mod tests;
+mod weigh;
+
+pub use listing::{list_pictures, list_pipelines};
+pub use planner::{Plan, Planner, trial};
+pub use report::Report;
+pub use request::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Request, Snapshot, TARGET};

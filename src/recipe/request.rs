@@ -1,0 +1,175 @@
+//! What a frame is made from, and what it is made for.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+
+use crate::{
+    budget::Budget,
+    draw::{DrawOptions, Optimizations},
+    effect::{Input, Output},
+    graph::{COLOR_FORMAT, TextureDesc},
+    post::PostOptions,
+    scene::{Executor, Scene},
+    value::Time,
+    world::{Area, Events, View, World},
+};
+
+// The names of the graph's external textures.
+pub const TARGET: &str = "target";
+pub const BACKDROP: &str = "backdrop";
+pub const DEPTH: &str = "depth buffer";
+
+/// All that a frame is a function of.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub scene: &'a Arc<Scene>,
+    pub events: &'a Events,
+    pub time: Time,
+    /// It changes no picture, but may refuse one.
+    pub budget: Budget,
+}
+
+impl<'a> Snapshot<'a> {
+    /// What exists at its time, and the camera's view of that.
+    pub fn look(&self, resolution: Resolution) -> (World<'a>, View) {
+        let world = World::new(
+            self.scene,
+            self.events,
+            self.time,
+            resolution.logical_size(),
+        );
+        let view = View::new(&world, resolution.size, resolution.density);
+        (world, view)
+    }
+}
+
+/// A picture to draw over, in place of the background.
+#[derive(Clone, Copy, Debug)]
+pub struct Backdrop {
+    pub desc: TextureDesc,
+    /// Whether it holds sRGB-encoded values, and not light.
+    pub is_encoded: bool,
+    pub is_straight: bool,
+    pub is_opaque: bool,
+    /// For a file that only goes through the stacks: where it lies. Otherwise it fills the view.
+    pub file: Option<Area>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct DepthBuffer {
+    pub desc: TextureDesc,
+    /// The distance over which things fade into it.
+    pub softness: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub target: TextureDesc,
+    pub output: Output,
+    pub supersample: u32,
+    pub backdrop: Option<Backdrop>,
+    pub depth: Option<DepthBuffer>,
+    pub options: DrawOptions,
+    /// Whether the frame also counts its living particles.
+    pub inspects: bool,
+    /// What the caller has yet to take for the target and for reading it back.
+    pub readback_bytes: u64,
+}
+
+/// The pixels that a view is drawn with.
+#[derive(Clone, Copy, Debug)]
+pub struct Resolution {
+    pub size: UVec2,
+    /// Pixels for each logical pixel.
+    pub density: f32,
+}
+
+impl Resolution {
+    pub fn logical_size(self) -> Vec2 {
+        self.size.as_vec2() / self.density
+    }
+}
+
+impl Request {
+    /// The scene's light at this size, with nothing of a host's.
+    pub fn plain(size: UVec2) -> Self {
+        Self {
+            target: TextureDesc::new(size.extend(1), COLOR_FORMAT),
+            output: Output::Light,
+            supersample: 1,
+            backdrop: None,
+            depth: None,
+            options: DrawOptions {
+                executor: Executor::Raster,
+                optimizations: Optimizations::ALL,
+                is_software: false,
+            },
+            inspects: false,
+            readback_bytes: 0,
+        }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.target.size.truncate()
+    }
+
+    /// Where the file lies, if the scene is only applied to one and draws no nodes.
+    pub fn file(&self) -> Option<Area> {
+        self.backdrop?.file
+    }
+
+    /// Whether the frame goes through the display transform, and has the UI.
+    pub fn is_for_the_eye(&self) -> bool {
+        !matches!(self.output, Output::Light | Output::Hdr)
+    }
+
+    pub fn resolution(&self, scene: &Scene) -> Resolution {
+        let size = self.size();
+        let density = (size.as_vec2() / scene.size()).min_element();
+        if self.file().is_some() {
+            return Resolution { size, density: 1.0 };
+        }
+        if !scene.settings.pixel_art {
+            return Resolution {
+                size: size * self.supersample,
+                density: density * self.supersample as f32,
+            };
+        }
+        if density <= 1.0 {
+            return Resolution { size, density };
+        }
+        let unscaled = (size.as_vec2() / density).round().as_uvec2();
+        Resolution {
+            size: unscaled.max(UVec2::ONE),
+            density: 1.0,
+        }
+    }
+
+    /// How the finished picture is read for the target, if their sizes differ.
+    pub fn resampling(&self, scene: &Scene) -> Option<Input> {
+        let is_resized = self.resolution(scene).size != self.size();
+        is_resized.then(|| self.resampling_filter(scene))
+    }
+
+    pub fn resampling_filter(&self, scene: &Scene) -> Input {
+        if scene.settings.pixel_art {
+            Input::Nearest
+        } else {
+            Input::Mean(self.supersample)
+        }
+    }
+
+    pub fn post_options(&self, scene: &Scene) -> PostOptions {
+        PostOptions {
+            executor: self.options.executor,
+            fuses: self.options.optimizations.fusion,
+            is_linear: scene.is_linear(),
+            is_opaque: match self.backdrop {
+                Some(backdrop) => backdrop.is_opaque,
+                None => scene.is_opaque(),
+            },
+            is_layer: false,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Whole frames, planned without a GPU.
+
+mod listing;
+mod passes;
+mod samples;
+mod shaders;

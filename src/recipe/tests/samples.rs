@@ -1,0 +1,87 @@
+//! Scenes and requests that together use every feature.
+
+use glam::UVec2;
+use wgpu::TextureFormat;
+
+use crate::{
+    Examples, Player,
+    draw::DrawOptions,
+    effect::{Alpha, Output},
+    graph::{Graph, Pipeline, TextureDesc},
+    recipe::{Backdrop, DepthBuffer, Planner, Request},
+    scene::{Executor, footprint::Tally},
+};
+
+pub const EXECUTORS: [Executor; 2] = [Executor::Raster, Executor::Compute];
+const SIZE: UVec2 = UVec2::new(320, 180);
+
+/// What no example has: sorting, sub-emitters with trails, large splats, metering, and tiles for a
+/// blend that needs them.
+pub const RARE_FEATURES: &str = r#"Scene(background: "transparent", auto_exposure: (), camera: (fov: 45), nodes: [
+    Emitter(blend: Normal, rate: 2000, trail: (points: 4), floor: (y: -9), sub_emitters: [(emitter: "sub", trigger: Death)]),
+    Emitter(name: "sub", burst_count: 3),
+    Emitter(shape: Sphere, rate: 90000, start_size: 1),
+    Rect(blend: Multiply),
+])"#;
+
+pub fn example(name: &str) -> Player {
+    Player::from_source(Examples, format!("{name}.ron")).unwrap()
+}
+
+pub fn examples() -> Vec<(&'static str, Player)> {
+    let names = Examples::list().into_iter().map(|(name, _)| name);
+    names.map(|name| (name, example(name))).collect()
+}
+
+/// A frame as `fxrun render` asks for it.
+pub fn for_a_file(executor: Executor) -> Request {
+    let plain = Request::plain(SIZE);
+    Request {
+        target: TextureDesc::new(SIZE.extend(1), TextureFormat::Rgba8Unorm),
+        output: Output::Encoded {
+            alpha: Alpha::Straight,
+            decoded: false,
+        },
+        options: DrawOptions {
+            executor,
+            ..plain.options
+        },
+        ..plain
+    }
+}
+
+/// A frame that a game draws over its own picture and behind its depth buffer.
+pub fn for_a_game(executor: Executor) -> Request {
+    let request = for_a_file(executor);
+    let backdrop = Backdrop {
+        desc: request.target,
+        is_encoded: true,
+        is_straight: false,
+        is_opaque: true,
+        file: None,
+    };
+    let depth = DepthBuffer {
+        desc: TextureDesc::new(SIZE.extend(1), TextureFormat::Depth32Float),
+        softness: 1.0,
+    };
+    Request {
+        backdrop: Some(backdrop),
+        depth: Some(depth),
+        supersample: 2,
+        ..request
+    }
+}
+
+pub fn plan(planner: &mut Planner, player: &Player, request: &Request) -> Graph {
+    let snapshot = player.snapshot();
+    let tally = Tally::new(snapshot.budget, 0);
+    planner.plan(snapshot, request, tally).unwrap().graph
+}
+
+/// Each pipeline that a graph runs, with the label of its pass.
+pub fn pipelines_of(graph: &Graph) -> impl Iterator<Item = (&str, &Pipeline)> {
+    graph.passes.iter().flat_map(|pass| {
+        let calls = pass.work.calls();
+        calls.map(|(pipeline, _)| (&*pass.label, pipeline))
+    })
+}

@@ -1,0 +1,153 @@
+//! Counts what the CPU will make for a frame, each part before it is made.
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    diagnostic::Diagnostic,
+    draw::MASK_FORMAT,
+    frame::{self, Content, Frame, Item},
+    graph::{COLOR_FORMAT, padded_row_bytes},
+    limits,
+    particles::{MOST_STEPS, Stream, Tables, too_much_motion},
+    scene::{
+        NodeKind,
+        footprint::{
+            Cause, INSTANCE_BYTES, LANE_BYTES, PASS_BYTES, QUAD_BYTES, Tally, UPLOAD_COPIES,
+        },
+    },
+    world::{Area, View, World},
+};
+
+/// Every instance, with the quads of lines and trails.
+pub fn instances(world: &World, view: &View, tally: &mut Tally) -> Result<(), Diagnostic> {
+    tally.count(world.instances.len() as u64 * INSTANCE_BYTES, 0);
+    for copies in world
+        .instances
+        .chunk_by(|a, b| std::ptr::eq(a.node, b.node))
+        .filter(|copies| copies.len() > 1)
+    {
+        tally.blame(
+            copies[0].scene,
+            copies[0].node,
+            Cause::Instances,
+            copies.len() as u64 * INSTANCE_BYTES,
+        );
+    }
+    for (index, instance) in world.instances.iter().enumerate() {
+        let quads = frame::ribbon_quads(world, index, view.lens(instance));
+        tally.charge(
+            instance.scene,
+            instance.node,
+            Cause::Ribbons,
+            quads * QUAD_BYTES,
+        );
+    }
+    tally.check()
+}
+
+/// The lists that tell each dispatch of a replay which particles to step.
+pub fn replays(
+    world: &World,
+    streams: &[Stream],
+    tables: &Tables,
+    tally: &mut Tally,
+) -> Result<(), Diagnostic> {
+    const SLICE_BYTES: u64 = 2 * LANE_BYTES;
+    let mut table = u64::from(tables.next_lane()) * LANE_BYTES;
+    for stream in streams {
+        let Some(steps) = stream.replay else { continue };
+        let instance = &world.instances[stream.instance];
+        let slices = stream.adjacent_states(0..stream.count).count() as u64;
+        let dispatches = (steps / MOST_STEPS) as u64;
+        tally.charge(
+            instance.scene,
+            instance.node,
+            Cause::Motion,
+            dispatches * slices * SLICE_BYTES * UPLOAD_COPIES,
+        );
+        // One more slice for the last steps, and one for drawing.
+        table += (dispatches + 2) * slices * SLICE_BYTES;
+        if table > limits::BINDING_BYTES {
+            return Err(too_much_motion(instance));
+        }
+    }
+    tally.check()
+}
+
+/// The coverage of every text in view.
+pub fn letters(
+    world: &World,
+    view: &View,
+    frame: &Frame,
+    tally: &mut Tally,
+) -> Result<(), Diagnostic> {
+    let mut by_text = FxHashMap::default();
+    add_letters(&frame.world, view, &mut by_text);
+    add_letters(&frame.overlay, view, &mut by_text);
+    for instance in &world.instances {
+        if let NodeKind::Text(_, outlines) = &instance.node.kind
+            && let Some(bytes) = by_text.remove(&outlines.key)
+        {
+            tally.charge(
+                instance.scene,
+                instance.node,
+                Cause::Letters,
+                bytes * UPLOAD_COPIES,
+            );
+        }
+    }
+    tally.check()
+}
+
+fn add_letters(items: &[Item], view: &View, by_text: &mut FxHashMap<u64, u64>) {
+    for item in items {
+        match &item.content {
+            Content::Text { outlines, .. } => {
+                let seen = item
+                    .bounds
+                    .grown(Vec2::ONE)
+                    .intersection(view.bounds())
+                    .area();
+                let Some(Area { size, .. }) = seen else {
+                    continue;
+                };
+                let bytes_in = |format: wgpu::TextureFormat| {
+                    let texel_bytes = format.block_copy_size(None).unwrap_or_default();
+                    u64::from(padded_row_bytes(size.x * texel_bytes)) * u64::from(size.y)
+                };
+                let total = by_text.entry(outlines.key).or_default();
+                if outlines.has_plain_glyphs() {
+                    *total += bytes_in(MASK_FORMAT);
+                }
+                if outlines.has_color_glyphs() {
+                    *total += bytes_in(COLOR_FORMAT);
+                }
+            }
+            Content::Layer(layer) => add_letters(&layer.items, view, by_text),
+            _ => {}
+        }
+    }
+}
+
+/// Shares out the blame for passes, which have been counted already, by the effects that each node
+/// has.
+pub fn blame_passes(world: &World, passes: u64, tally: &mut Tally) {
+    let effects = count_effects(world);
+    for instance in world
+        .instances
+        .iter()
+        .filter(|instance| !instance.node.effects().is_empty())
+    {
+        let share = passes * PASS_BYTES * instance.node.effects().len() as u64 / effects;
+        tally.blame(instance.scene, instance.node, Cause::Layers, share);
+    }
+}
+
+pub fn count_effects(world: &World) -> u64 {
+    world
+        .instances
+        .iter()
+        .map(|instance| instance.node.effects().len() as u64)
+        .sum()
+}
