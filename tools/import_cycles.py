@@ -66,7 +66,7 @@ class Crate:
         return module
 
     def handed_on_from(self, module: Module, name: str) -> Module | None:
-        if re.search(rf"\b(fn|struct|enum|macro_rules!) {name}\b", self.code[module]):
+        if re.search(rf"\b(fn|struct|enum|trait|type|const|static|macro_rules!) {name}\b", self.code[module]):
             return None
         for _, tree in USE.findall(self.code[module]):
             for path in flatten(tree):

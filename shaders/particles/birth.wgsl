@@ -65,11 +65,11 @@ fn has_happened(job: u32, event: u32) -> bool {
 
 // The rows of an affine matrix, `share` of the way from one pose to the next.
 fn pose_at(pose: u32, share: f32) -> mat3x4f {
-    let next = pose + POSE_LANES;
+    let next = pose + POSE_VEC4S;
     return mat3x4f(
-        between(lane(pose), lane(next), share),
-        between(lane(pose + 1u), lane(next + 1u), share),
-        between(lane(pose + 2u), lane(next + 2u), share),
+        between(vec4_at(pose), vec4_at(next), share),
+        between(vec4_at(pose + 1u), vec4_at(next + 1u), share),
+        between(vec4_at(pose + 2u), vec4_at(next + 2u), share),
     );
 }
 
@@ -113,7 +113,7 @@ fn spawn(job: u32, index: u32) -> Born {
         born.share = 1.0 - born.fraction;
         let sample = sample_of(job, born.ago);
         born.birth = jobs[job].births + vec2u(sample, sample + 1u);
-        let own = pose_at(jobs[job].poses + POSE_LANES * sample, born.share);
+        let own = pose_at(jobs[job].poses + POSE_VEC4S * sample, born.share);
         pose = mat3x4f(vec4f(own[0].xyz, event.position.x), vec4f(own[1].xyz, event.position.y), vec4f(own[2].xyz, event.position.z));
         carried = event.velocity * jobs[job].inherit_velocity;
     } else {

@@ -16,7 +16,7 @@ fn trail_point(task: Task, particle: Living, point: i32) -> vec4f {
     let points = jobs[task.job].trail_points;
     let left = particle.motion.flags / ONE_TRAIL_POINT;
     let back = min(u32(max(point, 0)), min(left, points));
-    return project(task.job, select(states[task.state + MOTION_LANES + (left - back) % points].xyz, particle.motion.position, back == 0u));
+    return project(task.job, select(states[task.state + MOTION_VEC4S + (left - back) % points].xyz, particle.motion.position, back == 0u));
 }
 
 // The oldest piece shortens as the newest grows, so the ribbon slides instead of jumping.

@@ -4,16 +4,16 @@
 #import pipeline/particle_features
 #import shared/particles
 
-var<uniform> dispatch: Dispatch;
+var<uniform> dispatch: ParticleDispatch;
 var<storage> jobs: array<Job>;
 var<storage> spans: array<BirthSpan>;
 var<storage> births: array<Birth>;
-var<storage> lanes: array<vec4u>;
+var<storage> vec4s: array<vec4u>;
 var<storage, read_write> states: array<vec4f>;
 var<storage, read_write> events: array<Event>;
 
-fn lane(index: u32) -> vec4f {
-    return bitcast<vec4f>(lanes[index]);
+fn vec4_at(index: u32) -> vec4f {
+    return bitcast<vec4f>(vec4s[index]);
 }
 
 // The particle that a thread works on.
@@ -31,10 +31,10 @@ fn thread_of(id: vec3u) -> u32 {
 fn task_of(thread: u32) -> Task {
     var low = 0u;
     for (var left = dispatch.slices; left > 1u; left -= left / 2u) {
-        low += select(0u, left / 2u, lanes[dispatch.first_slice + 2u * (low + left / 2u)].x <= thread);
+        low += select(0u, left / 2u, vec4s[dispatch.first_slice + 2u * (low + left / 2u)].x <= thread);
     }
-    let slice = lanes[dispatch.first_slice + 2u * low];
+    let slice = vec4s[dispatch.first_slice + 2u * low];
     let within = thread - slice.x;
     let points = select(0u, jobs[slice.y].trail_points, STEPPED);
-    return Task(slice.y, slice.z + within, slice.w + within * (MOTION_LANES + points), lanes[dispatch.first_slice + 2u * low + 1u].x + within * (1u + points));
+    return Task(slice.y, slice.z + within, slice.w + within * (MOTION_VEC4S + points), vec4s[dispatch.first_slice + 2u * low + 1u].x + within * (1u + points));
 }

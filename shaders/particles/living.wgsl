@@ -24,7 +24,7 @@ fn living(task: Task) -> Living {
         motion = advance(job, born, motion, 0, jobs[job].fraction);
         alive = alive && (motion.flags & DEAD) == 0u;
     } else {
-        motion = integrate(motion, lane(jobs[job].forces), age);
+        motion = integrate(motion, vec4_at(jobs[job].forces), age);
     }
     if LINKED && alive {
         alive = !is_replaced(job, task.index);

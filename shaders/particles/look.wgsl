@@ -19,12 +19,12 @@ fn ease(easing: u32, x: f32) -> f32 {
     return select(eased, floor(x), easing == EASE_STEP);
 }
 
-// Stops are two lanes each: the place, then the value. This is the first lane of the last one at or
+// Stops are two `vec4`s each: the place, then the value. This is the first `vec4` of the last one at or
 // before `place`.
 fn stop_before(stops: vec2u, place: f32) -> u32 {
     var low = 0u;
     for (var left = stops.y; left > 1u; left -= left / 2u) {
-        low += select(0u, left / 2u, lane(stops.x + 2u * (low + left / 2u)).x <= place);
+        low += select(0u, left / 2u, vec4_at(stops.x + 2u * (low + left / 2u)).x <= place);
     }
     return stops.x + 2u * low;
 }
@@ -32,7 +32,7 @@ fn stop_before(stops: vec2u, place: f32) -> u32 {
 fn along_stops(stops: vec2u, place: f32) -> vec4f {
     let a = stop_before(stops, place);
     let b = min(a + 2u, stops.x + 2u * (stops.y - 1u));
-    return mix(lane(a + 1u), lane(b + 1u), saturate((place - lane(a).x) / max(lane(b).x - lane(a).x, 1e-9)));
+    return mix(vec4_at(a + 1u), vec4_at(b + 1u), saturate((place - vec4_at(a).x) / max(vec4_at(b).x - vec4_at(a).x, 1e-9)));
 }
 
 fn life_of(particle: Living) -> f32 {
@@ -50,7 +50,7 @@ fn color_of(job: u32, particle: Living) -> vec4f {
         color = along_stops(jobs[job].gradient, eased);
     }
     if STYLED && jobs[job].tints.y != 0u {
-        color *= lane(jobs[job].tints.x + u32(random_pair(particle.born.id, 6u).x * f32(jobs[job].tints.y)));
+        color *= vec4_at(jobs[job].tints.x + u32(random_pair(particle.born.id, 6u).x * f32(jobs[job].tints.y)));
     }
     return vec4f(color.rgb, color.a * jobs[job].opacity);
 }
@@ -85,8 +85,8 @@ fn sheet_cell(job: u32, particle: Living) -> vec2f {
     var frame = start + u32(elapsed);
     let beginnings = jobs[job].beginnings;
     if beginnings.y != 0u {
-        let position = lane(beginnings.x + 2u * select(min(start, frames - 1u), start % frames, loops)).x + elapsed;
-        frame = u32(lane(stop_before(beginnings, select(position, position % sheet.z, loops)) + 1u).x);
+        let position = vec4_at(beginnings.x + 2u * select(min(start, frames - 1u), start % frames, loops)).x + elapsed;
+        frame = u32(vec4_at(stop_before(beginnings, select(position, position % sheet.z, loops)) + 1u).x);
     }
     let cell = u32(sheet.y) + select(min(frame, frames - 1u), frame % frames, loops);
     return vec2f(vec2u(cell % u32(sheet.x), cell / u32(sheet.x)));

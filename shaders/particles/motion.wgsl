@@ -1,4 +1,4 @@
-// How a particle moves. A step's forces are three lanes, then three for each field:
+// How a particle moves. A step's forces are three `vec4`s, then three for each field:
 //   gravity, damping | noise strength, frequency, floor height | noise scroll a, b, weight
 //   position, strength | direction or axis, radius | kind, falloff, kill radius
 
@@ -64,10 +64,10 @@ fn curl(job: u32, p: vec3f, scroll: f32) -> vec3f {
 
 // A field's acceleration, and the damping that it adds.
 fn field_pull(field: u32, p: vec3f) -> vec4f {
-    let source = lane(field);
-    let shape = lane(field + 1u);
-    let kind = u32(lane(field + 2u).x);
-    let falloff = lane(field + 2u).y;
+    let source = vec4_at(field);
+    let shape = vec4_at(field + 1u);
+    let kind = u32(vec4_at(field + 2u).x);
+    let falloff = vec4_at(field + 2u).y;
     let away = p - source.xyz;
     let share = select(0.0, length(away) / shape.w, shape.w > 0.0);
     let strength = select(0.0, source.w * (1.0 - share * falloff), share <= 1.0);
@@ -78,8 +78,8 @@ fn field_pull(field: u32, p: vec3f) -> vec4f {
 
 // The share of the way from `a` to `b` at which a field kills, or 2.
 fn field_kills(field: u32, a: vec3f, b: vec3f) -> f32 {
-    let radius = lane(field + 2u).z;
-    let away = a - lane(field).xyz;
+    let radius = vec4_at(field + 2u).z;
+    let away = a - vec4_at(field).xyz;
     let path = b - a;
     let nearest = saturate(-dot(away, path) / max(dot(path, path), 1e-12));
     let miss = away + path * nearest;
@@ -95,22 +95,22 @@ fn event_at(job: u32, motion: Motion, ago: i32, fraction: f32) -> Event {
 fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion {
     let step = jobs[job].step_seconds;
     let forces = jobs[job].forces + min(u32(ago), jobs[job].forces_last) * jobs[job].forces_stride;
-    let stirring = lane(forces + 1u);
+    let stirring = vec4_at(forces + 1u);
     let begin = select(0.0, born.fraction, ago == born.ago);
     let birth = born.fraction - f32(born.ago - ago);
     var death = birth + (born.lifetime - start.lost_life) / step;
     let seconds = max(min(until, death) - begin, 0.0) * step;
 
     // Forces are read halfway along, so that orbits neither grow nor shrink.
-    var pull = lane(forces);
+    var pull = vec4_at(forces);
     for (var field = 0u; field < jobs[job].fields; field++) {
-        pull += field_pull(forces + FORCE_LANES * (1u + field), start.position + start.velocity * (seconds / 2.0));
+        pull += field_pull(forces + FORCE_VEC4S * (1u + field), start.position + start.velocity * (seconds / 2.0));
     }
     pull.w = max(pull.w, 0.0);
     flow = vec3f();
     if NOISY && jobs[job].octaves != 0u {
         // A seamless scene cross-fades two moments.
-        let scroll = lane(forces + 2u);
+        let scroll = vec4_at(forces + 2u);
         for (var moment = 0; moment < 1 + i32(scroll.z > 0.0); moment++) {
             let share = select(1.0 - scroll.z, scroll.z, moment == 1);
             flow += curl(job, start.position * stirring.y, select(scroll.x, scroll.y, moment == 1)) * (stirring.x * share);
@@ -147,7 +147,7 @@ fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion 
     }
     var killed = 2.0;
     for (var field = 0u; field < jobs[job].fields; field++) {
-        killed = min(killed, field_kills(forces + FORCE_LANES * (1u + field), start.position, motion.position));
+        killed = min(killed, field_kills(forces + FORCE_VEC4S * (1u + field), start.position, motion.position));
     }
     if killed <= 1.0 {
         death = mix(begin, min(until, death), killed);

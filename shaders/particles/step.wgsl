@@ -11,9 +11,9 @@ fn leave_trail(task: Task, start: Motion) -> Motion {
     var motion = start;
     let points = jobs[task.job].trail_points;
     let left = motion.flags / ONE_TRAIL_POINT;
-    let newest = states[task.state + MOTION_LANES + (left + points - 1u) % points].xyz;
+    let newest = states[task.state + MOTION_VEC4S + (left + points - 1u) % points].xyz;
     if left == 0u || distance(newest, motion.position) >= max(jobs[task.job].trail_distance, 1e-3) {
-        states[task.state + MOTION_LANES + left % points] = vec4f(motion.position, 0.0);
+        states[task.state + MOTION_VEC4S + left % points] = vec4f(motion.position, 0.0);
         motion.flags += ONE_TRAIL_POINT;
     }
     return motion;
@@ -24,7 +24,7 @@ fn fire(task: Task, born: Born, before: u32) {
     let job = task.job;
     let replaced = replaced_at(job, task.index);
     for (var sub = 0u; sub < jobs[job].subs.y; sub++) {
-        let link = lanes[jobs[job].subs.x + sub];
+        let link = vec4s[jobs[job].subs.x + sub];
         if (link.y == ON_DEATH && (before & DEAD) != 0u) || (link.y == ON_COLLISION && (before & COLLIDED) != 0u) {
             continue;
         }
@@ -34,7 +34,7 @@ fn fire(task: Task, born: Born, before: u32) {
         event.id = select(0u, id | 1u, event.id != 0u && in_time && to_unit(id) < bitcast<f32>(link.z));
         if (jobs[job].flags & LOCAL) != 0u {
             let ago = max(i32(packed_time(job, 0, 0.0) + FRACTION_MASK - event.time) >> FRACTION_BITS, 0);
-            let pose = pose_at(jobs[job].poses + POSE_LANES * sample_of(job, ago), 1.0 - f32(event.time & FRACTION_MASK) / FRACTIONS);
+            let pose = pose_at(jobs[job].poses + POSE_VEC4S * sample_of(job, ago), 1.0 - f32(event.time & FRACTION_MASK) / FRACTIONS);
             event.position = vec4f(event.position, 1.0) * pose;
             event.velocity = vec4f(event.velocity, 0.0) * pose;
         }
@@ -82,7 +82,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         states[task.state + 1u] = vec4f(kept.velocity, f32(kept.flags));
     } else if born.id != 0u {
         let steps = born.fraction + born.lifetime / jobs[job].step_seconds;
-        step_events[ON_DEATH] = event_at(job, integrate(motion, lane(jobs[job].forces), born.lifetime), born.ago - i32(steps), fract(steps));
+        step_events[ON_DEATH] = event_at(job, integrate(motion, vec4_at(jobs[job].forces), born.lifetime), born.ago - i32(steps), fract(steps));
     }
     if LINKED {
         fire(task, born, before);

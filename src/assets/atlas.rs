@@ -14,7 +14,7 @@ use crate::{
 
 pub struct Atlas {
     /// In the order of the file. There is at least one.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<AtlasFrame>,
     /// The names of the picture, and of a second one with added light, relative to the JSON file.
     pub image: Option<String>,
     pub added_image: Option<String>,
@@ -25,7 +25,7 @@ pub struct Atlas {
 }
 
 /// Sizes are those of the upright frame, in pixels, with y down.
-pub struct Frame {
+pub struct AtlasFrame {
     /// The top left corner of its pixels in the sheet.
     pub corner: UVec2,
     /// Whether they lie there turned a quarter clockwise.
@@ -140,8 +140,8 @@ struct FrameJson {
     sprite_source_size: Option<Offset>,
     source_size: Option<Size>,
     /// Both run from 0 to 1 across the whole frame. PixiJS reads `anchor`, and others `pivot`.
-    pivot: Option<Point>,
-    anchor: Option<Point>,
+    pivot: Option<JsonPoint>,
+    anchor: Option<JsonPoint>,
     /// In milliseconds.
     duration: Option<f64>,
 }
@@ -159,7 +159,7 @@ struct MetaJson {
     looping: Option<bool>,
     /// Where Aseprite keeps pivots.
     #[serde(default)]
-    slices: Vec<Slice>,
+    slices: Vec<AtlasSlice>,
 }
 
 #[derive(Deserialize)]
@@ -170,16 +170,16 @@ enum Scale {
 }
 
 #[derive(Deserialize)]
-struct Slice {
+struct AtlasSlice {
     keys: Vec<SliceKey>,
 }
 
 #[derive(Deserialize)]
 struct SliceKey {
     frame: usize,
-    bounds: Point,
+    bounds: JsonPoint,
     /// In pixels from the corner of `bounds`.
-    pivot: Option<Point>,
+    pivot: Option<JsonPoint>,
 }
 
 #[derive(Deserialize)]
@@ -203,13 +203,13 @@ struct Offset {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Point {
+struct JsonPoint {
     x: f64,
     y: f64,
 }
 
-impl From<Point> for DVec2 {
-    fn from(point: Point) -> Self {
+impl From<JsonPoint> for DVec2 {
+    fn from(point: JsonPoint) -> Self {
         Self::new(point.x, point.y)
     }
 }
@@ -221,7 +221,7 @@ impl SliceKey {
 }
 
 impl FrameJson {
-    fn into_frame(self, slice_pivot: Option<DVec2>) -> Result<Frame, String> {
+    fn into_frame(self, slice_pivot: Option<DVec2>) -> Result<AtlasFrame, String> {
         let trimmed_size = UVec2::new(self.frame.w.into(), self.frame.h.into());
         let whole_size = self.source_size.map_or(trimmed_size, |size| {
             UVec2::new(size.w.into(), size.h.into())
@@ -243,7 +243,7 @@ impl FrameJson {
                 limits::SECONDS
             ));
         }
-        Ok(Frame {
+        Ok(AtlasFrame {
             corner: UVec2::new(self.frame.x.into(), self.frame.y.into()),
             is_rotated: self.rotated,
             trimmed_size,

@@ -3,10 +3,10 @@
 
 use glam::{I64Vec2, UVec2, Vec2, Vec4};
 
-use super::{atlas::Frame, texels::Texels};
+use super::{atlas::AtlasFrame, texels::Texels};
 use crate::limits;
 
-pub struct Grid {
+pub struct CellGrid {
     /// Columns and rows. The last row may have cells to spare.
     pub cells: UVec2,
     /// Holds any frame, untrimmed.
@@ -17,9 +17,9 @@ pub struct Grid {
     corners: Vec<UVec2>,
 }
 
-impl Grid {
+impl CellGrid {
     /// Lays out at least one frame.
-    pub fn new(frames: &[Frame]) -> Result<Self, String> {
+    pub fn new(frames: &[AtlasFrame]) -> Result<Self, String> {
         // Places are counted from the first frame's corner. Others move by whole pixels, so that
         // none is resampled.
         let first_pivot = frames[0].pivot;
@@ -70,7 +70,7 @@ impl Grid {
     }
 
     /// Copies the frames that the grid was laid out for from their sheet.
-    pub fn fill(&self, frames: &[Frame], sheet: Texels) -> Result<Texels, String> {
+    pub fn fill(&self, frames: &[AtlasFrame], sheet: Texels) -> Result<Texels, String> {
         let size = self.size();
         let mut values = vec![Vec4::ZERO; size.element_product() as usize];
         for (index, frame) in (0..).zip(frames) {

@@ -68,21 +68,21 @@ impl File {
     }
 }
 
-type Reading = Result<Arc<File>, Arc<io::Error>>;
-pub type Files = HashMap<PathBuf, Reading>;
-type Decoded = HashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>;
+type ReadOutcome = Result<Arc<File>, Arc<io::Error>>;
+pub type ReadFiles = HashMap<PathBuf, ReadOutcome>;
+type CachedAsset = HashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>;
 
 pub struct Assets {
     source: Arc<dyn AssetSource>,
-    files: Files,
+    files: ReadFiles,
     /// What a reload that failed has read. It is watched, while edits go on using the last good
     /// files.
-    failed: Option<Files>,
+    failed: Option<ReadFiles>,
     /// Files that exist only live, until they are frozen.
     pub lent: HashMap<PathBuf, Arc<File>>,
-    decoded: Decoded,
+    decoded: CachedAsset,
     /// What the load before used; dropped unless this one asks for it again.
-    stale: Decoded,
+    stale: CachedAsset,
     pub budget: Budget,
     /// Of what the current load has asked for.
     pub weights: Weights,
@@ -92,11 +92,11 @@ impl Assets {
     pub fn new(source: Arc<dyn AssetSource>) -> Self {
         Self {
             source,
-            files: Files::new(),
+            files: ReadFiles::new(),
             failed: None,
             lent: HashMap::new(),
-            decoded: Decoded::new(),
-            stale: Decoded::new(),
+            decoded: CachedAsset::new(),
+            stale: CachedAsset::new(),
             budget: Budget::default(),
             weights: Weights::default(),
         }
@@ -106,7 +106,7 @@ impl Assets {
         &*self.source
     }
 
-    pub fn read(&mut self, path: &Path) -> Reading {
+    pub fn read(&mut self, path: &Path) -> ReadOutcome {
         if let Some(lent) = self.lent.get(path) {
             return Ok(lent.clone());
         }
@@ -231,13 +231,13 @@ impl Assets {
     }
 
     /// Makes the next load read every file again, and returns what they held.
-    pub fn forget_files(&mut self) -> Files {
+    pub fn forget_files(&mut self) -> ReadFiles {
         self.failed = None;
         mem::take(&mut self.files)
     }
 
     /// Goes back to those files after a load has failed.
-    pub fn fall_back_to(&mut self, good: Files) {
+    pub fn fall_back_to(&mut self, good: ReadFiles) {
         self.failed = Some(mem::replace(&mut self.files, good));
     }
 

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use super::{
     Assets, Atlas, File, Picture, StoredAlpha, Weight,
     decode::{decode_data, decode_picture},
-    repack::Grid,
+    repack::CellGrid,
     texels::Texels,
 };
 use crate::{diagnostic::Diagnostic, value::hash};
@@ -61,7 +61,7 @@ impl Recipe<'_> {
     pub fn weight(&self, assets: &mut Assets) -> Weight {
         let mut weight = assets.weight_of(self.image);
         if let Cut::ByAtlas(atlas, _) = self.cut
-            && let Ok(grid) = Grid::new(&atlas.frames)
+            && let Ok(grid) = CellGrid::new(&atlas.frames)
         {
             let pixels = grid.size().as_u64vec2().element_product();
             weight = Weight::of_pixels(pixels).made_from(weight);
@@ -88,7 +88,7 @@ impl Recipe<'_> {
                         file.path.display()
                     ))
                 };
-                let grid = Grid::new(&atlas.frames).map_err(misfit)?;
+                let grid = CellGrid::new(&atlas.frames).map_err(misfit)?;
                 (
                     grid.fill(&atlas.frames, whole).map_err(misfit)?,
                     grid.cells,

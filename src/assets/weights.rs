@@ -95,7 +95,7 @@ fn dimensions(file: &File) -> Option<[u64; 2]> {
     Some([width.into(), height.into()])
 }
 
-struct Entry {
+struct WeighedAsset {
     weight: Weight,
     was_decoded: bool,
     span: Span,
@@ -104,7 +104,7 @@ struct Entry {
 /// What one load has asked for.
 #[derive(Default)]
 pub struct Weights {
-    entries: FxHashMap<u64, Entry>,
+    entries: FxHashMap<u64, WeighedAsset>,
     /// Bytes that have been decoded without asking the budget.
     unchecked: u64,
     allowed: FxHashSet<u64>,
@@ -117,7 +117,7 @@ impl Weights {
         if weight.kept == 0 {
             return true;
         }
-        self.entries.entry(key).or_insert_with(|| Entry {
+        self.entries.entry(key).or_insert_with(|| WeighedAsset {
             weight,
             was_decoded: is_decoded,
             span: span.clone(),

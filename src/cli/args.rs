@@ -7,7 +7,7 @@ use std::{
 
 use glam::UVec2;
 
-use super::{bench::Bench, run::Run};
+use super::{bench::Bench, run::RunOptions};
 use crate::{
     AssetSource, Error, FileSystem, Gpu, Offscreen, Player,
     assets::File,
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub verb: Option<Verb>,
     #[command(flatten)]
-    pub run: Run,
+    pub run: RunOptions,
 }
 
 #[derive(clap::Subcommand)]
@@ -152,7 +152,7 @@ impl Loading {
     ) -> Result<Player, Error> {
         let mut player = Player::unloaded(source, path);
         let seed = self.seed.map(|seed| format!("seed={seed}"));
-        player.overrides = self
+        player.document.overrides = self
             .values
             .iter()
             .chain(&seed)
@@ -170,7 +170,7 @@ impl Loading {
     pub fn with_effects(&self, effects: &[String]) -> Result<Player, Error> {
         let path = Path::new("--effect");
         let mut player = self.unloaded(FileSystem, path)?;
-        player.loader.assets.lent.insert(
+        player.document.loader.assets.lent.insert(
             path.into(),
             Arc::new(File::new(
                 path,
@@ -186,7 +186,7 @@ impl Loading {
             {
                 let _ = path::set_in_effect(effect, &Edit::parse("layer=Scene", "--effect")?);
             }
-            player.overrides.insert(index, edit);
+            player.document.overrides.insert(index, edit);
         }
         loaded(player)
     }

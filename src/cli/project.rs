@@ -33,6 +33,7 @@ pub fn new(name: &Path, example: &str) -> anyhow::Result<()> {
     let player = Player::from_source(Examples, &top)?;
     let mut files = Vec::new();
     for (used, bytes) in player
+        .document
         .loader
         .assets
         .paths()

@@ -16,7 +16,7 @@ use crate::{
 const DEMO: &str = "campfire.ron";
 
 #[derive(clap::Args)]
-pub struct Run {
+pub struct RunOptions {
     /// The scene to show, reloaded on every save [default: a built-in demo]
     scene: Option<PathBuf>,
     /// Run without a window, for `fxrun ctl`
@@ -47,7 +47,7 @@ pub struct Run {
     loading: Loading,
 }
 
-pub fn run(options: &Run) -> anyhow::Result<()> {
+pub fn run(options: &RunOptions) -> anyhow::Result<()> {
     let mut player = match &options.scene {
         Some(path) if !path.is_file() => {
             bail!(
@@ -65,7 +65,7 @@ pub fn run(options: &Run) -> anyhow::Result<()> {
     session.is_paused = options.paused;
     let taken = format!(
         "another fxrun is already running {}",
-        session.player.loader.path.display()
+        session.player.document.loader.path.display()
     );
     if !options.headless {
         let (events, wake) = viewer::event_loop()?;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Request, address::scene_key, describe, is_colored, journal::Journal, socket::Server};
+use super::{
+    IncomingCommand, address::scene_key, describe, is_colored, journal::Journal, socket::Server,
+};
 use crate::Player;
 
 pub struct Connection {
@@ -49,7 +51,7 @@ impl Connection {
         self.server.is_listening()
     }
 
-    pub fn next_request(&self) -> Option<Request> {
+    pub fn next_request(&self) -> Option<IncomingCommand> {
         self.server.requests.try_recv().ok()
     }
 
@@ -87,6 +89,7 @@ impl Connection {
 
     pub fn record_edits(&mut self, player: &Player) {
         let recorded = player
+            .document
             .save_edits()
             .map_err(Into::into)
             .and_then(|edits| self.journal.record(edits));
@@ -104,8 +107,12 @@ impl Connection {
         let mut taken_up = Vec::new();
         for left in self.journal.left_over() {
             match &left.edits {
-                Ok(edits) => match player.resume_edits(edits) {
-                    Ok(()) => taken_up.push(left),
+                Ok(edits) => match player.document.resume_edits(edits) {
+                    Ok(()) => {
+                        // A failure is kept as the player's `error`, and the edits wait.
+                        let _ = player.reload();
+                        taken_up.push(left);
+                    }
                     Err(error) => warn(error.into()),
                 },
                 Err(error) => eprintln!("{}", describe(error, is_colored())),

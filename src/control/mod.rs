@@ -11,4 +11,4 @@ mod socket;
 pub use choices::RenderChoices;
 pub use command::Command;
 pub use session::{Session, describe, is_colored, report};
-pub use socket::{Request, send};
+pub use socket::{IncomingCommand, send};

@@ -5,7 +5,7 @@ use std::{io::IsTerminal, time::Instant};
 use anyhow::{Context, bail};
 use serde_json::Value;
 
-use super::{Command, Request, choices::RenderChoices, connection::Connection};
+use super::{Command, IncomingCommand, choices::RenderChoices, connection::Connection};
 use crate::{Error, Gpu, Offscreen, Player, Pose, Watch, export, heap::Trimmer};
 
 /// How far back a seek still finds spawns and triggers.
@@ -79,7 +79,7 @@ impl Session {
         self.player.watch(how, wake.clone())?;
         let connection = self
             .connection
-            .insert(Connection::open(&self.player.loader.path, wake)?);
+            .insert(Connection::open(&self.player.document.loader.path, wake)?);
         Ok(connection.has_socket())
     }
 
@@ -117,7 +117,7 @@ impl Session {
             return false;
         };
         if outcome.is_ok() {
-            eprintln!("reloaded {}", self.player.loader.path.display());
+            eprintln!("reloaded {}", self.player.document.loader.path.display());
             self.report_unplaced_edits();
         }
         report(&self.player, outcome);
@@ -126,7 +126,7 @@ impl Session {
         true
     }
 
-    pub fn next_request(&self) -> Option<Request> {
+    pub fn next_request(&self) -> Option<IncomingCommand> {
         self.connection.as_ref()?.next_request()
     }
 

@@ -23,13 +23,13 @@ use super::{
 use crate::{Error, limits};
 
 /// A command that waits for its answer.
-pub struct Request {
+pub struct IncomingCommand {
     pub command: Command,
     answer: mpsc::Sender<Value>,
     is_sent: mpsc::Receiver<()>,
 }
 
-impl Request {
+impl IncomingCommand {
     pub fn reply(self, result: anyhow::Result<Value>) {
         let _ = self.answer.send(result.map_or_else(
             |error| refusal(&error),
@@ -55,8 +55,8 @@ type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// Gathers the commands of all connections.
 pub struct Server {
-    pub requests: mpsc::Receiver<Request>,
-    sender: mpsc::Sender<Request>,
+    pub requests: mpsc::Receiver<IncomingCommand>,
+    sender: mpsc::Sender<IncomingCommand>,
     wake: Wake,
     listener: Option<Listener>,
 }
@@ -102,7 +102,7 @@ struct Listener {
 impl Listener {
     fn start(
         address: Address,
-        requests: mpsc::Sender<Request>,
+        requests: mpsc::Sender<IncomingCommand>,
         wake: Wake,
     ) -> anyhow::Result<Option<Self>> {
         let lock = File::create(&address.lock)?;
@@ -166,7 +166,11 @@ fn connect(socket: &Path) -> io::Result<Stream> {
 }
 
 /// Answers each line with one line, until the other side goes.
-fn converse(mut stream: &Stream, requests: &mpsc::Sender<Request>, wake: impl Fn()) -> Option<()> {
+fn converse(
+    mut stream: &Stream,
+    requests: &mpsc::Sender<IncomingCommand>,
+    wake: impl Fn(),
+) -> Option<()> {
     let mut reader = BufReader::new(stream);
     loop {
         let mut line = Vec::new();
@@ -190,7 +194,7 @@ fn converse(mut stream: &Stream, requests: &mpsc::Sender<Request>, wake: impl Fn
             Err(error) => refusal(&anyhow::anyhow!("this is not a command: {error}")),
             Ok(command) => {
                 requests
-                    .send(Request {
+                    .send(IncomingCommand {
                         command,
                         answer,
                         is_sent,

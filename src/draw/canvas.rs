@@ -19,7 +19,7 @@ const CLEAR: ShaderFile = ShaderFile::new("draw/clear");
 
 /// What a canvas shows, with nothing waiting to be added.
 #[derive(Clone, Copy)]
-pub enum Contents {
+pub enum CanvasContents {
     Flat(Vec4),
     Texture(TextureId),
 }
@@ -29,7 +29,7 @@ pub struct Canvas {
     pub area: Area,
     pub is_opaque: bool,
     executor: Executor,
-    contents: Contents,
+    contents: CanvasContents,
     /// A picture that waits to take the place of the contents.
     import: Option<Import>,
     /// Light that waits to be added to them.
@@ -43,7 +43,7 @@ impl Canvas {
             area,
             is_opaque,
             executor,
-            contents: Contents::Flat(color),
+            contents: CanvasContents::Flat(color),
             import: None,
             light: None,
         }
@@ -61,10 +61,10 @@ impl Canvas {
     }
 
     /// Adds the passes for whatever waits.
-    pub fn settle(&mut self, graph: &mut Graph) -> Contents {
+    pub fn settle(&mut self, graph: &mut Graph) -> CanvasContents {
         if let Some(import) = self.import.take() {
             let texture = import.to_texture(graph, self.executor, self.size());
-            self.contents = Contents::Texture(texture);
+            self.contents = CanvasContents::Texture(texture);
         }
         let Some(light) = self.light.take() else {
             return self.contents;
@@ -76,8 +76,8 @@ impl Canvas {
             }
             Executor::Compute => {
                 let (previous, background) = match self.contents {
-                    Contents::Flat(color) => (None, color),
-                    Contents::Texture(texture) => (Some(texture), Vec4::ZERO),
+                    CanvasContents::Flat(color) => (None, color),
+                    CanvasContents::Texture(texture) => (Some(texture), Vec4::ZERO),
                 };
                 let target = self.replace_texture(graph);
                 light.resolve_into(graph, previous, background, target);
@@ -95,11 +95,11 @@ impl Canvas {
     /// The settled canvas as the target of a render pass that must come next.
     pub fn attach(&mut self, graph: &mut Graph) -> ColorAttachment {
         match self.contents {
-            Contents::Texture(texture) => ColorAttachment {
+            CanvasContents::Texture(texture) => ColorAttachment {
                 texture,
                 clear: None,
             },
-            Contents::Flat(color) => ColorAttachment {
+            CanvasContents::Flat(color) => ColorAttachment {
                 texture: self.replace_texture(graph),
                 clear: Some(color),
             },
@@ -109,15 +109,15 @@ impl Canvas {
     /// A new texture, which the next pass must fill. A compute shader cannot draw in place.
     pub fn replace_texture(&mut self, graph: &mut Graph) -> TextureId {
         let texture = graph.padded_texture(self.size(), COLOR_FORMAT);
-        self.contents = Contents::Texture(texture);
+        self.contents = CanvasContents::Texture(texture);
         texture
     }
 
     /// The texture that holds all that has been drawn.
     pub fn texture(&mut self, graph: &mut Graph) -> TextureId {
         let color = match self.settle(graph) {
-            Contents::Texture(texture) => return texture,
-            Contents::Flat(color) => color,
+            CanvasContents::Texture(texture) => return texture,
+            CanvasContents::Flat(color) => color,
         };
         match self.executor {
             Executor::Raster => {
@@ -158,7 +158,7 @@ impl Canvas {
             Some(direct) if passes.can_read_directly() => direct,
             _ => PassInput::Texture(self.texture(graph)),
         };
-        self.contents = Contents::Texture(passes.add_to(graph, input, self.area));
+        self.contents = CanvasContents::Texture(passes.add_to(graph, input, self.area));
         self.import = None;
         self.light = None;
     }
@@ -166,7 +166,7 @@ impl Canvas {
     fn direct_input(&self) -> Option<PassInput> {
         match (self.import, self.light, self.contents) {
             (Some(import), None, _) if import.can_be_read_directly => Some(PassInput::File(import)),
-            (None, Some(light), Contents::Flat(background)) => {
+            (None, Some(light), CanvasContents::Flat(background)) => {
                 Some(PassInput::Light { light, background })
             }
             _ => None,

@@ -100,7 +100,7 @@ impl Survey<'_> {
         looks.has_sorting |= needs_sorting(emitter, lens.is_perspective);
         let all = particles::possible_features(node, emitter, &self.fields, lens.is_perspective);
         for features in all {
-            if features.stepped || !node.fires.is_empty() {
+            if features.stepped || !node.links.fires.is_empty() {
                 looks.stepped.insert(features);
             }
             for kind in kinds.into_iter().flatten() {

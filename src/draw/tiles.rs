@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     batch::{Batch, BatchLimits},
-    canvas::{Canvas, Contents},
+    canvas::{Canvas, CanvasContents},
     context::{DrawContext, DrawOptions},
     list::DrawItem,
     shading::{Shading, canvas_bindings},
@@ -106,8 +106,8 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, batch: &Batch, quads
     let for_canvas = canvas_bindings(context, canvas.area);
     let graph = &mut *context.graph;
     let (clear, previous) = match canvas.settle(graph) {
-        Contents::Flat(color) => (color, None),
-        Contents::Texture(texture) => (Vec4::ZERO, Some(texture)),
+        CanvasContents::Flat(color) => (color, None),
+        CanvasContents::Texture(texture) => (Vec4::ZERO, Some(texture)),
     };
     let tiles = canvas.size().map(|length| length.div_ceil(TILE_SIDE));
     let grid = graph.uniform(&TileGrid {

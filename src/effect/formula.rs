@@ -26,10 +26,10 @@ pub struct Inputs<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Variable {
+enum FormulaInput {
     Param {
         slot: usize,
-        lane: usize,
+        component: usize,
     },
     Stop,
     Intensity,
@@ -44,36 +44,36 @@ enum Variable {
 pub struct Formula {
     pub(super) text: Spanned<String>,
     #[serde(skip)]
-    parsed: Option<(FlatEx<f32, Operators>, Vec<Variable>)>,
+    parsed: Option<(FlatEx<f32, Operators>, Vec<FormulaInput>)>,
 }
 
 impl Formula {
     pub(super) fn compile(&mut self, params: &IndexMap<String, Param>) -> Result<(), Diagnostic> {
         let mut known = IndexMap::from(
             [
-                ("intensity", Variable::Intensity),
-                ("frame_x", Variable::Bounds(0)),
-                ("frame_y", Variable::Bounds(1)),
-                ("view", Variable::View),
-                ("scale", Variable::Scale(0.5)),
-                ("scale_x", Variable::Scale(0.0)),
-                ("scale_y", Variable::Scale(1.0)),
+                ("intensity", FormulaInput::Intensity),
+                ("frame_x", FormulaInput::Bounds(0)),
+                ("frame_y", FormulaInput::Bounds(1)),
+                ("view", FormulaInput::View),
+                ("scale", FormulaInput::Scale(0.5)),
+                ("scale_x", FormulaInput::Scale(0.0)),
+                ("scale_y", FormulaInput::Scale(1.0)),
             ]
             .map(|(name, variable)| (name.to_owned(), variable)),
         );
         for (name, param) in params {
-            let lane = |lane| Variable::Param {
+            let component = |component| FormulaInput::Param {
                 slot: param.slot,
-                lane,
+                component,
             };
             match param.kind {
                 ParamType::Vec2 | ParamType::Point => known.extend([
-                    (format!("{name}_x"), lane(0)),
-                    (format!("{name}_y"), lane(1)),
+                    (format!("{name}_x"), component(0)),
+                    (format!("{name}_y"), component(1)),
                 ]),
-                ParamType::Stops => known.extend([(name.clone(), Variable::Stop)]),
+                ParamType::Stops => known.extend([(name.clone(), FormulaInput::Stop)]),
                 ParamType::Color | ParamType::Texture | ParamType::Lut => {}
-                _ => known.extend([(name.clone(), lane(0))]),
+                _ => known.extend([(name.clone(), component(0))]),
             }
         }
         let text = self.text.get_ref();
@@ -119,13 +119,15 @@ impl Formula {
         let Some((expression, variables)) = &self.parsed else {
             return 0.0;
         };
-        let value = |variable: &Variable| match *variable {
-            Variable::Param { slot, lane } => inputs.params[slot][lane],
-            Variable::Stop => inputs.stop,
-            Variable::Intensity => inputs.intensity,
-            Variable::Bounds(axis) => inputs.bounds[axis],
-            Variable::View => inputs.view,
-            Variable::Scale(share) => inputs.scale.x + (inputs.scale.y - inputs.scale.x) * share,
+        let value = |variable: &FormulaInput| match *variable {
+            FormulaInput::Param { slot, component } => inputs.params[slot][component],
+            FormulaInput::Stop => inputs.stop,
+            FormulaInput::Intensity => inputs.intensity,
+            FormulaInput::Bounds(axis) => inputs.bounds[axis],
+            FormulaInput::View => inputs.view,
+            FormulaInput::Scale(share) => {
+                inputs.scale.x + (inputs.scale.y - inputs.scale.x) * share
+            }
         };
         let values: Vec<f32> = variables.iter().map(value).collect();
         expression

@@ -34,7 +34,7 @@ pub const TEXTURE_NAMES: [&str; 16] = [
 ];
 
 /// Where one use of a shader finds its values.
-pub(super) struct Place<'a> {
+pub(super) struct ShaderSlots<'a> {
     /// Its first slot in `fxrun_values`: `fx`, then the parameters, then a slot a blur.
     pub slot: usize,
     /// Its first texture: blurs, then the distance, then the parameters' textures.
@@ -48,7 +48,7 @@ pub(super) struct Place<'a> {
 }
 
 /// Declares what the shader may use, and `fxrun_begin`, which fills it in.
-fn interface(shader: &Shader, place: &Place) -> String {
+fn interface(shader: &Shader, place: &ShaderSlots) -> String {
     let header = &shader.header;
     let mut text = shader_file("post/effect_clock").to_owned();
     let mut members = vec!["fxrun_unused: f32".to_owned()];
@@ -183,7 +183,7 @@ fn interface(shader: &Shader, place: &Place) -> String {
 
 /// The shader and its interface, every symbol ending in `suffix` so that several can share a
 /// module.
-pub(super) fn instance(shader: &Shader, place: &Place, suffix: &str) -> String {
+pub(super) fn instance(shader: &Shader, place: &ShaderSlots, suffix: &str) -> String {
     let interface = interface(shader, place);
     let provided: HashSet<_> = wgsl::symbols(&interface)
         .into_iter()
@@ -212,7 +212,7 @@ pub(super) fn resources(slots: usize, textures: usize) -> String {
     )
 }
 
-const ALONE: Place = Place {
+const ALONE: ShaderSlots = ShaderSlots {
     slot: 0,
     texture: 0,
     stops: limits::EFFECT_STOPS,

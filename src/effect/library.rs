@@ -10,10 +10,10 @@ use include_dir::File;
 use super::{Role, Shader};
 use crate::{diagnostic::Source, linker::SHADERS};
 
-type Entry = (&'static File<'static>, OnceLock<Arc<Shader>>);
+type BuiltInEffect = (&'static File<'static>, OnceLock<Arc<Shader>>);
 
 /// By the name that scenes use. Each is parsed when a scene first asks for it.
-static EFFECTS: LazyLock<BTreeMap<String, Entry>> = LazyLock::new(|| {
+static EFFECTS: LazyLock<BTreeMap<String, BuiltInEffect>> = LazyLock::new(|| {
     let files = SHADERS
         .get_dir("effects")
         .into_iter()

@@ -4,7 +4,7 @@ use std::{fmt::Write, sync::Arc};
 
 use super::{
     Shader, Space,
-    glue::{self, FX_SLOTS, Place},
+    glue::{self, FX_SLOTS, ShaderSlots},
     wgsl,
 };
 use crate::{linker::Linker, value::wgsl_constants};
@@ -169,7 +169,7 @@ impl Program {
                         ),
                     };
                     let own = FX_SLOTS + shader.header.slots() + shader.header.blur_count(*stops);
-                    let place = Place {
+                    let place = ShaderSlots {
                         slot: slot + step.slots() - own,
                         texture,
                         stops: *stops,

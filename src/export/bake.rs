@@ -10,7 +10,7 @@ use super::{
     encode_frames::{Frames, encode_frames},
     fit::{self, Coverage},
     guard::Guard,
-    output::{Format, Output, parse_size},
+    output::{Format, OutputFile, parse_size},
     sequence::sequence,
     sheet::{Framing, Sheet},
     spread::spread_color,
@@ -89,7 +89,7 @@ fn parse_range(text: &str) -> anyhow::Result<Range<u64>> {
 }
 
 /// Which frames to draw. Frame n is at `origin + n / fps`.
-struct FrameTimes {
+struct SequenceTimes {
     origin: f64,
     fps: f64,
     frames: Range<u64>,
@@ -97,7 +97,7 @@ struct FrameTimes {
     whole: Range<u64>,
 }
 
-impl FrameTimes {
+impl SequenceTimes {
     fn time(&self, frame: u64) -> f64 {
         self.origin + frame as f64 / self.fps
     }
@@ -108,7 +108,7 @@ impl FrameTimes {
 }
 
 impl Bake {
-    fn timeline(&self, output: &Output, player: &Player) -> anyhow::Result<FrameTimes> {
+    fn timeline(&self, output: &OutputFile, player: &Player) -> anyhow::Result<SequenceTimes> {
         let start = self.time.unwrap_or(0.0);
         let rest = if player.scene.settings.seamless || start >= player.duration() {
             player.duration()
@@ -122,7 +122,7 @@ impl Bake {
                 output.is_still() && !output.is_numbered(),
                 "--sheet writes one picture, such as sheet.png"
             );
-            return Ok(FrameTimes {
+            return Ok(SequenceTimes {
                 origin: start,
                 fps: cells as f64 / seconds,
                 frames: 0..cells,
@@ -160,7 +160,7 @@ impl Bake {
         } else {
             self.frames.clone().unwrap_or(whole.clone())
         };
-        let timeline = FrameTimes {
+        let timeline = SequenceTimes {
             origin: start - first as f64 / fps,
             fps,
             frames,
@@ -191,7 +191,7 @@ fn write_files(
     player: &mut Player,
     options: &Bake,
 ) -> anyhow::Result<Vec<PathBuf>> {
-    let output = Output::new(&options.output)?;
+    let output = OutputFile::new(&options.output)?;
     let defaults = player.config().export.clone();
     let timeline = options.timeline(&output, player)?;
     let path = &output.path;
@@ -225,7 +225,7 @@ fn write_files(
             .into_iter()
             .chain(options.godot.then(|| path.with_extension("tres"))),
     );
-    let guard = Guard::new(player.loader.assets.paths()).with_overwrite(options.overwrite);
+    let guard = Guard::new(player.document.loader.assets.paths()).with_overwrite(options.overwrite);
     guard.check_frames(&output, timeline.frames.clone(), alpha)?;
     written[1..]
         .iter()

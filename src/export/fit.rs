@@ -105,11 +105,13 @@ pub fn undo(player: &mut Player) -> anyhow::Result<()> {
 /// Makes these the only values that fitting has set.
 fn set_only(player: &mut Player, assignments: &[&str]) -> anyhow::Result<()> {
     let dropped = player
+        .document
         .overrides
         .extract_if(.., |edit| edit.span.source.path == Path::new(ORIGIN))
         .count();
     for assignment in assignments {
         player
+            .document
             .overrides
             .push(Edit::parse(assignment, ORIGIN).map_err(Error::from)?);
     }

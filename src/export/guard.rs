@@ -12,7 +12,7 @@ use anyhow::{bail, ensure};
 use same_file::Handle;
 
 use super::{
-    output::{Format, Output, extension},
+    output::{Format, OutputFile, extension},
     still::added_light_path,
 };
 use crate::{AlphaChoice, AssetSource, FileSystem, atomic::destination, value::hash};
@@ -120,7 +120,7 @@ impl Guard {
     /// Checks each file that holds these frames, with the added light beside it.
     pub fn check_frames(
         &self,
-        output: &Output,
+        output: &OutputFile,
         frames: Range<u64>,
         alpha: AlphaChoice,
     ) -> anyhow::Result<()> {

@@ -27,7 +27,7 @@ pub enum Container {
     Mov,
 }
 
-pub struct Output {
+pub struct OutputFile {
     pub path: PathBuf,
     pub format: Format,
     numbering: Option<Numbering>,
@@ -96,7 +96,7 @@ impl Numbering {
     }
 }
 
-impl Output {
+impl OutputFile {
     /// A name that the user gave, which may ask for frame numbers.
     pub fn new(path: &Path) -> anyhow::Result<Self> {
         let numbering = Numbering::find(&path.file_name().unwrap_or_default().to_string_lossy());
@@ -159,11 +159,11 @@ pub fn parse_size(text: &str) -> anyhow::Result<UVec2> {
 
 /// Writes one 8-bit picture with straight alpha.
 pub fn screenshot(image: Image, path: &Path, player: &Player) -> anyhow::Result<()> {
-    let output = Output::literal(path)?;
+    let output = OutputFile::literal(path)?;
     if !matches!(output.format, Format::Png | Format::Other(_)) {
         bail!("a screenshot is a .png, .jpg or .webp; `fxrun render` writes the other formats");
     }
-    Guard::new(player.loader.assets.paths()).check(path)?;
+    Guard::new(player.document.loader.assets.paths()).check(path)?;
     Encoding {
         format: output.format,
         alpha: AlphaChoice::Straight,

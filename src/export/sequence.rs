@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     encode_frames::{Frames, encode_frames},
-    output::Output,
+    output::OutputFile,
     still::Encoding,
 };
 use crate::{AlphaChoice, Offscreen, Player, readback::Readback};
@@ -20,7 +20,7 @@ const SAMPLES: u64 = 8;
 
 pub fn sequence(
     frames: Frames,
-    output: &Output,
+    output: &OutputFile,
     first: u64,
     encoding: Encoding,
 ) -> anyhow::Result<()> {
@@ -75,7 +75,7 @@ pub fn time_sequence(
     let folder = tempfile::tempdir()?;
     let start = player.time();
     let [apart, together] =
-        ["apart_%d.png", "together_%d.png"].map(|name| Output::new(&folder.path().join(name)));
+        ["apart_%d.png", "together_%d.png"].map(|name| OutputFile::new(&folder.path().join(name)));
     let apart = apart?;
     let together = together?;
     let encoding = Encoding {

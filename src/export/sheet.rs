@@ -47,7 +47,7 @@ impl Framing {
             // An origin behind the camera has no place in the picture.
             pivots.push(
                 lens.project(Vec3::ZERO)
-                    .map_or(Vec2::splat(0.5), |(pixel, ..)| pixel / cell.as_vec2()),
+                    .map_or(Vec2::splat(0.5), |origin| origin.pixel / cell.as_vec2()),
             );
             pixels_per_unit.get_or_insert(lens.focus_scale);
         }

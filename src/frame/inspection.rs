@@ -151,7 +151,7 @@ impl Inspection {
                 .map(|(_, node)| EmitterState {
                     name: node.path.to_string(),
                     alive: 0,
-                    capacity: node.capacity,
+                    capacity: node.particles.capacity,
                 })
                 .collect(),
             instances: world

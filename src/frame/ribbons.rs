@@ -9,8 +9,8 @@ use crate::{
         Line, NodeKind, Trail,
         footprint::{TRAIL_RATE, line_quads, trail_quads, wave_chord},
     },
-    value::{Quad, QuadKind},
-    world::{Instance, Lens, World, jump_between},
+    value::{Quad, QuadKind, mean_scale},
+    world::{Instance, Lens, Projected, World, jump_between},
 };
 
 #[derive(Clone, Copy)]
@@ -23,20 +23,17 @@ struct Knot {
 
 /// `None` breaks the ribbon.
 fn knot(lens: &Lens, point: Vec3, width: f32, alpha: f32) -> Option<Knot> {
-    let (pixel, depth, shrink) = lens
-        .project(point)
-        .filter(|(pixel, ..)| pixel.is_finite())?;
-    Some(Knot {
+    let Projected {
+        pixel,
+        depth,
+        shrink,
+    } = lens.project(point)?;
+    pixel.is_finite().then_some(Knot {
         pixel,
         depth,
         half_width: width * lens.scale * shrink / 2.0,
         alpha,
     })
-}
-
-fn mean_scale(world: &World, index: usize) -> f32 {
-    let axes = world.instances[index].pose.matrix3;
-    (axes.x_axis.length() + axes.y_axis.length()) / 2.0
 }
 
 /// The most quads that an instance draws, if it is a line or a trail.
@@ -51,7 +48,7 @@ pub fn most_quads(world: &World, index: usize, lens: &Lens) -> u64 {
         NodeKind::Line(line) => line_quads(
             line,
             instance.clock,
-            mean_scale(world, index) * lens.focus_scale,
+            mean_scale(&instance.pose) * lens.focus_scale,
         ),
         NodeKind::Trail(trail) => reach_back(instance, trail).map_or(0, trail_quads),
         _ => 0,
@@ -71,7 +68,7 @@ fn reach_back(instance: &Instance, trail: &Trail) -> Option<f64> {
 
 pub fn line(world: &World, index: usize, line: &Line, lens: &Lens, quads: &mut Vec<Quad>) {
     let instance = &world.instances[index];
-    let scale = mean_scale(world, index);
+    let scale = mean_scale(&instance.pose);
     let clock = instance.clock;
     let mut points = line
         .points
@@ -127,7 +124,7 @@ pub fn trail(world: &World, index: usize, trail: &Trail, lens: &Lens, quads: &mu
     let instance = &world.instances[index];
     let now = world.now;
     let seconds = f64::from(trail.seconds.at(instance.clock));
-    let width = trail.width.at(instance.clock) * mean_scale(world, index);
+    let width = trail.width.at(instance.clock) * mean_scale(&instance.pose);
     let Some(longest) = reach_back(instance, trail) else {
         return;
     };

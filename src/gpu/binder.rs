@@ -22,7 +22,7 @@ pub struct BoundPipeline {
 }
 
 /// What one of a bind group's entries holds.
-enum Entry {
+enum BoundResource {
     Uniforms { bytes: Option<NonZeroU64> },
     Buffer(BufferKey),
     View(TrackedView),
@@ -211,24 +211,26 @@ impl<'a> Binder<'a> {
         let mut uniform_offsets = Vec::new();
         for variable in &pipeline.variables {
             if variable.kind == VariableKind::Sampler {
-                entries.push(Entry::Sampler);
+                entries.push(BoundResource::Sampler);
                 continue;
             }
             let entry = match (variable.resolve(bindings)?, variable.kind) {
                 (Resource::Uniform(uniform), VariableKind::Uniform { bytes }) => {
                     uniform_offsets.push(uniform.0);
-                    Entry::Uniforms { bytes }
+                    BoundResource::Uniforms { bytes }
                 }
                 (Resource::Buffer(buffer), VariableKind::Mirror) => {
-                    Entry::View(self.mirror(buffer))
+                    BoundResource::View(self.mirror(buffer))
                 }
                 (Resource::Buffer(buffer), _) => {
                     if variable.is_written {
                         self.mark_written(buffer);
                     }
-                    Entry::Buffer(self.graph.buffers[buffer.0].key)
+                    BoundResource::Buffer(self.graph.buffers[buffer.0].key)
                 }
-                (Resource::Texture(texture), _) => Entry::View(self.tracked_view(texture).clone()),
+                (Resource::Texture(texture), _) => {
+                    BoundResource::View(self.tracked_view(texture).clone())
+                }
                 (Resource::Uniform(_), _) => unreachable!("`resolve` has matched the kinds"),
             };
             entries.push(entry);
@@ -240,7 +242,11 @@ impl<'a> Binder<'a> {
         })
     }
 
-    fn bind_group(&mut self, pipeline: &CompiledPipeline, entries: &[Entry]) -> wgpu::BindGroup {
+    fn bind_group(
+        &mut self,
+        pipeline: &CompiledPipeline,
+        entries: &[BoundResource],
+    ) -> wgpu::BindGroup {
         let Resources {
             tracker,
             buffers,
@@ -250,23 +256,25 @@ impl<'a> Binder<'a> {
         } = &mut *self.resources;
         let uniforms = buffers.get(UNIFORMS);
         let serials = entries.iter().filter_map(|entry| match entry {
-            Entry::Uniforms { .. } => Some(uniforms.serial),
-            Entry::Buffer(key) => Some(buffers.get(*key).serial),
-            Entry::View(view) => Some(view.serial),
-            Entry::Sampler => None,
+            BoundResource::Uniforms { .. } => Some(uniforms.serial),
+            BoundResource::Buffer(key) => Some(buffers.get(*key).serial),
+            BoundResource::View(view) => Some(view.serial),
+            BoundResource::Sampler => None,
         });
         let key: Vec<u64> = serials.chain([pipeline.key]).collect();
 
         bind_groups.get(tracker, &key, &pipeline.layout, || {
             let resources = entries.iter().map(|entry| match entry {
-                Entry::Uniforms { bytes } => wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer: &uniforms.raw,
-                    offset: 0,
-                    size: *bytes,
-                }),
-                Entry::Buffer(key) => buffers.get(*key).raw.as_entire_binding(),
-                Entry::View(view) => wgpu::BindingResource::TextureView(&view.raw),
-                Entry::Sampler => wgpu::BindingResource::Sampler(sampler),
+                BoundResource::Uniforms { bytes } => {
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer: &uniforms.raw,
+                        offset: 0,
+                        size: *bytes,
+                    })
+                }
+                BoundResource::Buffer(key) => buffers.get(*key).raw.as_entire_binding(),
+                BoundResource::View(view) => wgpu::BindingResource::TextureView(&view.raw),
+                BoundResource::Sampler => wgpu::BindingResource::Sampler(sampler),
             });
             let numbered = (0..).zip(resources);
             numbered

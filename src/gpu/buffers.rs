@@ -29,14 +29,14 @@ pub fn allocated_bytes(bytes: u64) -> u64 {
     roomy.max(bytes).next_multiple_of(ROW_BYTES)
 }
 
-struct Entry {
+struct PooledBuffer {
     buffer: Tracked<wgpu::Buffer>,
     mirror: Option<TrackedView>,
 }
 
 #[derive(Default)]
 pub struct BufferPool {
-    entries: FxHashMap<BufferKey, Entry>,
+    entries: FxHashMap<BufferKey, PooledBuffer>,
 }
 
 impl BufferPool {
@@ -83,7 +83,7 @@ impl BufferPool {
             usage: usage | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let entry = Entry {
+        let entry = PooledBuffer {
             buffer: tracker.track(new.clone()),
             mirror: None,
         };
@@ -100,7 +100,7 @@ impl BufferPool {
     /// A buffer that has become far too large counts as idle, so it is freed in time. If its
     /// contents are wanted, they move to a smaller one just before that.
     fn can_keep(&mut self, tracker: &Tracker, wanted: &Buffer) -> bool {
-        let Some(Entry { buffer, .. }) = self.entries.get_mut(&wanted.key) else {
+        let Some(PooledBuffer { buffer, .. }) = self.entries.get_mut(&wanted.key) else {
             return false;
         };
         if buffer.raw.size() < wanted.bytes {

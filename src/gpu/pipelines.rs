@@ -22,7 +22,7 @@ const CAPACITY: usize = 400;
 /// A software adapter keeps several megabytes for each.
 const SOFTWARE_CAPACITY: usize = 32;
 
-struct Entry {
+struct CachedPipeline {
     compiled: Arc<CompiledPipeline>,
     /// The count of scene changes when it was last wanted.
     last_wanted: u64,
@@ -30,7 +30,7 @@ struct Entry {
 
 #[derive(Default)]
 struct Store {
-    entries: FxHashMap<u64, Entry>,
+    entries: FxHashMap<u64, CachedPipeline>,
     /// The generation of the scene that is being drawn.
     scene: u64,
     scene_changes: u64,
@@ -129,7 +129,7 @@ impl Pipelines {
         let compiled = Arc::new(compiled?);
 
         let mut store = self.store();
-        let entry = Entry {
+        let entry = CachedPipeline {
             compiled: compiled.clone(),
             last_wanted: store.scene_changes,
         };

@@ -14,7 +14,7 @@ use super::{
     pass::{Bindings, Dispatch, Pass, RenderPass, Transfer, Work},
     pipeline::Pipeline,
     resource::{
-        Backing, Buffer, BufferId, BufferKey, Texture, TextureDesc, TextureId, UniformId,
+        Backing, Buffer, BufferId, BufferKey, GraphTexture, TextureDesc, TextureId, UniformId,
         padded_row_bytes,
     },
 };
@@ -29,7 +29,7 @@ static WHITE: LazyLock<Arc<Picture>> =
 #[derive(Default)]
 pub struct Graph {
     pub passes: Vec<Pass>,
-    pub textures: Vec<Texture>,
+    pub textures: Vec<GraphTexture>,
     pub buffers: Vec<Buffer>,
     pub uniforms: Vec<u8>,
     /// The size of most textures, which is therefore never padded.
@@ -86,7 +86,7 @@ impl Graph {
     }
 
     fn add_texture(&mut self, size: UVec2, desc: TextureDesc, backing: Backing) -> TextureId {
-        self.textures.push(Texture {
+        self.textures.push(GraphTexture {
             size,
             desc,
             backing,
@@ -249,7 +249,7 @@ impl Graph {
 
     /// The size of a texture's texels in a buffer, with each row padded.
     fn copied_bytes(&self, texture: TextureId) -> u64 {
-        let Texture { size, desc, .. } = &self.textures[texture.0];
+        let GraphTexture { size, desc, .. } = &self.textures[texture.0];
         let row = padded_row_bytes(size.x * desc.texel_bytes());
         u64::from(row) * u64::from(size.y) * u64::from(desc.size.z)
     }

@@ -17,7 +17,7 @@ const BUDGET_BYTES: u64 = 256 << 20;
 /// Keys that are remembered as having been offered once.
 const MOST_RECENT_OFFERS: usize = 8192;
 
-struct Entry {
+struct CachedTexture {
     size: UVec2,
     desc: TextureDesc,
     last_used: u64,
@@ -26,7 +26,7 @@ struct Entry {
 #[derive(Default)]
 pub struct TextureCache {
     frame: u64,
-    entries: FxHashMap<u64, Entry>,
+    entries: FxHashMap<u64, CachedTexture>,
     bytes: u64,
     recent_offers: FxHashSet<u64>,
     /// What the recent ones were when they last grew too many.
@@ -72,7 +72,7 @@ impl TextureCache {
 
     /// Makes a texture persistent. Later frames may read it, and write it further.
     pub fn keep(&mut self, graph: &mut Graph, key: u64, texture: TextureId) {
-        let entry = Entry {
+        let entry = CachedTexture {
             size: graph.size(texture),
             desc: graph.desc(texture),
             last_used: self.frame,

@@ -129,7 +129,7 @@ pub enum Backing {
     External(&'static str),
 }
 
-pub struct Texture {
+pub struct GraphTexture {
     /// The texels in use, from the top left. A padded texture's descriptor has more.
     pub size: UVec2,
     pub desc: TextureDesc,

@@ -1,19 +1,23 @@
 //! A scene that is running: its clock, its edits and its events.
+//!
+//! [`Player`] is the face that programs use. Each of its jobs is done by one of the other files.
 
+mod clock;
 mod edits;
-mod freeze;
-mod playback;
+mod lookup;
+mod moves;
 mod player;
 mod room;
-mod spawn;
+mod spawner;
 #[cfg(feature = "watch")]
 mod watch;
 
 #[cfg(feature = "cli")]
 pub use edits::SavedEdits;
 pub use edits::{EditHistory, EffectHandle};
-pub use playback::Pose;
+pub use lookup::find_node;
+pub use moves::Pose;
 pub use player::Player;
-pub use spawn::InstanceHandle;
+pub use spawner::InstanceHandle;
 #[cfg(feature = "watch")]
 pub use watch::Watch;

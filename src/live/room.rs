@@ -2,91 +2,71 @@
 
 use std::sync::Arc;
 
-use super::Player;
 use crate::{
-    Error,
     budget::{Budget, UNCHECKED_BYTES},
     diagnostic::{Diagnostic, Diagnostics},
     recipe::{self, Snapshot},
-    scene::{Node, NodeId, Scene, footprint::Cost},
-    world::{Cue, Events, Spawned},
+    scene::{
+        Node, NodeId, Scene,
+        footprint::{self, Cost},
+    },
+    world::{Cue, Events, Spawned, TimedCue},
 };
 
-impl Player {
-    /// Limits the memory that the scene may take, on the CPU and the GPU together, in bytes. With
-    /// `None`, the default, it may take what is free on the machine. From now on a load, an edit, a
-    /// spawn or a frame that would take more is refused.
-    ///
-    /// ```
-    /// let mut player = fxrun::Player::from_text(r#"Scene(nodes: [Emitter(name: "sparks", trail: ())])"#)?;
-    /// player.set_memory_budget(Some(64 << 20));
-    /// assert!(player.set("sparks.rate", "1000000").is_err());
-    /// # Ok::<(), fxrun::Error>(())
-    /// ```
-    pub fn set_memory_budget(&mut self, bytes: Option<u64>) {
-        self.loader.assets.budget = bytes.map_or(Budget::Machine, Budget::Stated);
-        self.spare_bytes = 0;
-    }
+/// What may still be spawned or triggered before the memory is counted again. Counting takes as
+/// long as there are instances, so it is not done for each.
+#[derive(Clone, Copy, Default)]
+pub struct Allowance {
+    spare_bytes: u64,
+}
 
-    /// About the most bytes that the scene and what has been spawned or triggered take at once.
-    /// Layers, which grow with the size of the frame, come on top.
-    pub fn memory_forecast(&self) -> u64 {
-        self.scene
-            .footprint
-            .assets
-            .saturating_add(self.room().cost_in(&self.scene).bytes())
-    }
-
-    pub(super) fn budget(&self) -> Budget {
-        self.loader.assets.budget
-    }
-
-    fn room(&self) -> Room<'_> {
-        Room(self.snapshot())
-    }
-
-    pub(super) fn make_sure_of_room_for_cue(&mut self, id: NodeId, cue: Cue) -> Result<(), Error> {
-        let scene = self.scene.clone();
-        let adds_a_run = match cue {
-            Cue::Trigger(_) => true,
-            Cue::Play => {
-                !scene.nodes[id].plays_on_start() && !self.room().has_been_played(&scene.nodes[id])
-            }
-            Cue::Stop | Cue::Reset => false,
-        };
-        if adds_a_run {
-            self.make_sure_of_room(&scene, id)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Refuses to play a node of `scene` once more if there is no room for that.
-    pub(super) fn make_sure_of_room(&mut self, scene: &Scene, node: NodeId) -> Result<(), Error> {
+impl Allowance {
+    /// What is left after one more playing of a node of `scene`, or the refusal of that.
+    pub fn after_playing(
+        self,
+        room: Room,
+        scene: &Scene,
+        node: NodeId,
+    ) -> Result<Self, Diagnostic> {
         let cost = scene.footprint.nodes[node];
-        // Counting takes as long as there are instances, so it waits until what was spare has been
-        // used.
-        if let Some(left) = self.spare_bytes.checked_sub(cost.bytes()) {
-            self.spare_bytes = left;
-            return Ok(());
+        if let Some(spare_bytes) = self.spare_bytes.checked_sub(cost.bytes()) {
+            return Ok(Self { spare_bytes });
         }
-        let needed = self.memory_forecast().saturating_add(cost.bytes());
-        let subject = format!("with one more `{}`, the scene", scene.nodes[node].path);
-        self.budget()
-            .check_in_place(needed)
-            .map_err(|shortfall| cost.refusal(scene, &subject, shortfall))?;
-        self.spare_bytes = match self.budget() {
+        let budget = room.0.budget;
+        let needed = room.forecast().saturating_add(cost.bytes());
+        if let Err(shortfall) = budget.check_in_place(needed) {
+            let subject = format!("with one more `{}`, the scene", scene.nodes[node].path);
+            return Err(footprint::refusal(cost, scene, &subject, shortfall));
+        }
+        let spare_bytes = match budget {
             Budget::Machine => UNCHECKED_BYTES,
             Budget::Stated(bytes) => bytes - needed,
         };
-        Ok(())
+        Ok(Self { spare_bytes })
     }
 }
 
 /// What is running, which a new scene must have room to take over.
+#[derive(Clone, Copy)]
 pub struct Room<'a>(pub Snapshot<'a>);
 
 impl Room<'_> {
+    /// About the most bytes that the scene and what has been spawned or triggered take at once.
+    pub fn forecast(&self) -> u64 {
+        let scene = self.0.scene;
+        let playing = self.cost_in(scene).bytes();
+        scene.footprint.assets.saturating_add(playing)
+    }
+
+    /// Whether a cue would play the node once more, beside what plays of it now.
+    pub fn would_add_a_run(&self, node: &Node, cue: Cue) -> bool {
+        match cue {
+            Cue::Trigger(_) => true,
+            Cue::Play => !node.plays_on_start() && !self.has_been_played(node),
+            Cue::Stop | Cue::Reset => false,
+        }
+    }
+
     /// Hands a scene back if it can take the running one's place.
     pub fn admit(&self, scene: Scene) -> Result<Scene, Diagnostics> {
         let cost = self.cost_in(&scene);
@@ -95,13 +75,8 @@ impl Room<'_> {
             .budget
             .check_in_place(scene.footprint.assets.saturating_add(cost.bytes()))
         {
-            return Err(cost
-                .refusal(
-                    &scene,
-                    "with what has been spawned and triggered, the scene",
-                    shortfall,
-                )
-                .into());
+            let subject = "with what has been spawned and triggered, the scene";
+            return Err(footprint::refusal(cost, &scene, subject, shortfall).into());
         }
         if self.is_surely_small(cost) {
             return Ok(scene);
@@ -125,7 +100,7 @@ impl Room<'_> {
             .events
             .nodes
             .values()
-            .any(|timeline| !timeline.moves.0.is_empty());
+            .any(|track| !track.moves.0.is_empty());
         matches!(self.0.budget, Budget::Machine)
             && cost.bytes() < UNCHECKED_BYTES
             && !has_moved_nodes
@@ -175,12 +150,12 @@ impl Room<'_> {
         self.0.time.seconds()
     }
 
-    fn cues_of(&self, node: &Node) -> &[(f64, Cue, u64)] {
+    fn cues_of(&self, node: &Node) -> &[TimedCue] {
         self.0
             .events
             .nodes
             .get(&node.id)
-            .map_or(&[], |timeline| timeline.cues_until(self.now()))
+            .map_or(&[], |track| track.cues_until(self.now()))
     }
 
     /// Whether a `play` has started it, and it goes on.
@@ -188,21 +163,21 @@ impl Room<'_> {
         let last_switch = self
             .cues_of(node)
             .iter()
-            .rfind(|(_, cue, _)| matches!(cue, Cue::Play | Cue::Stop));
-        last_switch.is_some_and(|&(time, cue, _)| {
-            cue == Cue::Play && self.now() <= time + node.spans.life()
+            .rfind(|timed| matches!(timed.cue, Cue::Play | Cue::Stop));
+        last_switch.is_some_and(|&TimedCue { time, cue, .. }| {
+            cue == Cue::Play && self.now() <= time + node.gone_at()
         })
     }
 
     /// Its triggers that are not over yet.
     fn triggered_runs(&self, node: &Node) -> u64 {
-        let life = node.spans.life();
+        let life = node.gone_at();
         let lasts = if life.is_finite() {
             life
         } else {
-            node.spans.cycle
+            node.lifespan.cycle
         };
-        let is_running = |(time, cue, _): &&(f64, Cue, u64)| {
+        let is_running = |TimedCue { time, cue, .. }: &&TimedCue| {
             matches!(cue, Cue::Trigger(_)) && self.now() <= time + lasts
         };
         self.cues_of(node).iter().filter(is_running).count() as u64

@@ -4,8 +4,8 @@ use glam::Vec4;
 use lsp_types::{Color, ColorInformation, ColorPresentation, Range, TextEdit};
 
 use super::{
-    document::Document,
-    meaning::{Due, Place},
+    document::OpenFile,
+    meaning::{CursorPlace, Due},
 };
 use crate::{
     scene::{color_of, record::Type},
@@ -13,10 +13,10 @@ use crate::{
     value::color,
 };
 
-pub fn swatches(document: &Document) -> Vec<ColorInformation> {
+pub fn swatches(document: &OpenFile) -> Vec<ColorInformation> {
     let is_linear = document.tree().get("blending").and_then(Value::name) != Some("Srgb");
     let mut found = Vec::new();
-    let mut waiting = vec![Place::root(document.tree())];
+    let mut waiting = vec![CursorPlace::root(document.tree())];
     while let Some(place) = waiting.pop() {
         match is_plain_color(&place)
             .then(|| color_of(place.value, is_linear))
@@ -32,7 +32,7 @@ pub fn swatches(document: &Document) -> Vec<ColorInformation> {
     found
 }
 
-fn is_plain_color(place: &Place) -> bool {
+fn is_plain_color(place: &CursorPlace) -> bool {
     match place.due {
         Due::Value(Type::Color) => place.value.name().is_none(),
         // A parameter has no declared type, so only what can be nothing else counts there.

@@ -6,7 +6,7 @@ use std::{ops::Range, sync::Arc};
 use lsp_types::{CompletionItem, CompletionItemKind, Documentation, Position, TextEdit};
 
 use super::{
-    document::Document,
+    document::OpenFile,
     hover::markdown,
     meaning::meaning_of,
     offers::{Offer, offers},
@@ -81,7 +81,7 @@ fn holds(token: &Token, cursor: usize) -> bool {
     cursor < token.end() || (cursor == token.end() && is_open_ended)
 }
 
-pub fn complete(document: &Document, position: Position) -> Option<Vec<CompletionItem>> {
+pub fn complete(document: &OpenFile, position: Position) -> Option<Vec<CompletionItem>> {
     let text = &document.text.source.text;
     let draft = Draft::new(&document.text.source, document.text.offset(position))?;
     let tree = syntax::parse_unfinished(&draft.source);

@@ -12,7 +12,7 @@ use crate::{
     syntax::{self, Value},
 };
 
-pub struct Document {
+pub struct OpenFile {
     /// As the editor spells it.
     pub uri: Uri,
     pub version: i32,
@@ -23,7 +23,7 @@ pub struct Document {
     loader: Loader,
 }
 
-impl Document {
+impl OpenFile {
     pub fn new(opened: TextDocumentItem, files: &Arc<Files>) -> Self {
         let path = uri::to_path(&opened.uri);
         Self {

@@ -11,14 +11,14 @@ use std::{
 use crate::{AssetSource, FileSystem, Source};
 
 /// A file's size and time of change; `None` while it is missing.
-type Stamp = Option<(u64, SystemTime)>;
+type DiskStamp = Option<(u64, SystemTime)>;
 
 #[derive(Default)]
 pub struct Files {
     /// By their real paths.
     open: Mutex<HashMap<PathBuf, Arc<Source>>>,
     /// What has been read from disk, or looked for there.
-    stamps: Mutex<HashMap<PathBuf, Stamp>>,
+    stamps: Mutex<HashMap<PathBuf, DiskStamp>>,
 }
 
 /// The same for every way to a file, through `..` or links, even if it has not been saved yet.
@@ -36,7 +36,7 @@ pub fn real_path(path: &Path) -> PathBuf {
         .unwrap_or_else(|| path.into())
 }
 
-fn stamp(path: &Path) -> Stamp {
+fn stamp(path: &Path) -> DiskStamp {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -3,7 +3,7 @@
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 
 use super::{
-    document::Document,
+    document::OpenFile,
     meaning::{Meaning, meaning_of},
     offers::offers,
 };
@@ -19,7 +19,7 @@ pub fn markdown(value: String) -> MarkupContent {
     }
 }
 
-pub fn hover(document: &Document, position: Position) -> Option<Hover> {
+pub fn hover(document: &OpenFile, position: Position) -> Option<Hover> {
     let text = &document.text.source.text;
     // The letter after the position is the one under the pointer.
     let offset = document.text.offset(position);

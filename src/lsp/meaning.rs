@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::document::Document;
+use super::document::OpenFile;
 use crate::{
     effect::{Role, Shader},
     scene::{
@@ -26,7 +26,7 @@ pub enum Due {
 
 /// A value, with what is known of where it stands.
 #[derive(Clone)]
-pub struct Place<'a> {
+pub struct CursorPlace<'a> {
     pub value: &'a Value,
     pub due: Due,
     /// The innermost field that it is in, and the value that has that field.
@@ -37,13 +37,13 @@ pub struct Place<'a> {
 /// What a token is.
 pub enum Meaning<'a> {
     /// The name of a field of this value.
-    FieldName(Place<'a>),
-    Value(Place<'a>),
+    FieldName(CursorPlace<'a>),
+    Value(CursorPlace<'a>),
 }
 
 /// `None` for a token that the tree has no place for.
-pub fn meaning_of<'a>(token: Token, tree: &'a Value, document: &Document) -> Option<Meaning<'a>> {
-    let mut place = Place::root(tree);
+pub fn meaning_of<'a>(token: Token, tree: &'a Value, document: &OpenFile) -> Option<Meaning<'a>> {
+    let mut place = CursorPlace::root(tree);
     while place.value.span.range.start != token.start {
         let is_field_name = place
             .value
@@ -68,7 +68,7 @@ pub fn meaning_of<'a>(token: Token, tree: &'a Value, document: &Document) -> Opt
     Some(Meaning::Value(place))
 }
 
-impl<'a> Place<'a> {
+impl<'a> CursorPlace<'a> {
     pub fn root(tree: &'a Value) -> Self {
         Self {
             value: tree,
@@ -79,14 +79,14 @@ impl<'a> Place<'a> {
     }
 
     /// The fields that its value may have.
-    pub fn declared_fields(&self, document: &Document) -> Vec<FieldInfo> {
+    pub fn declared_fields(&self, document: &OpenFile) -> Vec<FieldInfo> {
         self.records(document)
             .iter()
             .flat_map(|record| record.fields.clone())
             .collect()
     }
 
-    fn records(&self, document: &Document) -> Vec<Cow<'static, RecordInfo>> {
+    fn records(&self, document: &OpenFile) -> Vec<Cow<'static, RecordInfo>> {
         let name = self.value.name();
         match &self.due {
             _ if name == Some("Param") => Vec::new(),
@@ -106,7 +106,7 @@ impl<'a> Place<'a> {
     }
 
     /// The values directly within it that are `wanted`.
-    pub fn children(&self, document: &Document, wanted: impl Fn(&Value) -> bool) -> Vec<Self> {
+    pub fn children(&self, document: &OpenFile, wanted: impl Fn(&Value) -> bool) -> Vec<Self> {
         if self.value.fields().is_empty() {
             let items = self
                 .value
@@ -165,7 +165,7 @@ impl<'a> Place<'a> {
 
     /// For a `values` or a `textures`: the parameters of the shader or the scene that the `file`
     /// beside it names.
-    fn declared_by_file(&self, document: &Document) -> Option<RecordInfo> {
+    fn declared_by_file(&self, document: &OpenFile) -> Option<RecordInfo> {
         let file = self.holder.get("file")?;
         let name = file.text()?;
         let source = document.named_file(file)?;

@@ -20,7 +20,7 @@ use lsp_types::{
     notification::{Exit, Notification as _},
     request::{Initialize, Request as _, Shutdown},
 };
-use server::Server;
+use server::LanguageServer;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -38,7 +38,7 @@ pub fn serve() -> anyhow::Result<()> {
             .send(message)
             .map_err(|_| anyhow!("the editor has gone"))
     };
-    let mut server = Server::default();
+    let mut server = LanguageServer::default();
     let mut stage = Phase::Starting;
     loop {
         match connection.receiver.recv_timeout(server.pause()) {
@@ -64,7 +64,7 @@ pub fn serve() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn respond(server: &Server, stage: &mut Phase, request: Request) -> Response {
+fn respond(server: &LanguageServer, stage: &mut Phase, request: Request) -> Response {
     let refuse =
         |code: ErrorCode, why: &str| Response::new_err(request.id.clone(), code as i32, why.into());
     match (*stage, request.method.as_str()) {

@@ -3,8 +3,8 @@
 use lsp_types::CompletionItemKind;
 
 use super::{
-    document::Document,
-    meaning::{Due, Meaning, Place},
+    document::OpenFile,
+    meaning::{CursorPlace, Due, Meaning},
 };
 use crate::{
     AssetSource, FileSystem, effect, reference,
@@ -45,7 +45,7 @@ impl Offer {
 }
 
 /// `typed` is what stands there now, without its quotes.
-pub fn offers(meaning: &Meaning, typed: &str, tree: &Value, document: &Document) -> Vec<Offer> {
+pub fn offers(meaning: &Meaning, typed: &str, tree: &Value, document: &OpenFile) -> Vec<Offer> {
     match meaning {
         Meaning::FieldName(holder) => fields(holder, typed, document),
         Meaning::Value(place) => match &place.due {
@@ -65,7 +65,7 @@ pub fn offers(meaning: &Meaning, typed: &str, tree: &Value, document: &Document)
     }
 }
 
-fn fields(holder: &Place, typed: &str, document: &Document) -> Vec<Offer> {
+fn fields(holder: &CursorPlace, typed: &str, document: &OpenFile) -> Vec<Offer> {
     let is_quoted = matches!(holder.value.kind, Kind::Map(_));
     let mut fields = holder.declared_fields(document);
     fields.retain(|field| field.name == typed || holder.value.get(&field.name).is_none());
@@ -79,11 +79,11 @@ fn fields(holder: &Place, typed: &str, document: &Document) -> Vec<Offer> {
 }
 
 fn values(
-    place: &Place,
+    place: &CursorPlace,
     kind: &Type,
     typed: &str,
     tree: &Value,
-    document: &Document,
+    document: &OpenFile,
 ) -> Vec<Offer> {
     let about = place
         .field
@@ -131,7 +131,7 @@ fn values(
 }
 
 /// The files in the folder that has been typed so far.
-fn files(typed: &str, document: &Document) -> Vec<Offer> {
+fn files(typed: &str, document: &OpenFile) -> Vec<Offer> {
     let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
     let names = FileSystem.names_in(&document.folder().join(folder));
     names

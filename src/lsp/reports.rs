@@ -7,7 +7,7 @@ use std::{
 
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, Range};
 
-use super::{document::Document, files::real_path, text::Text, uri};
+use super::{document::OpenFile, files::real_path, text::Text, uri};
 use crate::{
     Diagnostic, Severity, Span,
     syntax::{self, Value},
@@ -16,8 +16,8 @@ use crate::{
 /// Each file's reports, by its URI. An open file of fxrun's is listed even if it has none.
 type Reports = BTreeMap<String, Vec<lsp_types::Diagnostic>>;
 
-pub fn check(documents: &mut BTreeMap<PathBuf, Document>) -> Reports {
-    let checked: Vec<_> = documents.values_mut().map(Document::check).collect();
+pub fn check(documents: &mut BTreeMap<PathBuf, OpenFile>) -> Reports {
+    let checked: Vec<_> = documents.values_mut().map(OpenFile::check).collect();
     let mut reports = Reports::new();
     for (document, found) in documents.values().zip(checked) {
         let Some(found) = found else { continue };
@@ -39,8 +39,8 @@ pub fn check(documents: &mut BTreeMap<PathBuf, Document>) -> Reports {
 /// What is wrong in another file shows there, and also where the document names that file.
 fn placed(
     found: &Diagnostic,
-    document: &Document,
-    open: &BTreeMap<PathBuf, Document>,
+    document: &OpenFile,
+    open: &BTreeMap<PathBuf, OpenFile>,
 ) -> Vec<(String, lsp_types::Diagnostic)> {
     let own_uri = document.uri.to_string();
     let top = || first_line(&document.tree().name_span(), &document.text);
@@ -102,7 +102,7 @@ fn first_line(span: &Span, text: &Text) -> Range {
 }
 
 /// `None` for a text that is no file, such as a built-in default.
-fn location(span: &Span, open: &BTreeMap<PathBuf, Document>) -> Option<Location> {
+fn location(span: &Span, open: &BTreeMap<PathBuf, OpenFile>) -> Option<Location> {
     let path = real_path(&span.source.path);
     if let Some(document) = open
         .values()
@@ -124,7 +124,7 @@ fn location(span: &Span, open: &BTreeMap<PathBuf, Document>) -> Option<Location>
 fn mention_of(
     wanted: &Path,
     value: &Value,
-    document: &Document,
+    document: &OpenFile,
     searched: &mut HashSet<PathBuf>,
 ) -> Option<Span> {
     let Some(written) = value.text() else {

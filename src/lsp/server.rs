@@ -21,7 +21,7 @@ use lsp_types::{
 };
 use serde::de::DeserializeOwned;
 
-use super::{colors, complete, document::Document, files::Files, hover, reports, uri};
+use super::{colors, complete, document::OpenFile, files::Files, hover, reports, uri};
 
 /// A check waits for such a pause in the typing, so that completion never queues behind one.
 const TYPING_PAUSE: Duration = Duration::from_millis(30);
@@ -58,9 +58,9 @@ pub fn introduction() -> InitializeResult {
 }
 
 #[derive(Default)]
-pub struct Server {
+pub struct LanguageServer {
     /// By path, since one file's URI has many spellings.
-    documents: BTreeMap<PathBuf, Document>,
+    documents: BTreeMap<PathBuf, OpenFile>,
     files: Arc<Files>,
     /// Whether a document has changed since the last check.
     is_stale: bool,
@@ -68,7 +68,7 @@ pub struct Server {
     reported: BTreeSet<String>,
 }
 
-impl Server {
+impl LanguageServer {
     /// How long to wait for a message before [`Self::check_if_stale`].
     pub fn pause(&self) -> Duration {
         if self.is_stale {
@@ -100,7 +100,7 @@ impl Server {
                 let opened = params_of::<DidOpenTextDocument>(news)?.text_document;
                 self.documents.insert(
                     uri::to_path(&opened.uri),
-                    Document::new(opened, &self.files),
+                    OpenFile::new(opened, &self.files),
                 );
             }
             DidChangeTextDocument::METHOD => {
@@ -187,11 +187,11 @@ impl Server {
         }
     }
 
-    fn document(&self, uri: &Uri) -> Option<&Document> {
+    fn document(&self, uri: &Uri) -> Option<&OpenFile> {
         self.documents.get(&uri::to_path(uri))
     }
 
-    fn scene(&self, uri: &Uri) -> Option<&Document> {
+    fn scene(&self, uri: &Uri) -> Option<&OpenFile> {
         self.document(uri).filter(|document| document.is_scene())
     }
 }

@@ -5,16 +5,14 @@ use glam::{Vec3, Vec4};
 use super::{
     job::EmitterContext,
     layout::{Job, Tables},
+    values::own_forces,
 };
 use crate::{
-    effect::wgsl,
     limits,
-    scene::{Emitter, FieldKind, ForceField, NodeKind, ParticleSpace, footprint::FORCE_LANES},
-    value::Clock,
+    scene::{Emitter, FieldKind, ForceField, NodeKind, ParticleSpace, footprint::FORCE_VEC4S},
+    value::mean_scale,
     world::{Moment, World},
 };
-
-const NOISE_PERIOD: f64 = wgsl::NOISE_PERIOD as f64;
 
 #[derive(Clone, Copy)]
 pub struct ActingField<'a> {
@@ -57,60 +55,17 @@ pub fn fields_on<'a>(
     fields
 }
 
-/// The emitter's own three lanes, for the step that begins at `clock`.
-pub fn own(emitter: &Emitter, clock: Clock, step_seconds: f64) -> [Vec4; 3] {
-    // What an animation does is known ahead, so gravity is read in the middle of the step.
-    let noise = emitter.noise();
-    let middle = clock.at(clock.time + step_seconds / 2.0);
-    let stirring = noise.map_or([0.0; 2], |noise| {
-        [noise.strength.at(clock), noise.frequency.at(clock)]
-    });
-    let scrolling = noise
-        .map(|noise| noise.scroll_speed)
-        .filter(|&speed| speed != 0.0)
-        .map_or(Vec4::ZERO, |speed| {
-            let scroll = |time: f64| {
-                ((time * speed + NOISE_PERIOD / 2.0).rem_euclid(NOISE_PERIOD) - NOISE_PERIOD / 2.0)
-                    as f32
-            };
-            let length = clock.loop_seconds;
-            let time = clock.wrapped();
-            Vec4::new(
-                scroll(time),
-                scroll(time - length.unwrap_or(0.0)),
-                length.map_or(0.0, |length| (time / length) as f32),
-                0.0,
-            )
-        });
-    [
-        emitter
-            .gravity
-            .xyz(middle)
-            .extend(emitter.damping.at(middle)),
-        Vec4::new(
-            stirring[0],
-            stirring[1],
-            emitter
-                .floor
-                .as_ref()
-                .map_or(0.0, |floor| floor.y.at(clock)),
-            0.0,
-        ),
-        scrolling,
-    ]
-}
-
 impl ActingField<'_> {
     fn varies(&self, world: &World) -> bool {
         let instance = &world.instances[self.index];
         let field = self.field;
         let is_cued = instance.is_transient
-            || instance.timeline.is_some()
+            || instance.track.is_some()
             || instance.run.is_some_and(|run| run.until.is_finite());
         is_cued || instance.moves || field.varies()
     }
 
-    fn lanes(&self, world: &World, moment: Moment) -> [Vec4; 3] {
+    fn forces_at(&self, world: &World, moment: Moment) -> [Vec4; 3] {
         let instance = &world.instances[self.index];
         let field = self.field;
         // A field that has always been there also acts on prewarmed particles.
@@ -119,22 +74,22 @@ impl ActingField<'_> {
         }
         let clock = instance.clock_at(moment);
         let pose = world.pose_at(self.index, moment);
-        let scale = (pose.matrix3.x_axis.length() + pose.matrix3.y_axis.length()) / 2.0;
+        let scale = mean_scale(&pose);
         let axis = if field.kind == FieldKind::Vortex {
             Vec3::Z
         } else {
             field.direction.xyz(clock)
         };
         let faded = instance
-            .timeline
-            .map_or(1.0, |timeline| timeline.faded(1.0, moment.real));
+            .track
+            .map_or(1.0, |track| track.faded(1.0, moment.real));
         [
             pose.translation.extend(field.strength.at(clock) * faded),
             pose.transform_vector3(axis)
                 .normalize_or_zero()
                 .extend(field.radius.at(clock) * scale),
             Vec4::new(
-                field.kind as u8 as f32,
+                f32::from(field.kind as u8),
                 f32::from(field.falloff),
                 field.kill_radius.at(clock) * scale,
                 0.0,
@@ -161,9 +116,9 @@ pub fn write(
         ..
     } = context;
     let varies = profile.forces_vary || fields.iter().any(|field| field.varies(world));
-    job.forces = tables.next_lane();
+    job.forces = tables.next_vec4();
     job.fields = fields.len() as u32;
-    job.forces_stride = FORCE_LANES * (1 + job.fields);
+    job.forces_stride = FORCE_VEC4S * (1 + job.fields);
     job.forces_last = if varies { steps as u32 } else { 0 };
     for ago in 0..=i64::from(job.forces_last) {
         let moment = if varies {
@@ -172,13 +127,13 @@ pub fn write(
             world.now
         };
         tables.push(if profile.forces_vary {
-            own(emitter, instance.clock_at(moment), grid.step_seconds)
+            own_forces(emitter, instance.clock_at(moment), grid.step_seconds)
         } else {
             values.forces
         });
-        fields
-            .iter()
-            .for_each(|field| _ = tables.push(field.lanes(world, moment)));
+        for field in fields {
+            tables.push(field.forces_at(world, moment));
+        }
         if tables.is_over_limit() {
             return;
         }

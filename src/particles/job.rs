@@ -1,29 +1,31 @@
-//! An emitter's fields as its job and its births hold them.
+//! Writes a stream's job, with the births and the poses that it refers to.
 
-use glam::{Affine3A, Mat4, UVec2, Vec2, Vec4};
+use glam::{Affine3A, Mat4, UVec2};
 
 use super::{
-    births::{Births, Grid},
-    forces,
+    births::Births,
+    grid::Grid,
     layout::{self, Birth, BirthSpan, Job, Tables},
     profile::Profile,
     reach::MotionBounds,
+    route::PathSegment,
+    values::{EmitterValues, birth},
 };
 use crate::{
-    scene::{BuiltIn, Emitter, Filter, Node, ParticleSpace, ParticleTexture, Scene},
-    value::{Clock, Lanes, QuadKind, hash, quad_bits},
-    world::{Instance, Lens, World},
+    scene::{Emitter, ParticleSpace},
+    value::{hash, mean_scale},
+    world::{Instance, Lens, Moment, World},
 };
 
-/// An emitter's fields at one instant, as the shaders take them.
-pub struct EmitterValues {
-    /// With the places of its lists counted from the first of `lists`.
-    job: Job,
-    lists: Vec<Vec4>,
-    birth: Birth,
-    pub forces: [Vec4; 3],
-    pub kind: QuadKind,
-}
+/// Sets the noise's seed apart from the emitter's other randomness.
+const NOISE_SALT: u64 = 2;
+/// A slower rate's spacing is cut to this, which still fits an `f32`'s products.
+const LONGEST_SPACING: f64 = 1e9;
+/// In steps. A burst's segment has no length.
+const SHORTEST_SEGMENT: f64 = 1e-9;
+/// A segment's last values are read this share of a step before its end, so that a key's `Step` on
+/// the grid is not smeared over the step before.
+const JUST_INSIDE: f64 = 1e-5;
 
 /// The emitter that is being written to the tables.
 pub struct EmitterContext<'a> {
@@ -36,193 +38,41 @@ pub struct EmitterContext<'a> {
     pub grid: &'a Grid,
 }
 
-fn birth(emitter: &Emitter, clock: Clock) -> Birth {
-    let pair = |a: &Lanes, b: &Lanes| Vec4::from((a.xy(clock), b.xy(clock)));
-    let start_color = emitter.start_color.at(clock);
-    let mut shape = Vec4::ZERO;
-    emitter
-        .shape
-        .dimensions()
-        .iter()
-        .enumerate()
-        .for_each(|(lane, size)| shape[lane] = size.at(clock));
-    Birth {
-        lifetime_and_speed: pair(&emitter.lifetime, &emitter.speed),
-        angle_and_turn: pair(
-            emitter.angle.as_ref().unwrap_or(&emitter.turn),
-            &emitter.turn,
-        ),
-        sizes: pair(
-            &emitter.start_size,
-            emitter.end_size.as_ref().unwrap_or(&emitter.start_size),
-        ),
-        rotation_and_spin: pair(&emitter.start_rotation, &emitter.angular_velocity),
-        start_color,
-        end_color: emitter
-            .end_color
-            .as_ref()
-            .map_or(start_color.with_w(0.0), |color| color.at(clock)),
-        shape,
-        aspect: emitter.aspect.at(clock),
-    }
-}
-
-/// The kind of quad that shows an emitter's particles.
-pub fn quad_kind(scene: &Scene, node: &Node, emitter: &Emitter) -> QuadKind {
-    let is_nearest = emitter.filter == Filter::Nearest || scene.settings.pixel_art;
-    if node.texture().is_some() && is_nearest {
-        return QuadKind::Picture;
-    }
-    match emitter.texture {
-        _ if node.picture().is_some() => QuadKind::Mipped,
-        ParticleTexture::BuiltIn(BuiltIn::Disc) => QuadKind::Disc,
-        ParticleTexture::BuiltIn(BuiltIn::Square) => QuadKind::Square,
-        ParticleTexture::BuiltIn(BuiltIn::Ring) => QuadKind::Ring,
-        ParticleTexture::BuiltIn(BuiltIn::Star) => QuadKind::Star,
-        _ => QuadKind::Soft,
-    }
-}
-
-impl EmitterValues {
-    pub fn new(instance: &Instance, emitter: &Emitter) -> Self {
-        let clock = instance.clock;
-        let kind = quad_kind(instance.scene, instance.node, emitter);
-        let picture = instance.node.picture();
-        let mut lists = Vec::new();
-        let mut list = |lanes: &mut dyn Iterator<Item = Vec4>, each: usize| {
-            let first = lists.len();
-            lists.extend(lanes);
-            UVec2::new(first as u32, ((lists.len() - first) / each) as u32)
-        };
-        let playback = instance
-            .node
-            .texture()
-            .and_then(|texture| texture.playback.as_ref());
-        let beginnings = playback.iter().flat_map(|playback| &playback.beginnings);
-        let columns = picture.map_or(1, |picture| picture.cells.x);
-        let floor = emitter
-            .floor
-            .as_ref()
-            .filter(|_| emitter.space == ParticleSpace::World);
-        let flags = [
-            (layout::AIMED, emitter.angle.is_some()),
-            (layout::HAS_FLOOR, floor.is_some()),
-            (
-                layout::SHEET_LOOPS,
-                playback.is_some_and(|playback| playback.looping),
-            ),
-            (layout::SOLID_NOISE, emitter.shape.is_solid()),
-        ];
-        let job = Job {
-            opacity: 1.0,
-            stretch: emitter.stretch.at(clock),
-            flags: flags
-                .iter()
-                .filter(|(_, set)| *set)
-                .map(|(flag, _)| flag)
-                .sum(),
-            shape: emitter.shape.shape_kind() as u32,
-            size_easing: emitter.size_easing as u32,
-            color_easing: emitter.color_easing as u32,
-            quad_bits: quad_bits(kind, emitter.blend, kind == QuadKind::Picture),
-            gradient: list(
-                &mut emitter
-                    .color_gradient
-                    .0
-                    .iter()
-                    .flat_map(|(place, color)| [Vec4::splat(*place), color.at(clock)]),
-                2,
-            ),
-            curve: list(
-                &mut emitter
-                    .size_curve
-                    .0
-                    .iter()
-                    .flat_map(|(place, factor)| [*place, factor.at(clock)].map(Vec4::splat)),
-                2,
-            ),
-            tints: list(&mut emitter.tints.iter().map(|tint| tint.at(clock)), 1),
-            beginnings: list(
-                &mut beginnings
-                    .enumerate()
-                    .flat_map(|(frame, &time)| [time as f32, frame as f32].map(Vec4::splat)),
-                2,
-            ),
-            sheet: playback.map_or(Vec4::new(1.0, 0.0, 1.0, 0.0), |playback| {
-                Vec4::new(
-                    columns as f32,
-                    playback.first_cell as f32,
-                    playback.frames as f32,
-                    playback.fps as f32,
-                )
-            }),
-            start_frames: playback.map_or(Vec2::ZERO, |playback| playback.start_frames.as_vec2()),
-            cell_offset: instance
-                .node
-                .texture()
-                .map_or(Vec2::ZERO, |texture| texture.offset),
-            cell_size: picture.map_or(Vec2::ONE, |picture| picture.cell_size().as_vec2()),
-            floor: floor.map_or_else(Default::default, |floor| {
-                [floor.bounce, floor.friction, floor.lifetime_loss].into()
-            }),
-            octaves: emitter.noise().map_or(0, |noise| noise.octaves),
-            trail_points: emitter.trail.as_ref().map_or(0, |trail| trail.points),
-            trail_width: emitter
-                .trail
-                .as_ref()
-                .map_or(0.0, |trail| trail.width.at(clock)),
-            trail_distance: emitter
-                .trail
-                .as_ref()
-                .map_or(0.0, |trail| trail.min_distance),
-            ring: UVec2::Y,
-            ..Job::default()
-        };
-        Self {
-            job,
-            lists,
-            birth: birth(emitter, clock),
-            forces: forces::own(emitter, clock, 0.0),
-            kind,
+impl EmitterContext<'_> {
+    fn birth_at(&self, moment: Moment) -> Birth {
+        if self.profile.births_vary {
+            birth(self.emitter, self.instance.clock_at(moment))
+        } else {
+            self.values.birth
         }
     }
 }
 
 /// Starts the emitter's job. `pose` takes its particles to the world.
-pub fn describe(
-    &EmitterContext {
-        instance,
-        values,
-        grid,
-        ..
-    }: &EmitterContext,
-    lens: &Lens,
-    pose: &Affine3A,
-    tables: &mut Tables,
-) -> Job {
-    let lists = UVec2::X * tables.push(values.lists.iter().copied());
-    let [x, y] = [pose.matrix3.x_axis, pose.matrix3.y_axis];
+pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mut Tables) -> Job {
+    let EmitterContext { values, grid, .. } = context;
+    let first_of_lists = UVec2::new(tables.push(values.lists.iter().copied()), 0);
+    let x_axis = pose.matrix3.x_axis;
+    let step = grid.since_the_start(grid.now);
     let own = &values.job;
-    Job {
+    let mut job = Job {
         pixel_from_particle: lens.pixel_from_world * Mat4::from(*pose),
-        size_scale: lens.scale * (x.length() + y.length()) / 2.0,
-        roll: lens.roll + x.y.atan2(x.x).to_degrees(),
-        now: (grid.now + grid.turned).rem_euclid(1 << layout::STEP_BITS) as u32,
+        size_scale: lens.scale * mean_scale(pose),
+        roll: lens.roll + x_axis.y.atan2(x_axis.x).to_degrees(),
+        now: step.rem_euclid(1 << layout::STEP_BITS) as u32,
         fraction: grid.fraction as f32,
         step_seconds: grid.step_seconds as f32,
-        flags: own.flags
-            | if lens.is_perspective {
-                layout::SOLID_NOISE
-            } else {
-                0
-            },
-        gradient: own.gradient + lists,
-        curve: own.curve + lists,
-        tints: own.tints + lists,
-        beginnings: own.beginnings + lists,
-        noise_seed: hash::mix(instance.clock.seed, 2) as u32,
+        gradient: own.gradient + first_of_lists,
+        curve: own.curve + first_of_lists,
+        tints: own.tints + first_of_lists,
+        beginnings: own.beginnings + first_of_lists,
+        noise_seed: hash::mix(context.instance.clock.seed, NOISE_SALT) as u32,
         ..*own
+    };
+    if lens.is_perspective {
+        job.flags |= layout::SOLID_NOISE;
     }
+    job
 }
 
 /// Writes a stream's own births. `Local` ones are born about the origin. Returns where they happen.
@@ -232,72 +82,69 @@ pub fn write_spans(
     job: &mut Job,
     tables: &mut Tables,
 ) -> MotionBounds {
-    let &EmitterContext {
-        instance,
-        emitter,
-        profile,
-        values,
-        grid,
-        ..
-    } = context;
-    let is_local = emitter.space == ParticleSpace::Local;
-    let mut reach = MotionBounds::NONE;
+    let is_local = context.emitter.space == ParticleSpace::Local;
+    let leaves_a_path = !is_local && context.instance.moves;
     let still_pose = if is_local {
         Affine3A::IDENTITY
     } else {
-        instance.pose
+        context.instance.pose
     };
-    let still = (tables.push_pose(&still_pose), tables.births.len() as u32);
-    tables.push_pose(&still_pose);
-    tables.births.push(values.birth);
-    reach.include(&still_pose);
+    // Poses come in pairs, which a birth lies between.
+    let still_poses = tables.push_poses(&[still_pose; 2]);
+    let still_birth = tables.births.len() as u32;
+    tables.births.push(context.values.birth);
+    let mut bounds = MotionBounds::NONE;
+    bounds.include(&still_pose);
+
     job.first_span = tables.spans.len() as u32;
     job.spans = births.len() as u32;
-    for births in births {
-        let number = births.numbers.start;
-        let anchor = births.anchor;
-        let ago = (grid.now - births.step) as i32;
-        let offset = births.offset as f32;
-        let spacing = births.spacing.min(1e9) as f32;
+    for run in births {
         let mut span = BirthSpan {
             first: job.count,
-            seed: births.seed,
-            number,
-            anchor,
-            ago,
-            offset,
-            spacing,
-            pose: still.0,
-            birth: still.1,
+            seed: run.seed,
+            number: run.numbers.start,
+            anchor: run.anchor,
+            ago: (context.grid.now - run.step) as i32,
+            offset: run.offset as f32,
+            spacing: run.spacing.min(LONGEST_SPACING) as f32,
+            pose: still_poses,
+            birth: still_birth,
             ..BirthSpan::default()
         };
-        if let Some(segment) = &births.segment {
-            let [begin, end] = segment.fractions;
-            [span.share, span.share_spacing] = [births.offset - begin, births.spacing]
-                .map(|steps| (steps / (end - begin).max(1e-9)).min(1e9) as f32);
-            if !is_local && instance.moves {
-                span.pose = tables.push_pose(&segment.poses[0]);
-                tables.push_pose(&segment.poses[1]);
-                segment.poses.iter().for_each(|pose| reach.include(pose));
-            }
-            if profile.births_vary {
-                span.birth = tables.births.len() as u32;
-                span.next_birth = 1;
-                // Just inside its ends, so that a key's `Step` on the grid is not smeared over the
-                // step before.
-                let inside = [begin, (end - 1e-5).max(begin)];
-                tables.births.extend(inside.map(|fraction| {
-                    birth(
-                        emitter,
-                        instance.clock_at(grid.moment(births.step, fraction)),
-                    )
-                }));
+        if let Some(segment) = &run.segment {
+            place_on_segment(context, run, segment, &mut span, tables);
+            if leaves_a_path {
+                span.pose = tables.push_poses(&segment.poses);
+                segment.poses.iter().for_each(|pose| bounds.include(pose));
             }
         }
-        job.count += births.numbers.len() as u32;
+        job.count += run.numbers.len() as u32;
         tables.spans.push(span);
     }
-    reach
+    bounds
+}
+
+/// Says how far along the segment each birth lies, and writes the values at its two ends.
+fn place_on_segment(
+    context: &EmitterContext,
+    run: &Births,
+    segment: &PathSegment,
+    span: &mut BirthSpan,
+    tables: &mut Tables,
+) {
+    let [begin, end] = segment.fractions;
+    let length = (end - begin).max(SHORTEST_SEGMENT);
+    let as_share = |steps: f64| (steps / length).min(LONGEST_SPACING) as f32;
+    span.share = as_share(run.offset - begin);
+    span.share_spacing = as_share(run.spacing);
+    if context.profile.births_vary {
+        span.birth = tables.births.len() as u32;
+        span.next_birth = 1;
+        for fraction in [begin, (end - JUST_INSIDE).max(begin)] {
+            let moment = context.grid.moment(run.step, fraction);
+            tables.births.push(context.birth_at(moment));
+        }
+    }
 }
 
 /// Writes the emitter's pose and values at the end of each of the last `steps` steps, newest first.
@@ -307,29 +154,17 @@ pub fn write_samples(
     job: &mut Job,
     tables: &mut Tables,
 ) -> MotionBounds {
-    let &EmitterContext {
-        world,
-        index,
-        instance,
-        emitter,
-        profile,
-        values,
-        grid,
-    } = context;
-    let mut reach = MotionBounds::NONE;
-    job.poses = tables.next_lane();
+    let grid = context.grid;
+    let mut bounds = MotionBounds::NONE;
+    job.poses = tables.next_vec4();
     job.births = tables.births.len() as u32;
     job.samples_last = steps as u32;
     for ago in 0..=steps + 1 {
         let moment = grid.moment(grid.now - ago + 1, 0.0);
-        let pose = world.pose_at(index, moment);
-        reach.include(&pose);
-        tables.push_pose(&pose);
-        tables.births.push(if profile.births_vary {
-            birth(emitter, instance.clock_at(moment))
-        } else {
-            values.birth
-        });
+        let pose = context.world.pose_at(context.index, moment);
+        bounds.include(&pose);
+        tables.push_poses(&[pose]);
+        tables.births.push(context.birth_at(moment));
     }
-    reach
+    bounds
 }

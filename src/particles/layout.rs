@@ -1,15 +1,15 @@
 //! What the particle shaders are told of a frame, and what they keep.
 //!
 //! Time is counted in steps of a fixed grid, as "steps ago" from the step that holds the frame.
-//! Values of any other shape lie in one table of *lanes*, each a `vec4`. A list in that table is
-//! given by its first lane and its count of entries.
+//! Values of any other shape lie in one table of `vec4`s. A list there is given by the index of its
+//! first `vec4` and its count of entries.
 
 use glam::{Affine3A, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use crate::{
     scene::{
         FieldKind, ShapeKind, Trigger,
-        footprint::{self, FORCE_LANES, MOTION_LANES, POSE_LANES},
+        footprint::{self, FORCE_VEC4S, MOTION_VEC4S, POSE_VEC4S},
     },
     value::{Easing, wgsl_constants, wgsl_struct},
 };
@@ -39,15 +39,15 @@ wgsl_struct! {
         pub step_seconds: f32,
         /// How many steps ago the stored states stand.
         pub stored_ago: i32,
-        /// The first lane of the forces, which have an entry for each step, newest first.
+        /// The first `vec4` of the forces, which have an entry for each step, newest first.
         pub forces: u32,
-        /// The lanes in each such entry.
+        /// The `vec4`s in each such entry.
         pub forces_stride: u32,
         /// The last entry, which also stands for all older steps.
         pub forces_last: u32,
         /// The force fields in each entry.
         pub fields: u32,
-        /// Where no span has them: the first lane of a pose for each step, newest first.
+        /// Where no span has them: the first `vec4` of a pose for each step, newest first.
         pub poses: u32,
         /// Likewise the first of a birth for each step.
         pub births: u32,
@@ -68,7 +68,7 @@ wgsl_struct! {
         pub curve: UVec2,
         /// A list of colours.
         pub tints: UVec2,
-        /// A list of sub-emitters, each one lane: its first event, its [`Trigger`], its chance and
+        /// A list of sub-emitters, each one `vec4`: its first event, its [`Trigger`], its chance and
         /// its seed.
         pub subs: UVec2,
         /// The sheet's columns, its first cell, the cells played, and frames a second.
@@ -130,7 +130,7 @@ wgsl_struct! {
         /// Likewise the share of the way from this pose and birth to the ones after them.
         pub share: f32,
         pub share_spacing: f32,
-        /// The first lane of the emitter's pose.
+        /// The first `vec4` of the emitter's pose.
         pub pose: u32,
         pub birth: u32,
         /// 1 if the birth has one after it to blend to.
@@ -179,9 +179,9 @@ const _: () = {
 wgsl_struct! {
     /// Deals a dispatch's threads to slices of streams.
     ///
-    /// A slice is two lanes: its first thread, its job, its first particle and its first state;
+    /// A slice is two `vec4`s: its first thread, its job, its first particle and its first state;
     /// then its first quad.
-    pub struct Dispatch {
+    pub struct ParticleDispatch {
         pub first_slice: u32,
         pub slices: u32,
         pub threads: u32,
@@ -203,7 +203,7 @@ pub fn shared_wgsl() -> String {
         BirthSpan::LAYOUT,
         Birth::LAYOUT,
         Event::LAYOUT,
-        Dispatch::LAYOUT,
+        ParticleDispatch::LAYOUT,
     ]
     .map(|layout| layout.wgsl());
     let constants = wgsl_constants![
@@ -215,9 +215,9 @@ pub fn shared_wgsl() -> String {
         STEP_BITS,
         GROUP_THREADS,
         ROW_THREADS,
-        POSE_LANES,
-        FORCE_LANES,
-        MOTION_LANES,
+        POSE_VEC4S,
+        FORCE_VEC4S,
+        MOTION_VEC4S,
         SHAPE_CONE = ShapeKind::Cone as u32,
         SHAPE_RECT = ShapeKind::Rect as u32,
         SHAPE_SPHERE = ShapeKind::Sphere as u32,
@@ -273,7 +273,7 @@ pub struct Tables {
     pub jobs: Vec<Job>,
     pub spans: Vec<BirthSpan>,
     pub births: Vec<Birth>,
-    pub lanes: Vec<UVec4>,
+    pub vec4s: Vec<UVec4>,
 }
 
 impl Tables {
@@ -282,23 +282,28 @@ impl Tables {
         self.jobs.reserve(emitters);
         self.spans.reserve(4 * emitters);
         self.births.reserve(emitters);
-        self.lanes.reserve(12 * emitters);
+        self.vec4s.reserve(12 * emitters);
     }
 
-    pub fn next_lane(&self) -> u32 {
-        self.lanes.len() as u32
+    pub fn next_vec4(&self) -> u32 {
+        self.vec4s.len() as u32
     }
 
-    /// Appends lanes, and returns where they start.
-    pub fn push(&mut self, lanes: impl IntoIterator<Item = Vec4>) -> u32 {
-        let first = self.next_lane();
-        self.lanes
-            .extend(lanes.into_iter().map(bytemuck::cast::<Vec4, UVec4>));
+    /// Appends `vec4`s, and returns where they start.
+    pub fn push(&mut self, vec4s: impl IntoIterator<Item = Vec4>) -> u32 {
+        let first = self.next_vec4();
+        self.vec4s
+            .extend(vec4s.into_iter().map(bytemuck::cast::<Vec4, UVec4>));
         first
     }
 
-    pub fn push_pose(&mut self, pose: &Affine3A) -> u32 {
-        self.push([0, 1, 2].map(|row| pose.matrix3.row(row).extend(pose.translation[row])))
+    /// Appends the rows of each pose, and returns where they start.
+    pub fn push_poses(&mut self, poses: &[Affine3A]) -> u32 {
+        let first = self.next_vec4();
+        for pose in poses {
+            self.push([0, 1, 2].map(|row| pose.matrix3.row(row).extend(pose.translation[row])));
+        }
+        first
     }
 
     fn sizes(&self) -> [u64; 4] {
@@ -306,7 +311,7 @@ impl Tables {
             size_of_val(&self.jobs[..]),
             size_of_val(&self.spans[..]),
             size_of_val(&self.births[..]),
-            size_of_val(&self.lanes[..]),
+            size_of_val(&self.vec4s[..]),
         ]
         .map(|bytes| bytes as u64)
     }

@@ -14,8 +14,8 @@ pub fn possible_features(
         emitter.space == ParticleSpace::World && fields.iter().any(|field| field.names(&node.path));
     let least = Features {
         stepped: emitter.needs_steps(),
-        linked: !node.fires.is_empty(),
-        moving: emitter.births_vary() && !node.is_fired,
+        linked: !node.links.fires.is_empty(),
+        moving: emitter.births_vary() && !node.links.is_fired,
         solid: emitter.shape.is_solid() || is_perspective,
         noisy: emitter.noise().is_some(),
         styled: emitter.is_styled(),
@@ -40,7 +40,7 @@ pub fn possible_features(
         });
     }
     // A sub-emitter may also play by itself.
-    if node.is_fired {
+    if node.links.is_fired {
         may_become(|features| Features {
             linked: true,
             ..features

@@ -8,14 +8,14 @@ use std::ops::Range;
 use range_alloc::RangeAllocator;
 use rustc_hash::FxHashMap;
 
-use super::births::Births;
+use super::births::{self, Births};
 use crate::{
     limits,
-    scene::footprint::{EVENT_BYTES, LANE_BYTES},
+    scene::footprint::{EVENT_BYTES, VEC4_BYTES},
 };
 
 /// The `vec4f`s in one binding under wgpu's default limits.
-pub const PAGE_LANES: u32 = (limits::BINDING_BYTES / LANE_BYTES) as u32;
+pub const PAGE_VEC4S: u32 = (limits::BINDING_BYTES / VEC4_BYTES) as u32;
 
 /// What a simulation is run for. The two stand at different times, so each keeps its own states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub enum Timeline {
 #[derive(Clone, Copy, Hash)]
 pub struct MemberSize {
     pub particles: u32,
-    /// Lanes for each particle's state; 0 if it is not stepped.
+    /// The `vec4`s of each particle's state; 0 if it is not stepped.
     pub stride: u32,
     pub subs: u32,
 }
@@ -36,7 +36,7 @@ pub struct MemberSize {
 impl MemberSize {
     /// Its bytes in a ring with this many slots.
     pub fn bytes(self, slots: u64) -> u64 {
-        let each = u64::from(self.stride) * LANE_BYTES + u64::from(self.subs) * EVENT_BYTES;
+        let each = u64::from(self.stride) * VEC4_BYTES + u64::from(self.subs) * EVENT_BYTES;
         slots
             .saturating_mul(self.particles.into())
             .saturating_mul(each)
@@ -46,7 +46,7 @@ impl MemberSize {
 /// A member's share of the memory.
 #[derive(Clone, Default)]
 pub struct Allocation {
-    /// The page and the lanes of each block of its ring.
+    /// The page and the `vec4`s of each block of its ring.
     pub blocks: Vec<(usize, Range<u32>)>,
     pub events: Range<u32>,
 }
@@ -58,12 +58,15 @@ pub struct GroupKey {
     pub timeline: Timeline,
 }
 
-/// An emitter's run with all the sub-emitters that descend from it.
+/// The rings of one emitter group.
 #[derive(Default)]
-pub struct EmitterGroup {
+pub struct GroupStates {
     signature: u64,
-    pub size: u32,
+    /// In the root's ring. Each other member has so many for each particle of the root's.
+    pub slots: u32,
+    /// The slot of the oldest birth.
     pub head: u32,
+    /// By member.
     pub allocations: Vec<Allocation>,
     /// The step that its states stand at, and the births that they belong to.
     step: i64,
@@ -71,8 +74,35 @@ pub struct EmitterGroup {
     is_used: bool,
 }
 
+impl GroupStates {
+    /// How many of the births that it holds came before this one, if it holds that.
+    fn position_of(&self, oldest: &Births) -> Option<u32> {
+        let number = oldest.numbers.start;
+        let mut earlier = 0;
+        for (group, numbers) in &self.births {
+            if *group == oldest.group && numbers.contains(&number) {
+                return Some(earlier + number - numbers.start);
+            }
+            earlier += numbers.len() as u32;
+        }
+        None
+    }
+}
+
+/// What a frame asks for on behalf of a group.
+pub struct StateRequest<'a> {
+    pub key: GroupKey,
+    /// A hash of all that its states depend on, but for the time.
+    pub signature: u64,
+    pub sizes: &'a [MemberSize],
+    /// For the root's ring, if that has to be made.
+    pub slots: u32,
+    pub births: &'a [Births],
+    pub step: i64,
+}
+
 pub struct StatePool {
-    groups: FxHashMap<GroupKey, EmitterGroup>,
+    groups: FxHashMap<GroupKey, GroupStates>,
     pages: Vec<RangeAllocator<u32>>,
     events: RangeAllocator<u32>,
 }
@@ -90,100 +120,86 @@ impl Default for StatePool {
 impl StatePool {
     /// Finds or makes a group's rings, and turns them to this frame's births. Returns how many
     /// steps ago its states stand, or `None` in their place if they are worth nothing.
-    pub fn claim(
-        &mut self,
-        key: GroupKey,
-        signature: u64,
-        needs: &[MemberSize],
-        size: u32,
-        births: &[Births],
-        step: i64,
-    ) -> Option<(&EmitterGroup, Option<i64>)> {
-        let mut group = self.groups.remove(&key).unwrap_or_default();
-        let count = super::births::count(births) as u32;
-        if group.signature != signature || group.size < count {
+    pub fn claim(&mut self, claim: StateRequest) -> Option<(&GroupStates, Option<i64>)> {
+        let mut group = self.groups.remove(&claim.key).unwrap_or_default();
+        let count = births::count(claim.births) as u32;
+        if group.signature != claim.signature || group.slots < count {
             self.free(&group);
-            group = EmitterGroup {
-                signature,
-                size: size.max(count).max(1),
-                ..EmitterGroup::default()
-            };
-            for need in needs {
-                let Some(share) = self.allocate(*need, group.size) else {
-                    self.free(&group);
-                    return None;
-                };
-                group.allocations.push(share);
-            }
+            group = self.allocate_group(&claim, claim.slots.max(count).max(1))?;
         }
-        let mut skipped = 0;
-        let found = births
-            .first()
-            .filter(|_| step >= group.step)
-            .and_then(|oldest| {
-                group.births.iter().find_map(|(group, numbers)| {
-                    let holds = *group == oldest.group && numbers.contains(&oldest.numbers.start);
-                    skipped += if holds {
-                        oldest.numbers.start
-                    } else {
-                        numbers.end
-                    } - numbers.start;
-                    holds.then_some(skipped)
-                })
-            });
-        let stored_ago = found.map(|_| step - group.step);
-        group.head = found.map_or(0, |skipped| (group.head + skipped) % group.size);
+        let goes_forward = claim.step >= group.step;
+        let oldest = claim.births.first().filter(|_| goes_forward);
+        let died = oldest.and_then(|oldest| group.position_of(oldest));
+        let stored_ago = died.map(|_| claim.step - group.step);
+        group.head = died.map_or(0, |died| (group.head + died) % group.slots);
         group.births.clear();
-        group.births.extend(
-            births
-                .iter()
-                .map(|births| (births.group, births.numbers.clone())),
-        );
-        group.step = step;
+        for run in claim.births {
+            group.births.push((run.group, run.numbers.clone()));
+        }
+        group.step = claim.step;
         group.is_used = true;
-        Some((self.groups.entry(key).or_insert(group), stored_ago))
+        Some((self.groups.entry(claim.key).or_insert(group), stored_ago))
     }
 
-    fn allocate(&mut self, need: MemberSize, size: u32) -> Option<Allocation> {
-        let particles = size
-            .checked_mul(need.particles)
-            .filter(|&particles| u64::from(particles) <= 2 * limits::PARTICLES)?;
-        let mut share = Allocation::default();
-        if need.subs > 0 && particles > 0 {
-            share.events = self
-                .events
-                .allocate_range(particles.checked_mul(need.subs)?)
-                .ok()?;
+    fn allocate_group(&mut self, claim: &StateRequest, slots: u32) -> Option<GroupStates> {
+        let mut group = GroupStates {
+            signature: claim.signature,
+            slots,
+            ..GroupStates::default()
+        };
+        for &size in claim.sizes {
+            let Some(allocation) = self.allocate_member(size, slots) else {
+                self.free(&group);
+                return None;
+            };
+            group.allocations.push(allocation);
         }
-        let mut left = if need.stride > 0 { particles } else { 0 };
+        Some(group)
+    }
+
+    fn allocate_member(&mut self, size: MemberSize, slots: u32) -> Option<Allocation> {
+        let particles = slots.checked_mul(size.particles)?;
+        // A ring that grows by doubling may have twice the slots that it needs.
+        if u64::from(particles) > 2 * limits::PARTICLES {
+            return None;
+        }
+        let mut allocation = Allocation::default();
+        let events = particles.checked_mul(size.subs)?;
+        if events > 0 {
+            allocation.events = self.events.allocate_range(events).ok()?;
+        }
+        let mut left = if size.stride > 0 { particles } else { 0 };
         while left > 0 {
-            let slots = left.min(PAGE_LANES / need.stride);
-            let mut fitting = self
-                .pages
-                .iter_mut()
-                .enumerate()
-                .filter_map(|(page, free)| {
-                    Some((page, free.allocate_range(slots * need.stride).ok()?))
-                });
-            match fitting.next() {
-                Some(block) => {
-                    share.blocks.push(block);
-                    left -= slots;
-                }
-                None => self.pages.push(RangeAllocator::new(0..PAGE_LANES)),
-            }
+            let in_block = left.min(PAGE_VEC4S / size.stride);
+            allocation
+                .blocks
+                .push(self.allocate_block(in_block * size.stride));
+            left -= in_block;
         }
-        Some(share)
+        Some(allocation)
     }
 
-    fn free(&mut self, group: &EmitterGroup) {
-        for share in &group.allocations {
-            share
-                .blocks
-                .iter()
-                .for_each(|(page, lanes)| self.pages[*page].free_range(lanes.clone()));
-            if !share.events.is_empty() {
-                self.events.free_range(share.events.clone());
+    /// In the first page that has room, which may be a new one.
+    fn allocate_block(&mut self, length: u32) -> (usize, Range<u32>) {
+        let mut page = 0;
+        loop {
+            if page == self.pages.len() {
+                self.pages.push(RangeAllocator::new(0..PAGE_VEC4S));
+            }
+            if let Ok(block) = self.pages[page].allocate_range(length) {
+                return (page, block);
+            }
+            page += 1;
+        }
+    }
+
+    fn free(&mut self, group: &GroupStates) {
+        for allocation in &group.allocations {
+            for (page, block) in &allocation.blocks {
+                self.pages[*page].free_range(block.clone());
+            }
+            if !allocation.events.is_empty() {
+                self.events.free_range(allocation.events.clone());
             }
         }
     }
@@ -199,7 +215,7 @@ impl StatePool {
     }
 
     /// How far each page is in use.
-    pub fn lanes_in_use(&self) -> impl Iterator<Item = u32> {
+    pub fn vec4s_in_use(&self) -> impl Iterator<Item = u32> {
         self.pages.iter().map(end_of_use)
     }
 
@@ -211,4 +227,137 @@ impl StatePool {
 fn end_of_use(allocator: &RangeAllocator<u32>) -> u32 {
     let last = allocator.allocated_ranges().last();
     last.map_or(0, |range| range.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STEPPED: MemberSize = MemberSize {
+        particles: 1,
+        stride: 2,
+        subs: 0,
+    };
+
+    struct Ask {
+        seed: u64,
+        signature: u64,
+        size: MemberSize,
+        slots: u32,
+        numbers: Range<u32>,
+        step: i64,
+    }
+
+    const ASK: Ask = Ask {
+        seed: 1,
+        signature: 1,
+        size: STEPPED,
+        slots: 10,
+        numbers: 0..8,
+        step: 100,
+    };
+
+    /// The ring's head, and how many steps ago its states stand.
+    fn claim(pool: &mut StatePool, ask: Ask) -> Option<(u32, Option<i64>)> {
+        let births = Births {
+            group: 7,
+            seed: 0,
+            numbers: ask.numbers,
+            anchor: 0,
+            step: 0,
+            offset: 0.0,
+            spacing: 1.0,
+            segment: None,
+        };
+        let (group, ago) = pool.claim(StateRequest {
+            key: GroupKey {
+                seed: ask.seed,
+                timeline: Timeline::Frame,
+            },
+            signature: ask.signature,
+            sizes: &[ask.size],
+            slots: ask.slots,
+            births: &[births],
+            step: ask.step,
+        })?;
+        Some((group.head, ago))
+    }
+
+    #[test]
+    fn a_particle_keeps_its_slot_while_the_ring_turns() {
+        let mut pool = StatePool::default();
+        assert_eq!(claim(&mut pool, ASK), Some((0, None)));
+        let later = |numbers, step| Ask {
+            numbers,
+            step,
+            ..ASK
+        };
+        assert_eq!(claim(&mut pool, later(6..14, 103)), Some((6, Some(3))));
+        assert_eq!(claim(&mut pool, later(13..20, 104)), Some((3, Some(1))));
+    }
+
+    #[test]
+    fn a_seek_an_edit_or_a_gap_makes_the_states_worthless() {
+        for (why, next) in [
+            ("a seek backward", Ask { step: 99, ..ASK }),
+            (
+                "an edit",
+                Ask {
+                    signature: 2,
+                    ..ASK
+                },
+            ),
+            (
+                "a gap",
+                Ask {
+                    numbers: 8..16,
+                    ..ASK
+                },
+            ),
+            (
+                "a ring that is too small",
+                Ask {
+                    numbers: 1..40,
+                    ..ASK
+                },
+            ),
+        ] {
+            let mut pool = StatePool::default();
+            claim(&mut pool, ASK);
+            assert_eq!(claim(&mut pool, next), Some((0, None)), "after {why}");
+        }
+    }
+
+    #[test]
+    fn a_large_ring_spans_pages_and_all_is_freed_once_it_is_unused() {
+        let mut pool = StatePool::default();
+        claim(
+            &mut pool,
+            Ask {
+                slots: PAGE_VEC4S,
+                ..ASK
+            },
+        );
+        claim(&mut pool, Ask { seed: 2, ..ASK });
+        let in_use = |pool: &StatePool| pool.vec4s_in_use().collect::<Vec<_>>();
+        assert_eq!(in_use(&pool), [PAGE_VEC4S, PAGE_VEC4S, 20]);
+
+        pool.evict_unused(|_| false);
+        assert_eq!(in_use(&pool), [PAGE_VEC4S, PAGE_VEC4S, 20]);
+        pool.evict_unused(|key| key.seed == 2);
+        assert_eq!(in_use(&pool), [0, 0, 20]);
+    }
+
+    #[test]
+    fn too_many_events_are_refused_and_leave_nothing_taken() {
+        let mut pool = StatePool::default();
+        let firing = Ask {
+            size: MemberSize { subs: 3, ..STEPPED },
+            slots: limits::SUB_EMITTER_EVENTS as u32,
+            ..ASK
+        };
+        assert_eq!(claim(&mut pool, firing), None);
+        assert_eq!(pool.events_in_use(), 0);
+        assert_eq!(pool.vec4s_in_use().sum::<u32>(), 0);
+    }
 }

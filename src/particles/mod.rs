@@ -1,20 +1,26 @@
 //! Particles without history: the CPU lists births and forces, and the GPU does the rest.
 
 mod births;
+mod bursts;
+mod flow;
 mod forces;
+mod grid;
 mod group;
 mod job;
 mod layout;
 mod listing;
+mod members;
 mod memory;
 mod passes;
 mod profile;
 mod reach;
 mod route;
+mod run;
+mod schedule;
 mod stream;
 mod streams;
+mod values;
 
-pub use job::quad_kind;
 pub use layout::{Features, Tables};
 pub use listing::{least_diameter, possible_features};
 pub use memory::Timeline;
@@ -24,3 +30,4 @@ pub use passes::{
 };
 pub use stream::Stream;
 pub use streams::{ParticleCache, streams, too_much_motion};
+pub use values::quad_kind;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{UVec3, UVec4};
 
 use super::{
-    layout::{Dispatch, Features, ROW_THREADS, Tables, shared_wgsl},
+    layout::{Features, ParticleDispatch, ROW_THREADS, Tables, shared_wgsl},
     memory::StatePool,
     stream::Stream,
 };
@@ -13,7 +13,7 @@ use crate::{
     effect::wgsl,
     graph::{Access, Bindings, BufferId, BufferKey, Graph, Pipeline, ShaderCode},
     linker::Linker,
-    scene::footprint::{EVENT_BYTES, LANE_BYTES},
+    scene::footprint::{EVENT_BYTES, VEC4_BYTES},
     value::{Quad, wgsl_constants},
 };
 
@@ -138,15 +138,15 @@ impl ParticlePass<'_> {
     }
 
     fn dispatch_alike(&self, graph: &mut Graph, tables: &mut Tables, slices: &[Slice]) {
-        let first_slice = tables.next_lane();
+        let first_slice = tables.next_vec4();
         let mut threads = 0;
         for slice in slices {
             let head = UVec4::new(threads, slice.job, slice.particles.start, slice.first_state);
-            tables.lanes.extend([head, UVec4::splat(slice.first_quad)]);
+            tables.vec4s.extend([head, UVec4::splat(slice.first_quad)]);
             threads += slice.particles.len() as u32;
         }
         let (from_ago, to_ago) = self.steps.unwrap_or_default();
-        let dispatch = graph.uniform(&Dispatch {
+        let dispatch = graph.uniform(&ParticleDispatch {
             first_slice,
             slices: slices.len() as u32,
             threads,
@@ -166,7 +166,7 @@ impl ParticlePass<'_> {
             .read("dispatch", dispatch)
             .with("states", states.into(), access)
             .with("events", events.into(), access);
-        for table in [JOBS, SPANS, BIRTHS, LANES] {
+        for table in [JOBS, SPANS, BIRTHS, VEC4S] {
             bindings = bindings.read(table, graph.buffer(table, 0));
         }
         let rows = UVec3::new(threads.min(ROW_THREADS), threads.div_ceil(ROW_THREADS), 1);
@@ -179,7 +179,7 @@ impl ParticlePass<'_> {
 const JOBS: &str = "jobs";
 const SPANS: &str = "spans";
 const BIRTHS: &str = "births";
-const LANES: &str = "lanes";
+const VEC4S: &str = "vec4s";
 const EVENTS: &str = "events";
 
 fn states_key(page: usize) -> BufferKey {
@@ -196,10 +196,10 @@ pub fn upload(graph: &mut Graph, tables: Tables, pool: &StatePool) {
         graph.upload(JOBS, tables.jobs);
         graph.upload(SPANS, tables.spans);
         graph.upload(BIRTHS, tables.births);
-        graph.upload(LANES, tables.lanes);
+        graph.upload(VEC4S, tables.vec4s);
     }
-    for (page, lanes) in pool.lanes_in_use().enumerate() {
-        graph.persistent_buffer(states_key(page), u64::from(lanes) * LANE_BYTES);
+    for (page, vec4s) in pool.vec4s_in_use().enumerate() {
+        graph.persistent_buffer(states_key(page), u64::from(vec4s) * VEC4_BYTES);
     }
     let events = pool.events_in_use();
     if events > 0 {

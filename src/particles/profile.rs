@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{job::EmitterValues, reach::Extremes};
+use super::{reach::Extremes, values::EmitterValues};
 use crate::{
     scene::Emitter,
     world::{Instance, World},

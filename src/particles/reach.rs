@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use crate::{
     scene::{Emitter, EmitterShape},
-    world::{Bounds, Lens},
+    world::{Bounds, Lens, Projected},
 };
 
 /// A box in the particles' own space.
@@ -81,9 +81,8 @@ impl Extremes {
             stirring: emitter
                 .noise()
                 .map_or(0.0, |noise| 1.2 * noise.strength.largest_magnitude()),
-            gravity: [0, 1].map(|end| {
-                Vec3::from([0, 1, 2].map(|axis| emitter.gravity.0.0[axis].bounds()[end]))
-            }),
+            gravity: [0, 1]
+                .map(|end| Vec3::from([0, 1, 2].map(|axis| emitter.gravity[axis].bounds()[end]))),
             floor: emitter
                 .floor
                 .as_ref()
@@ -184,7 +183,7 @@ impl MotionBounds {
                 self.max,
                 self.min,
             );
-            let (pixel, _, shrink) = lens.project(pose.transform_point3(point))?;
+            let Projected { pixel, shrink, .. } = lens.project(pose.transform_point3(point))?;
             Some(bounds.union(Bounds::around(
                 pixel,
                 Vec2::splat(0.71 * size * lens.scale * shrink + 2.5),

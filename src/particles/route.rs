@@ -6,7 +6,7 @@ use std::{cell::RefCell, collections::VecDeque, sync::Arc};
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
-use super::births::Grid;
+use super::grid::Grid;
 use crate::{
     value::hash,
     world::{World, jump_between},
@@ -18,8 +18,18 @@ pub struct PathSegment {
     pub poses: [Affine3A; 2],
 }
 
-/// A step's stretch, and the one after a teleport.
-type Stretches = (Arc<PathSegment>, Option<Arc<PathSegment>>);
+/// The way that the emitter takes in one step.
+#[derive(Clone)]
+pub struct StepPath {
+    first: Arc<PathSegment>,
+    after_a_teleport: Option<Arc<PathSegment>>,
+}
+
+impl StepPath {
+    pub fn segments(self) -> impl Iterator<Item = Arc<PathSegment>> {
+        [self.first].into_iter().chain(self.after_a_teleport)
+    }
+}
 
 #[derive(Default)]
 pub struct Route {
@@ -28,13 +38,13 @@ pub struct Route {
     now: i64,
     /// The most steps that it may remember.
     room: usize,
-    known: RefCell<Known>,
+    known: RefCell<KnownSteps>,
 }
 
 #[derive(Default)]
-struct Known {
+struct KnownSteps {
     /// By their numbers, in order. A step in which nothing was born may be missing.
-    steps: VecDeque<(i64, Stretches)>,
+    steps: VecDeque<(i64, StepPath)>,
     /// The oldest step that this frame has asked for.
     oldest: Option<i64>,
 }
@@ -50,7 +60,7 @@ impl Route {
     /// Starts a frame, keeping only what still holds.
     pub fn resumed(mut self, world: &World, index: usize, grid: &Grid, room: usize) -> Self {
         let instance = &world.instances[index];
-        let now = grid.now + grid.turned;
+        let now = grid.since_the_start(grid.now);
         let times = [instance.began, instance.run.map_or(0.0, |run| run.from)].map(f64::to_bits);
         let scenes = [
             world.scene.generation,
@@ -75,9 +85,9 @@ impl Route {
         self.known.borrow().steps.len()
     }
 
-    pub fn stretches(&self, world: &World, index: usize, grid: &Grid, step: i64) -> Stretches {
+    pub fn path_in(&self, world: &World, index: usize, grid: &Grid, step: i64) -> StepPath {
         let known = &mut *self.known.borrow_mut();
-        let number = step + grid.turned;
+        let number = grid.since_the_start(step);
         known.oldest = known.oldest.or(Some(number));
         if let Some(found) = known.find(number) {
             return found.clone();
@@ -92,8 +102,8 @@ impl Route {
     }
 }
 
-impl Known {
-    fn find(&self, number: i64) -> Option<&Stretches> {
+impl KnownSteps {
+    fn find(&self, number: i64) -> Option<&StepPath> {
         // Most emitters bear something in every step, so that none is missing.
         let without_gaps = usize::try_from(number - self.steps.front()?.0).ok()?;
         let place = match self.steps.get(without_gaps) {
@@ -107,7 +117,7 @@ impl Known {
     }
 }
 
-fn follow(world: &World, index: usize, grid: &Grid, step: i64) -> Stretches {
+fn follow(world: &World, index: usize, grid: &Grid, step: i64) -> StepPath {
     let pose = |fraction: f64| world.pose_at(index, grid.moment(step, fraction));
     // A host's next move is not known yet, so the frame's own step ends at the frame.
     let end = if world.instances[index].is_hosted && step == grid.now {
@@ -116,31 +126,17 @@ fn follow(world: &World, index: usize, grid: &Grid, step: i64) -> Stretches {
         1.0
     };
     let poses = [pose(0.0), pose(end)];
-    match jump_between(poses.map(|pose| pose.translation.into()), |share| {
-        pose(share * end).translation.into()
-    }) {
-        None => (
-            PathSegment {
-                fractions: [0.0, end],
-                poses,
-            }
-            .into(),
-            None,
-        ),
-        Some(shares) => {
-            let [left, arrived] = shares.map(|share| share * end);
-            let after = PathSegment {
-                fractions: [left, end],
-                poses: [pose(arrived), poses[1]],
-            };
-            (
-                PathSegment {
-                    fractions: [0.0, left],
-                    poses: [poses[0], pose(left)],
-                }
-                .into(),
-                Some(after.into()),
-            )
-        }
+    let segment = |fractions, poses| Arc::new(PathSegment { fractions, poses });
+    let position_at = |share: f64| pose(share * end).translation.into();
+    let Some(shares) = jump_between(poses.map(|pose| pose.translation.into()), position_at) else {
+        return StepPath {
+            first: segment([0.0, end], poses),
+            after_a_teleport: None,
+        };
+    };
+    let [left, arrived] = shares.map(|share| share * end);
+    StepPath {
+        first: segment([0.0, left], [poses[0], pose(left)]),
+        after_a_teleport: Some(segment([left, end], [pose(arrived), poses[1]])),
     }
 }

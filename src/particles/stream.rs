@@ -4,8 +4,13 @@ use std::{ops::Range, sync::Arc};
 
 use glam::UVec2;
 
-use super::{layout::Features, memory::PAGE_LANES};
-use crate::{assets::Picture, scene::Emitter, value::QuadKind, world::Bounds};
+use super::{layout::Features, memory::PAGE_VEC4S};
+use crate::{
+    assets::Picture,
+    scene::{Emitter, footprint::state_vec4s},
+    value::QuadKind,
+    world::Bounds,
+};
 
 /// The particles of one run of an emitter, or those that one parent stream fires.
 pub struct Stream<'a> {
@@ -48,8 +53,8 @@ impl Stream<'_> {
         &self,
         mut particles: Range<u32>,
     ) -> impl Iterator<Item = AdjacentStates> {
-        let stride = self.emitter.state_lanes();
-        let slots_in_a_block = PAGE_LANES / stride;
+        let stride = state_vec4s(self.emitter);
+        let slots_in_a_block = PAGE_VEC4S / stride;
         std::iter::from_fn(move || {
             if particles.is_empty() {
                 return None;

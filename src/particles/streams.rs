@@ -3,12 +3,17 @@
 use std::sync::Arc;
 
 use super::{
-    Stream, Tables,
-    births::{self, BirthSchedule, Births, Grid},
-    group::GroupWriter,
+    births::{self, Births},
+    grid::Grid,
+    group::{Group, GroupWriter},
+    layout::Tables,
+    members::Roster,
     memory::{StatePool, Timeline},
     profile::{Profile, Profiles},
     route::{REMEMBERED_STEPS, Route, Routes},
+    run::EmitterRun,
+    schedule::recent_births,
+    stream::Stream,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -34,72 +39,89 @@ pub fn streams<'a>(
     world: &World<'a>,
     view: &View,
     timeline: Timeline,
-    ParticleCache {
-        states,
-        profiles,
-        routes,
-    }: &mut ParticleCache,
+    cache: &mut ParticleCache,
     tables: &mut Tables,
     tally: &mut Tally,
 ) -> Result<Vec<Stream<'a>>, Diagnostic> {
-    let profiles = &profiles.of(world);
-    let mut writer = GroupWriter::new(world, view, profiles, tables, tally);
-    let mut total = 0;
-    let routes = &mut routes[timeline as usize];
-    let mut earlier = std::mem::take(routes);
+    let profiles = &cache.profiles.of(world);
+    let emitters = profiles.iter().flatten().count();
+    tables.reserve(emitters);
+    let roster = Roster::new(world, profiles);
+    let mut writer = GroupWriter {
+        world,
+        view,
+        tables,
+        tally,
+        streams: Vec::with_capacity(emitters),
+        member_bounds: Vec::new(),
+    };
+    let routes = &mut cache.routes[timeline as usize];
+    let mut last_frames_routes = std::mem::take(routes);
     let mut route_room = REMEMBERED_STEPS;
+    let mut members = Vec::new();
+    let mut total = 0;
     for (index, instance) in world.instances.iter().enumerate() {
-        let Some(mut source) = profiles[index]
-            .as_ref()
-            .and_then(|profile| source(world, index, profile))
-        else {
+        let Some(mut root) = emitter_run(world, index, profiles) else {
             continue;
         };
-        let over = |what: &str| {
-            Diagnostic::error(format!(
-                "`{}` brings the scene past the limit of {what}",
-                instance.node.path
-            ))
-            .at(&instance.node.span)
-        };
         if instance.moves {
-            source.route = earlier
+            let route = last_frames_routes
                 .remove(&instance.clock.seed)
-                .unwrap_or_default()
-                .resumed(world, index, &source.grid, route_room);
+                .unwrap_or_default();
+            root.route = route.resumed(world, index, &root.grid, route_room);
         }
-        let (births, cap) = living(&source, profiles);
-        route_room = route_room.saturating_sub(source.route.remembered_steps());
-        routes.extend(
-            instance
-                .moves
-                .then(|| (instance.clock.seed, std::mem::take(&mut source.route))),
-        );
+        let Living { births, cap } = living(&root, profiles);
+        if instance.moves {
+            route_room = route_room.saturating_sub(root.route.remembered_steps());
+            routes.insert(instance.clock.seed, std::mem::take(&mut root.route));
+        }
+        if births.is_empty() {
+            continue;
+        }
         total += births::count(&births);
         if total > limits::PARTICLES {
-            return Err(over(&format!("{} living particles", limits::PARTICLES)));
+            return Err(past_the_limit(
+                instance,
+                limits::PARTICLES,
+                "living particles",
+            ));
         }
-        let written = writer.tables.bytes();
-        writer
-            .write_group(&source, &births, cap, timeline, states)
-            .ok_or_else(|| {
-                over(&format!(
-                    "{} particles that fire sub-emitters",
-                    limits::SUB_EMITTER_EVENTS
-                ))
-            })?;
+
+        roster.list(index, &mut members);
+        let group = Group {
+            root: &root,
+            members: &members,
+            births: &births,
+            cap,
+        };
+        let Some(storage) = group.claim_storage(timeline, &mut cache.states) else {
+            let what = "particles that fire sub-emitters";
+            return Err(past_the_limit(instance, limits::SUB_EMITTER_EVENTS, what));
+        };
+        let bytes_before = writer.tables.bytes();
+        writer.write(&group, &storage);
         if writer.tables.is_over_limit() {
             return Err(too_much_motion(instance));
         }
-        writer.tally.charge(
-            instance.scene,
-            instance.node,
-            Cause::Motion,
-            (writer.tables.bytes() - written) * UPLOAD_COPIES,
-        );
+        let bytes = (writer.tables.bytes() - bytes_before) * UPLOAD_COPIES;
+        writer
+            .tally
+            .charge(instance.scene, instance.node, Cause::Motion, bytes);
         writer.tally.check()?;
     }
-    Ok(writer.finish())
+
+    let mut streams = writer.streams;
+    // A sub-emitter's streams were written with their parents'.
+    if !streams.is_sorted_by_key(|stream| stream.instance) {
+        streams.sort_by_key(|stream| stream.instance);
+    }
+    Ok(streams)
+}
+
+fn past_the_limit(instance: &Instance, limit: u64, what: &str) -> Diagnostic {
+    let path = &instance.node.path;
+    let message = format!("`{path}` brings the scene past the limit of {limit} {what}");
+    Diagnostic::error(message).at(&instance.node.span)
 }
 
 /// The report that an emitter has filled one of the frame's tables.
@@ -107,47 +129,62 @@ pub fn too_much_motion(instance: &Instance) -> Diagnostic {
     let path = &instance.node.path;
     let mebibytes = limits::BINDING_BYTES >> 20;
     let refusal = Diagnostic::error(format!(
-        "`{path}` brings the scene past the limit of {mebibytes} MiB of sampled motion: its particles live too long for something that keeps changing"
+        "`{path}` brings the scene past the limit of {mebibytes} MiB of sampled motion: \
+         its particles live too long for something that keeps changing"
     ));
     Culprit::new(instance.scene, instance.node, Cause::Motion).point(refusal)
 }
 
-fn source<'a>(world: &'a World<'a>, index: usize, profile: &Profile) -> Option<BirthSchedule<'a>> {
+/// `None` if the instance is no emitter, or only waits to be fired.
+fn emitter_run<'a>(
+    world: &'a World<'a>,
+    index: usize,
+    profiles: &[Option<Arc<Profile>>],
+) -> Option<EmitterRun<'a>> {
+    let profile = profiles[index].as_ref()?;
     let instance = &world.instances[index];
     let emitter = instance.node.emitter()?;
     let run = instance.run?;
-    let is_moving =
-        profile.births_vary || (instance.moves && emitter.space == ParticleSpace::World);
-    Some(BirthSchedule {
+    let leaves_a_path = instance.moves && emitter.space == ParticleSpace::World;
+    Some(EmitterRun {
         world,
         index,
         emitter,
         run,
         grid: Grid::new(world, instance, &run),
-        is_moving,
+        is_moving: profile.births_vary || leaves_a_path,
         route: Route::default(),
     })
 }
 
-/// The births that may matter now, and the cap that the GPU must still apply.
-fn living(own: &BirthSchedule, profiles: &[Option<Arc<Profile>>]) -> (Vec<Births>, u32) {
-    let world = own.world;
-    let instance = &own.world.instances[own.index];
-    let mut births = own.births(instance.node.chain_seconds);
-    let Some(cap) = own.emitter.max_particles else {
-        return (births, 0);
+/// The births that may matter now.
+struct Living {
+    births: Vec<Births>,
+    /// The cap that the GPU must still apply; 0 for none.
+    cap: u32,
+}
+
+fn living(root: &EmitterRun, profiles: &[Option<Arc<Profile>>]) -> Living {
+    let instance = root.instance();
+    let mut births = recent_births(root, instance.node.particles.chain_seconds);
+    let Some(max_particles) = root.emitter.max_particles else {
+        return Living { births, cap: 0 };
     };
-    let newer = std::iter::successors(instance.newer, |&index| world.instances[index].newer)
-        .filter_map(|index| source(world, index, profiles[index].as_ref()?));
-    let left = u64::from(cap).saturating_sub(
-        newer
-            .map(|run| births::count(&run.births(own.emitter.longest_life())))
-            .sum(),
-    );
-    // A replaced particle's children live on, so a parent is followed to the end.
-    if instance.node.fires.is_empty() || left == 0 {
-        births::keep_newest(&mut births, left);
-        return (births, 0);
+    // The same emitter's newer runs come first to its `max_particles`.
+    let world = root.world;
+    let newer = std::iter::successors(instance.newer, |&index| world.instances[index].newer);
+    let mut left = u64::from(max_particles);
+    for run in newer.filter_map(|index| emitter_run(world, index, profiles)) {
+        let alive = recent_births(&run, root.emitter.longest_life());
+        left = left.saturating_sub(births::count(&alive));
     }
-    (births, left as u32)
+    // A replaced particle's children live on, so a parent is followed to the end.
+    if instance.node.links.fires.is_empty() || left == 0 {
+        births::keep_newest(&mut births, left);
+        return Living { births, cap: 0 };
+    }
+    Living {
+        births,
+        cap: left as u32,
+    }
 }

@@ -7,7 +7,7 @@ use crate::{
     limits,
     scene::{Argument, Effect, Layer, Material},
     value::{Clock, Time, as_written, snap_period},
-    world::{Cue, World},
+    world::{Cue, TimedCue, World},
 };
 
 /// A region's shape, for a weight at each pixel.
@@ -47,7 +47,7 @@ impl<'a> Running<'a> {
         let instance = &world.instances[owner];
         let life = &effect.life;
         let now = world.now.real;
-        let timeline = world
+        let track = world
             .events
             .effects
             .get(&(instance.node.id, effect.id))
@@ -66,9 +66,12 @@ impl<'a> Running<'a> {
             .then(|| within_period(elapsed, every.or(loop_seconds)));
         let mut clock = instance.clock;
         let mut triggered_at = None;
-        match timeline.and_then(|timeline| timeline.cues_until(now).last()) {
-            Some((_, Cue::Stop | Cue::Reset, _)) => since = None,
-            Some(&(time, cue, _))
+        match track.and_then(|track| track.cues_until(now).last()) {
+            Some(TimedCue {
+                cue: Cue::Stop | Cue::Reset,
+                ..
+            }) => since = None,
+            Some(&TimedCue { time, cue, .. })
                 if since.is_none_or(|since| every.is_none() || now - time <= since) =>
             {
                 since = Some(within_period(
@@ -106,7 +109,7 @@ impl<'a> Running<'a> {
             layer: effect.layer(),
             priority: life.priority,
             clock,
-            level: timeline.map_or(written, |timeline| timeline.faded(written, now)),
+            level: track.map_or(written, |track| track.faded(written, now)),
             envelope: ramp(clock.time, life.fade_in) * ramp(end - clock.time, life.fade_out),
             weight: 1.0,
             mask: None,
@@ -223,19 +226,19 @@ pub(super) fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
         match argument {
             Argument::Absent | Argument::Picture(_) => {}
             Argument::Whole(number) => slots[param.slot] = whole(*number),
-            Argument::Lanes(lanes) if param.kind == ParamType::Int => {
+            Argument::Numbers(components) if param.kind == ParamType::Int => {
                 let first = param.min.map_or(0.0, f64::from);
                 let step = param.step.map_or(1.0, f64::from);
                 slots[param.slot] = whole(
-                    first + ((f64::from(lanes.0[0].at(clock)) - first) / step).floor() * step,
+                    first + ((f64::from(components.0[0].at(clock)) - first) / step).floor() * step,
                 );
             }
-            Argument::Lanes(lanes) if param.integrate => {
-                slots[param.slot] = lanes
+            Argument::Numbers(components) if param.integrate => {
+                slots[param.slot] = components
                     .at(clock)
-                    .with_w(lanes.0[0].cycles(clock).rem_euclid(1.0) as f32)
+                    .with_w(components.0[0].cycles(clock).rem_euclid(1.0) as f32)
             }
-            Argument::Lanes(lanes) => slots[param.slot] = lanes.at(clock),
+            Argument::Numbers(components) => slots[param.slot] = components.at(clock),
             Argument::Stops(stops) => {
                 slots[param.slot].x = stops.len() as f32;
                 for (pair, (number, color)) in slots[param.slot + 1..][..2 * limits::EFFECT_STOPS]

@@ -133,7 +133,7 @@ impl<'a> PossibleRegions<'a> {
         if !common.enabled || (region.is_none() && common.children.0.is_empty()) {
             return;
         }
-        let is_looping = outer.is_looping || node.spans.included_loop.is_some();
+        let is_looping = outer.is_looping || node.lifespan.included_loop.is_some();
         let latest_start = f64::from(common.start.bounds().y);
         for copy in 0..common.copies {
             let is_delayed = latest_start + common.stagger * f64::from(copy) > 0.0 && !is_looping;

@@ -172,7 +172,7 @@ impl<'a> EffectPasses<'a> {
         let corner = area.origin.as_vec2();
         let input_center = first_effect.map_or(Vec2::ZERO, |effect| effect.input_center) - corner;
         let output_center = first_effect.map_or(Vec2::ZERO, |effect| effect.output_center) - corner;
-        let mut arguments = Arguments {
+        let mut arguments = PassArguments {
             values: self.context.frame_slots(PassGeometry {
                 input_center,
                 output_center,
@@ -227,12 +227,12 @@ fn label(operations: &[Operation]) -> String {
 }
 
 /// A pass's values and textures, in the order that [`Step`] describes.
-struct Arguments {
+struct PassArguments {
     values: Vec<Vec4>,
     textures: Vec<Option<TextureId>>,
 }
 
-impl Arguments {
+impl PassArguments {
     fn add_display(&mut self, display: &DisplayTransform) {
         let curve = f32::from(display.curve as u8);
         self.values

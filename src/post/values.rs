@@ -108,14 +108,14 @@ impl<'a> Running<'a> {
         let triggered = self
             .triggered_at
             .and_then(|point| view.world.project(point))
-            .map(|(pixel, ..)| pixel);
+            .map(|projected| projected.pixel);
         for (param, source) in header
             .params
             .values()
             .zip(&self.sources)
             .filter(|(param, _)| param.kind == ParamType::Point)
         {
-            let written = matches!(source, Argument::Lanes(_)).then(|| {
+            let written = matches!(source, Argument::Numbers(_)).then(|| {
                 host.place
                     .transform_point2(params[param.slot].truncate().truncate())
             });

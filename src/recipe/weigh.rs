@@ -13,7 +13,7 @@ use crate::{
     scene::{
         NodeKind,
         footprint::{
-            Cause, INSTANCE_BYTES, LANE_BYTES, PASS_BYTES, QUAD_BYTES, Tally, UPLOAD_COPIES,
+            Cause, INSTANCE_BYTES, PASS_BYTES, QUAD_BYTES, Tally, UPLOAD_COPIES, VEC4_BYTES,
         },
     },
     world::{Area, View, World},
@@ -53,8 +53,8 @@ pub fn replays(
     tables: &Tables,
     tally: &mut Tally,
 ) -> Result<(), Diagnostic> {
-    const SLICE_BYTES: u64 = 2 * LANE_BYTES;
-    let mut table = u64::from(tables.next_lane()) * LANE_BYTES;
+    const SLICE_BYTES: u64 = 2 * VEC4_BYTES;
+    let mut table = u64::from(tables.next_vec4()) * VEC4_BYTES;
     for stream in streams {
         let Some(steps) = stream.replay else { continue };
         let instance = &world.instances[stream.instance];

@@ -49,7 +49,7 @@ pub fn explain(
     mut mistakes: Vec<Mistake>,
 ) -> Option<Diagnostic> {
     mistakes.sort_by_key(|mistake| mistake.token);
-    let first = Place {
+    let first = MistakeSite {
         source,
         tokens,
         mistake: *mistakes.first()?,
@@ -75,7 +75,7 @@ pub fn explain(
         let around_symptom = first
             .enclosing_bracket()
             .filter(|&around| tokens[around].text == tokens[opener].text);
-        return Some(Place { mistake, ..first }.unclosed(around_symptom.unwrap_or(opener)));
+        return Some(MistakeSite { mistake, ..first }.unclosed(around_symptom.unwrap_or(opener)));
     }
     Some(first.plain_report())
 }
@@ -83,13 +83,13 @@ pub fn explain(
 const FIELD_SYNTAX: &str = "fields are written `name: value`, inside parentheses";
 
 /// A mistake among the tokens around it.
-struct Place<'a> {
+struct MistakeSite<'a> {
     source: &'a Arc<Source>,
     tokens: &'a [Token<'a>],
     mistake: Mistake,
 }
 
-impl<'a> Place<'a> {
+impl<'a> MistakeSite<'a> {
     /// The token so many after the mistake's own. Beyond either end of the text it is
     /// [`TokenKind::End`].
     fn token(&self, offset: isize) -> Token<'a> {

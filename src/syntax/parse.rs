@@ -63,7 +63,7 @@ pub fn written_entries(container: &Value) -> Vec<Range<usize>> {
 }
 
 /// What stands between two commas.
-struct Entry {
+struct ParsedEntry {
     /// The index of its first token.
     first: usize,
     has_key: bool,
@@ -240,7 +240,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads from an opening bracket to its partner.
-    fn entries(&mut self, depth: usize) -> Vec<Entry> {
+    fn entries(&mut self, depth: usize) -> Vec<ParsedEntry> {
         let opener = self.next;
         self.take();
         let mut entries = Vec::new();
@@ -301,7 +301,7 @@ impl<'a> Parser<'a> {
         is_mistyped
     }
 
-    fn entry(&mut self, depth: usize) -> Entry {
+    fn entry(&mut self, depth: usize) -> ParsedEntry {
         let first = self.next;
         let has_key = matches!(self.peek(0).kind, TokenKind::Atom | TokenKind::Text)
             && self.peek(1).kind == TokenKind::Colon;
@@ -311,7 +311,7 @@ impl<'a> Parser<'a> {
         }
         let start = self.peek(0).start;
         let value = self.value(depth);
-        Entry {
+        ParsedEntry {
             first,
             has_key,
             value,
@@ -319,7 +319,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn items(&mut self, entries: Vec<Entry>) -> Vec<Value> {
+    fn items(&mut self, entries: Vec<ParsedEntry>) -> Vec<Value> {
         let fields = entries.iter().filter(|entry| entry.has_key);
         self.mistakes.extend(fields.map(|entry| Mistake {
             problem: Problem::FieldInList,
@@ -328,7 +328,7 @@ impl<'a> Parser<'a> {
         entries.into_iter().map(|entry| entry.value).collect()
     }
 
-    fn fields(&mut self, entries: Vec<Entry>, is_map: bool) -> Vec<Field> {
+    fn fields(&mut self, entries: Vec<ParsedEntry>, is_map: bool) -> Vec<Field> {
         entries
             .into_iter()
             .filter_map(|entry| self.field(entry, is_map))
@@ -336,7 +336,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A word or a string by itself counts as a field that is still being typed.
-    fn field(&mut self, entry: Entry, is_map: bool) -> Option<Field> {
+    fn field(&mut self, entry: ParsedEntry, is_map: bool) -> Option<Field> {
         let token = self.tokens[entry.first];
         let key = match token.kind {
             TokenKind::Text => ron::from_str(token.text).ok(),

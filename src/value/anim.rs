@@ -380,9 +380,17 @@ fn noise(frequency: f64, salt: u64, clock: Clock) -> f32 {
 
 /// A vector, range or colour whose components are animated one by one.
 #[derive(Clone, Debug)]
-pub struct Lanes(pub [Anim; 4]);
+pub struct Components(pub [Anim; 4]);
 
-impl Lanes {
+impl std::ops::Deref for Components {
+    type Target = [Anim; 4];
+
+    fn deref(&self) -> &[Anim; 4] {
+        &self.0
+    }
+}
+
+impl Components {
     pub fn fixed(value: Vec4) -> Self {
         Self(value.to_array().map(Anim::Fixed))
     }

@@ -8,8 +8,8 @@ mod quad;
 mod time;
 pub mod to_wgsl;
 
-pub use anim::{Anim, Clock, Easing, Key, Lanes, Motion, as_written};
-pub use pose::pose;
+pub use anim::{Anim, Clock, Components, Easing, Key, Motion, as_written};
+pub use pose::{mean_scale, pose};
 pub use quad::{Blend, Quad, QuadKind, SLOT_SHIFT, quad_bits};
 pub use time::{Time, snap_frequency, snap_period};
 pub use to_wgsl::StructLayout;

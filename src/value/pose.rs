@@ -12,3 +12,8 @@ pub fn pose(position: Vec3, degrees: Vec3, scale: Vec3) -> Affine3A {
     };
     Affine3A::from_scale_rotation_translation(scale, turn, position)
 }
+
+/// How much a pose scales what has one size for both of its sides, such as a width or a radius.
+pub fn mean_scale(pose: &Affine3A) -> f32 {
+    (pose.matrix3.x_axis.length() + pose.matrix3.y_axis.length()) / 2.0
+}

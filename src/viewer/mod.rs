@@ -22,7 +22,7 @@ use winit::{
 };
 
 use crate::{
-    control::{Command, Request, Session},
+    control::{Command, IncomingCommand, Session},
     export,
 };
 
@@ -54,7 +54,7 @@ pub struct Viewer {
     navigation: Navigation,
     modifiers: ModifiersState,
     /// Commands that are answered once the picture shows them.
-    waiting: Vec<(Request, serde_json::Value)>,
+    waiting: Vec<(IncomingCommand, serde_json::Value)>,
     /// When the next frame is due, if one is.
     next_frame: Option<Instant>,
     last_frame: Instant,

@@ -45,6 +45,7 @@ impl Screen {
         let title = settings.title.clone().unwrap_or(format!(
             "{} – fxrun",
             player
+                .document
                 .loader
                 .path
                 .file_name()

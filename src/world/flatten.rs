@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2};
 
-use super::{Cue, Events, Instance, Moment, Run, Timeline, World, instance::Origin};
+use super::{Cue, EventTrack, Events, Instance, Moment, Run, TimedCue, World, instance::Origin};
 use crate::{
     scene::{Node, NodeId, Scene},
     value::{Clock, Time, as_written, hash},
@@ -104,14 +104,17 @@ impl<'a> World<'a> {
     fn add_copies(&mut self, id: NodeId, outer: Context<'a>, is_spawned: bool) {
         let node = &outer.scene.nodes[id];
         // Within another loop, a seamless part snaps to that one.
-        let own_loop = node.spans.included_loop.filter(|_| outer.plays_from_start);
+        let own_loop = node
+            .lifespan
+            .included_loop
+            .filter(|_| outer.plays_from_start);
         let outer = Context {
             loop_seconds: outer.loop_seconds.or(own_loop),
             ..outer
         };
         let common = &node.common;
         let events = self.events;
-        let timeline = events.nodes.get(&node.id).filter(|_| outer.hears_events);
+        let track = events.nodes.get(&node.id).filter(|_| outer.hears_events);
         for copy in (0..common.copies).take_while(|_| common.enabled) {
             let salt = if common.copies == 1 {
                 outer.salt
@@ -141,12 +144,12 @@ impl<'a> World<'a> {
                 is_transient,
                 ..outer
             };
-            match timeline.filter(|timeline| !timeline.cues.is_empty()) {
-                None => _ = self.add(node, own, timeline),
+            match track.filter(|track| !track.cues.is_empty()) {
+                None => _ = self.add(node, own, track),
                 Some(cued) => {
                     let mut older = None::<usize>;
                     for context in self.runs(node, own, common.stagger * f64::from(copy), cued) {
-                        let added = self.add(node, context, timeline);
+                        let added = self.add(node, context, track);
                         if let Some(older) = older.filter(|_| added.is_some()) {
                             self.instances[older].newer = added;
                         }
@@ -163,12 +166,12 @@ impl<'a> World<'a> {
         node: &Node,
         own: Context<'a>,
         delay: f64,
-        timeline: &Timeline,
+        track: &EventTrack,
     ) -> Vec<Context<'a>> {
         let now = self.now.real;
-        let life = node.spans.life();
+        let life = node.gone_at();
         let mut all = vec![own];
-        for &(time, cue, serial) in timeline.cues_until(now) {
+        for &TimedCue { time, cue, serial } in track.cues_until(now) {
             let is_on = |run: &Run| !run.once && run.stop > time && run.from + life > time;
             let playing = all
                 .iter()
@@ -226,16 +229,16 @@ impl<'a> World<'a> {
                 }
             }
         }
-        let lingers = if node.spans.has_fields {
+        let lingers = if node.lifespan.has_fields {
             own.scene.longest_chain
         } else {
             0.0
         };
         let shows = |run: Run| {
             now < (run.until + lingers).max(if run.once {
-                run.from + node.spans.cycle
+                run.from + node.lifespan.cycle
             } else {
-                run.stop + node.spans.tail
+                run.stop + node.lifespan.tail
             })
         };
         let mut first = true;
@@ -247,23 +250,23 @@ impl<'a> World<'a> {
         &mut self,
         node: &'a Node,
         context: Context<'a>,
-        timeline: Option<&'a Timeline>,
+        track: Option<&'a EventTrack>,
     ) -> Option<usize> {
         let run = context
             .run
             .filter(|run| context.loop_seconds.is_some() || run.from <= self.now.real);
-        if run.is_none() && !node.is_fired {
+        if run.is_none() && !node.links.is_fired {
             return None;
         }
         let parent = context.parent.map(|parent| &self.instances[parent]);
         let spawn = if let Origin::Spawn(spawn) = context.origin {
-            Some(&spawn.timeline)
+            Some(&spawn.track)
         } else {
             None
         };
-        let is_hosted = timeline
+        let is_hosted = track
             .or(spawn)
-            .is_some_and(|timeline| !timeline.moves.0.is_empty())
+            .is_some_and(|track| !track.moves.0.is_empty())
             || parent.is_some_and(|parent| parent.is_hosted);
         let mut instance = Instance {
             scene: context.scene,
@@ -280,11 +283,11 @@ impl<'a> World<'a> {
             newer: None,
             pose: Affine3A::IDENTITY,
             is_ui: node.look.ui || parent.is_some_and(|parent| parent.is_ui),
-            moves: node.moves || is_hosted || parent.is_some_and(|parent| parent.moves),
+            moves: node.transform.moves || is_hosted || parent.is_some_and(|parent| parent.moves),
             is_hosted,
             is_transient: context.is_transient,
             hears_events: context.hears_events,
-            timeline: timeline.or(spawn),
+            track: track.or(spawn),
             origin: context.origin,
         };
         instance.clock = instance.clock_at(self.now);

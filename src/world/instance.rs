@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{Events, Placement, Spawned, Timeline};
+use super::{EventTrack, Events, Placement, Spawned};
 use crate::{
     scene::{Node, Scene},
     value::{Clock, Time, pose},
@@ -62,7 +62,7 @@ pub struct Instance<'a> {
     pub is_transient: bool,
     /// Whether live events that name its node reach it.
     pub hears_events: bool,
-    pub timeline: Option<&'a Timeline>,
+    pub track: Option<&'a EventTrack>,
     pub(super) origin: Origin<'a>,
 }
 
@@ -121,17 +121,17 @@ impl Instance<'_> {
 
     /// Whether the file, a host or an event has given it a position.
     pub fn is_placed(&self) -> bool {
-        self.node.is_placed || self.is_hosted || !matches!(self.origin, Origin::Own)
+        self.node.transform.is_placed || self.is_hosted || !matches!(self.origin, Origin::Own)
     }
 
     pub fn opacity(&self, now: Moment) -> f32 {
         let own = self.node.look.opacity.at(self.clock);
-        self.timeline
-            .map_or(own, |timeline| timeline.faded(own, now.real))
+        self.track.map_or(own, |track| track.faded(own, now.real))
     }
 
     fn local_pose(&self, moment: Moment, view_size: Vec2) -> Affine3A {
-        if let (Some(plain), Origin::Own, None) = (self.node.plain_pose, self.origin, self.timeline)
+        if let (Some(plain), Origin::Own, None) =
+            (self.node.transform.fixed, self.origin, self.track)
         {
             return plain;
         }
@@ -140,18 +140,18 @@ impl Instance<'_> {
         let mut position = common.position.xyz(clock);
         let mut angles = common.rotation.xyz(clock);
         // A move made after this instant was drawn is dated just after it.
-        let moved = |timeline: &Timeline| timeline.moves.at(moment.real + 2e-9);
+        let moved = |track: &EventTrack| track.moves.at(moment.real + 2e-9);
         let placed = match self.origin {
             Origin::Own => None,
             Origin::At(position) => Some(Placement {
                 position,
                 degrees: 0.0,
             }),
-            Origin::Spawn(spawn) => Some(moved(&spawn.timeline).unwrap_or(spawn.placement)),
+            Origin::Spawn(spawn) => Some(moved(&spawn.track).unwrap_or(spawn.placement)),
         };
         if placed.is_some() {
             position -= common.position.xyz(clock.at(0.0));
-        } else if let Some(moved) = self.timeline.and_then(moved) {
+        } else if let Some(moved) = self.track.and_then(moved) {
             position = moved.position;
             angles.z = moved.degrees;
         }

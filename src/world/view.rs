@@ -2,50 +2,7 @@
 
 use glam::{Affine2, Affine3A, Mat2, Mat4, Quat, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Area, Bounds, Instance, World};
-
-/// A point of view that takes the place of the scene's own camera.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Camera {
-    /// Looks down the z axis, as a scene's `camera` does by default.
-    Flat {
-        /// The point in the middle of the view.
-        position: [f32; 2],
-        /// Magnification.
-        zoom: f32,
-        /// Degrees of roll, counter-clockwise.
-        rotation: f32,
-    },
-    /// A game's own matrices, column by column. The view is right-handed and looks down −z, and
-    /// depth runs over wgpu's 0 to 1, in either direction.
-    Matrices {
-        /// From the world to the camera's space.
-        view: [[f32; 4]; 4],
-        /// From there to clip space: perspective or orthographic.
-        projection: [[f32; 4]; 4],
-    },
-    /// The scene's own camera, moved as the window's pointer moves it.
-    Adjusted {
-        /// Logical pixels that the picture is dragged right and up.
-        pan: [f32; 2],
-        /// Multiplies its zoom.
-        zoom: f32,
-        /// In perspective: degrees around its target, sideways and up.
-        orbit: [f32; 2],
-    },
-}
-
-impl Camera {
-    /// Whether it has a perspective of its own, whatever the scene's camera has.
-    pub(crate) fn is_in_perspective(self) -> bool {
-        match self {
-            Self::Matrices { projection, .. } => {
-                Mat4::from_cols_array_2d(&projection).z_axis.w != 0.0
-            }
-            Self::Flat { .. } | Self::Adjusted { .. } => false,
-        }
-    }
-}
+use super::{Area, Bounds, Camera, Instance, World};
 
 /// From some space to the canvas.
 #[derive(Clone, Copy, Debug)]
@@ -223,16 +180,37 @@ impl View {
     }
 }
 
+/// Anything nearer to the camera's plane than this counts as behind it.
+const NEAREST_W: f32 = 1e-3;
+
+/// A point on the canvas.
+#[derive(Clone, Copy)]
+pub struct Projected {
+    pub pixel: Vec2,
+    /// Its distance from the camera.
+    pub depth: f32,
+    /// How much perspective shrinks things there.
+    pub shrink: f32,
+}
+
 impl Lens {
-    /// The pixel, the distance from the camera, and how much perspective shrinks things there.
-    pub fn project(&self, point: Vec3) -> Option<(Vec2, f32, f32)> {
+    /// `None` for a point that is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Projected> {
         let clip = self.pixel_from_world * point.extend(1.0);
-        (clip.w > 1e-3).then(|| (Vec2::new(clip.x, clip.y) / clip.w, clip.z, 1.0 / clip.w))
+        (clip.w > NEAREST_W).then(|| Projected {
+            pixel: Vec2::new(clip.x, clip.y) / clip.w,
+            depth: clip.z,
+            shrink: 1.0 / clip.w,
+        })
     }
 
     /// From a node's own plane to pixels, with its distance. In perspective it faces the camera.
     pub fn place(&self, pose: &Affine3A) -> Option<(Affine2, f32)> {
-        let (pixel, depth, shrink) = self.project(pose.translation.into())?;
+        let Projected {
+            pixel,
+            depth,
+            shrink,
+        } = self.project(pose.translation.into())?;
         let [x, y] = [pose.matrix3.x_axis, pose.matrix3.y_axis];
         let axes = if self.is_perspective {
             let mirror = pose.matrix3.determinant().signum();

@@ -256,10 +256,10 @@ fn the_flow_has_no_divergence_and_peaks_at_its_strength() {
                 drop(pass);
                 encoder.copy_buffer_to_buffer(&results, 0, buffer, 0, size);
             }));
-        let [peak, divergence] = [0, 1].map(|lane| {
+        let [peak, divergence] = [0, 1].map(|component| {
             found
                 .iter()
-                .map(|pair| pair[lane].abs())
+                .map(|pair| pair[component].abs())
                 .fold(0.0, f32::max)
         });
         assert!(

@@ -22,7 +22,7 @@ const BEAUTY_NAMES: [&str; 6] = ["combined", "beauty", "rgba", "rgb", "main", "i
 
 /// What a layer's channels make up, from the most to the least like a picture.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Content {
+enum ExrContent {
     Color,
     Luminance,
     Vector,
@@ -33,7 +33,7 @@ enum Content {
 /// `ViewLayer.Combined.G` do.
 struct ChannelGroup {
     part: usize,
-    content: Content,
+    content: ExrContent,
     is_beauty: bool,
     /// The indices, within the part, of the channels that give red, green, blue and alpha.
     channels: [Option<usize>; 4],
@@ -186,16 +186,16 @@ impl ChannelGroup {
             .collect();
 
         let (content, [red, green, blue]) = if has_several(color) {
-            (Content::Color, color)
+            (ExrContent::Color, color)
         } else if vector[0].is_some() && has_several(vector) {
-            (Content::Vector, vector)
+            (ExrContent::Vector, vector)
         } else if channels.contains_key("y") && !channels.contains_key("ry") {
-            (Content::Luminance, [find(&["y"]); 3])
+            (ExrContent::Luminance, [find(&["y"]); 3])
         } else if let [only] = others[..] {
-            (Content::OneChannel, [Some(only); 3])
+            (ExrContent::OneChannel, [Some(only); 3])
         } else if others.is_empty() {
             // A lone alpha channel is white with that coverage.
-            (Content::OneChannel, [alpha; 3])
+            (ExrContent::OneChannel, [alpha; 3])
         } else {
             return None;
         };
@@ -206,7 +206,7 @@ impl ChannelGroup {
         Some(Self {
             part,
             content,
-            is_beauty: has_beauty_name && content <= Content::Luminance,
+            is_beauty: has_beauty_name && content <= ExrContent::Luminance,
             channels: [red, green, blue, alpha],
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::table::{Part, Table};
+use super::table::{ColorTable, TablePart};
 use crate::{
     assets::File,
     diagnostic::{Diagnostic, Source, Span},
@@ -27,14 +27,14 @@ const KEYWORDS: [&str; 9] = [
     "DOMAIN_MAX",
 ];
 
-struct Parser<'a> {
+struct CubeParser<'a> {
     source: &'a Arc<Source>,
-    table: Table,
+    table: ColorTable,
     takes_video_range: bool,
     gives_video_range: bool,
 }
 
-pub fn read(file: &File) -> Result<Table, Diagnostic> {
+pub fn read(file: &File) -> Result<ColorTable, Diagnostic> {
     if file.bytes.contains(&0) {
         let message = format!("{} is UTF-16, or not text at all", file.path.display());
         return Err(Diagnostic::error(message)
@@ -45,9 +45,9 @@ pub fn read(file: &File) -> Result<Table, Diagnostic> {
         &file.path,
         String::from_utf8_lossy(&file.bytes).trim_start_matches('\u{feff}'),
     );
-    let mut parser = Parser {
+    let mut parser = CubeParser {
         source: &source,
-        table: Table::default(),
+        table: ColorTable::default(),
         takes_video_range: false,
         gives_video_range: false,
     };
@@ -62,7 +62,7 @@ pub fn read(file: &File) -> Result<Table, Diagnostic> {
     parser.finish(last_line)
 }
 
-impl Parser<'_> {
+impl CubeParser<'_> {
     fn error(&self, text: &str, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(&Span::of(self.source, text))
     }
@@ -127,7 +127,7 @@ impl Parser<'_> {
                 format!("the table has more than the {needed} rows that its size calls for"),
             ));
         }
-        let is_backward = |part: &Part| part.min.cmpge(part.max).any();
+        let is_backward = |part: &TablePart| part.min.cmpge(part.max).any();
         if is_backward(&self.table.curves) || is_backward(&self.table.cube) {
             return Err(self.error(
                 line,
@@ -152,7 +152,7 @@ impl Parser<'_> {
         })
     }
 
-    fn finish(self, last_line: &str) -> Result<Table, Diagnostic> {
+    fn finish(self, last_line: &str) -> Result<ColorTable, Diagnostic> {
         let found = self.table.entries.len();
         let needed = self.table.entries_needed();
         if needed == 0 || found != needed {

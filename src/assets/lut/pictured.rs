@@ -3,7 +3,7 @@
 use glam::{UVec3, Vec3};
 use image::Rgb32FImage;
 
-use super::table::{Part, Table};
+use super::table::{ColorTable, TablePart};
 use crate::{
     assets::{File, decode::decode_data},
     diagnostic::Diagnostic,
@@ -32,7 +32,7 @@ struct Pictured {
     size: u32,
 }
 
-pub fn read(file: &File) -> Result<Table, Diagnostic> {
+pub fn read(file: &File) -> Result<ColorTable, Diagnostic> {
     let pixels = decode_data(file)?.into_rgb32f();
     let (width, height) = pixels.dimensions();
     let refusal = |why: &str| {
@@ -67,11 +67,11 @@ pub fn read(file: &File) -> Result<Table, Diagnostic> {
         .places()
         .map(|place| pictured.entry(layout, place))
         .collect();
-    Ok(Table {
-        curves: Part::default(),
-        cube: Part {
+    Ok(ColorTable {
+        curves: TablePart::default(),
+        cube: TablePart {
             size: size as usize,
-            ..Part::default()
+            ..TablePart::default()
         },
         entries,
     })

@@ -9,14 +9,14 @@ pub const LUT_WIDTH: usize = 4096;
 
 /// A 1D table and a 3D table, applied in that order. Either may have size 0.
 #[derive(Default)]
-pub struct Table {
-    pub curves: Part,
-    pub cube: Part,
+pub struct ColorTable {
+    pub curves: TablePart,
+    pub cube: TablePart,
     /// The curves' entries, then the cube's with red changing fastest and blue slowest.
     pub entries: Vec<Vec3>,
 }
 
-pub struct Part {
+pub struct TablePart {
     /// Entries along each axis.
     pub size: usize,
     /// The inputs that give the first and the last entry.
@@ -24,7 +24,7 @@ pub struct Part {
     pub max: Vec3,
 }
 
-impl Default for Part {
+impl Default for TablePart {
     fn default() -> Self {
         Self {
             size: 0,
@@ -34,7 +34,7 @@ impl Default for Part {
     }
 }
 
-impl Table {
+impl ColorTable {
     pub fn entries_needed(&self) -> usize {
         self.curves.size + self.cube.size.pow(3)
     }

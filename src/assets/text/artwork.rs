@@ -9,7 +9,7 @@ use tiny_skia::{
 use super::{clip::clipped, ink::Ink, outline::Extent};
 
 /// Paths are in the glyph's own space: one unit an em, y up.
-pub enum Step {
+pub enum PaintStep {
     /// Fills a path, or with none the whole clip. The transform takes the ink's space to the
     /// glyph's.
     Fill(Option<Vec<Command>>, Ink, Affine2),
@@ -21,14 +21,14 @@ pub enum Step {
 }
 
 pub struct Artwork {
-    pub steps: Vec<Step>,
+    pub steps: Vec<PaintStep>,
     pub extent: Extent,
 }
 
 /// A glyph has colours, but they are malformed, too intricate or in a form that is not read.
 pub struct Unreadable;
 
-struct Canvas {
+struct GlyphPainter {
     size: UVec2,
     pixel_from_glyph: Affine2,
     foreground: Color,
@@ -41,7 +41,7 @@ impl Artwork {
     pub fn uses_foreground(&self) -> bool {
         self.steps
             .iter()
-            .any(|step| matches!(step, Step::Fill(_, ink, _) if ink.uses_foreground()))
+            .any(|step| matches!(step, PaintStep::Fill(_, ink, _) if ink.uses_foreground()))
     }
 
     /// Paints the glyph over `target`. `foreground` is for the parts that take the text's colour.
@@ -60,7 +60,7 @@ impl Artwork {
         };
 
         let pixel_from_glyph = Affine2::from_translation(-corner) * pixel_from_glyph;
-        let mut canvas = Canvas {
+        let mut canvas = GlyphPainter {
             size,
             pixel_from_glyph,
             foreground,
@@ -82,16 +82,16 @@ impl Artwork {
     }
 }
 
-impl Canvas {
-    fn take(&mut self, step: &Step) {
+impl GlyphPainter {
+    fn take(&mut self, step: &PaintStep) {
         match step {
-            Step::Fill(path, ink, glyph_from_ink) => {
+            PaintStep::Fill(path, ink, glyph_from_ink) => {
                 self.fill(path.as_deref(), ink, *glyph_from_ink)
             }
-            Step::PushClip(path) => self.push_clip(path),
-            Step::PopClip => drop(self.clips.pop()),
-            Step::PushLayer => self.layers.extend(Pixmap::new(self.size.x, self.size.y)),
-            Step::PopLayer(blend_mode) => {
+            PaintStep::PushClip(path) => self.push_clip(path),
+            PaintStep::PopClip => drop(self.clips.pop()),
+            PaintStep::PushLayer => self.layers.extend(Pixmap::new(self.size.x, self.size.y)),
+            PaintStep::PopLayer(blend_mode) => {
                 if let [.., below, top] = &mut self.layers[..] {
                     let paint = PixmapPaint {
                         blend_mode: *blend_mode,

@@ -13,7 +13,7 @@ use skrifa::{
 use tiny_skia::{ColorU8, IntSize, Pixmap};
 
 use super::{
-    artwork::{Artwork, Step, Unreadable},
+    artwork::{Artwork, PaintStep, Unreadable},
     ink::Ink,
     outline::Extent,
 };
@@ -55,7 +55,7 @@ pub fn read(
     let ink = Ink::Bitmap(with_smaller_copies(pixels.ok_or(Unreadable)?));
     Ok(Some(Artwork {
         extent: Extent::of(&edge),
-        steps: vec![Step::Fill(Some(edge), ink, glyph_from_square)],
+        steps: vec![PaintStep::Fill(Some(edge), ink, glyph_from_square)],
     }))
 }
 

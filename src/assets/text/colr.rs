@@ -11,14 +11,14 @@ use swash::{scale::Scaler, zeno::Command};
 use tiny_skia::{BlendMode, Color, SpreadMode};
 
 use super::{
-    artwork::{Artwork, Step, Unreadable},
+    artwork::{Artwork, PaintStep, Unreadable},
     ink::{GradientShape, Ink, Tint},
     outline::{Extent, outline},
 };
 use crate::limits;
 
 /// Writes down what skrifa asks to have painted.
-struct Recorder<'a, 'font> {
+struct PaintRecorder<'a, 'font> {
     scaler: &'a mut Scaler<'font>,
     palette: Vec<Color>,
     units_per_em: f32,
@@ -40,7 +40,7 @@ pub fn read(
     let Some(layered) = font.color_glyphs().get(glyph) else {
         return Ok(None);
     };
-    let mut recorder = Recorder {
+    let mut recorder = PaintRecorder {
         scaler,
         palette: first_palette(font),
         units_per_em,
@@ -74,12 +74,12 @@ fn first_palette(font: &FontRef) -> Vec<Color> {
         .collect()
 }
 
-impl Recorder<'_, '_> {
+impl PaintRecorder<'_, '_> {
     fn is_full(&self) -> bool {
         self.artwork.steps.len() > limits::GLYPH_STEPS
     }
 
-    fn record(&mut self, step: Step) {
+    fn record(&mut self, step: PaintStep) {
         if !self.is_full() {
             self.artwork.steps.push(step);
         }
@@ -103,7 +103,7 @@ impl Recorder<'_, '_> {
 
     fn push_clip(&mut self, path: Vec<Command>) {
         self.clips.push(self.visible(&path));
-        self.record(Step::PushClip(path));
+        self.record(PaintStep::PushClip(path));
     }
 
     /// The text's own colour has index 0xFFFF, which is past the end of any palette.
@@ -185,7 +185,7 @@ impl Recorder<'_, '_> {
     }
 }
 
-impl ColorPainter for Recorder<'_, '_> {
+impl ColorPainter for PaintRecorder<'_, '_> {
     fn push_transform(&mut self, transform: Transform) {
         self.outer_transforms.push(self.transform);
         self.transform *= affine(transform);
@@ -210,7 +210,7 @@ impl ColorPainter for Recorder<'_, '_> {
 
     fn pop_clip(&mut self) {
         self.clips.pop();
-        self.record(Step::PopClip);
+        self.record(PaintStep::PopClip);
     }
 
     fn fill(&mut self, brush: Brush) {
@@ -218,22 +218,22 @@ impl ColorPainter for Recorder<'_, '_> {
             .artwork
             .extent
             .union(self.clips.last().copied().unwrap_or(Extent::EMPTY));
-        self.record(Step::Fill(None, self.ink(brush), self.transform));
+        self.record(PaintStep::Fill(None, self.ink(brush), self.transform));
     }
 
     fn fill_glyph(&mut self, glyph: GlyphId, brush_transform: Option<Transform>, brush: Brush) {
         let path = self.outline(glyph);
         self.artwork.extent = self.artwork.extent.union(self.visible(&path));
         let glyph_from_ink = self.transform * brush_transform.map_or(Affine2::IDENTITY, affine);
-        self.record(Step::Fill(Some(path), self.ink(brush), glyph_from_ink));
+        self.record(PaintStep::Fill(Some(path), self.ink(brush), glyph_from_ink));
     }
 
     fn push_layer(&mut self, _: CompositeMode) {
-        self.record(Step::PushLayer);
+        self.record(PaintStep::PushLayer);
     }
 
     fn pop_layer_with_mode(&mut self, mode: CompositeMode) {
-        self.record(Step::PopLayer(blend_mode(mode)));
+        self.record(PaintStep::PopLayer(blend_mode(mode)));
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
 /// Clocks for a frame's delay, finest first. The first divides evenly by the usual frame rates.
 const TICKS_PER_SECOND: [u16; 3] = [60_000, 1000, 1];
 
-pub type Canvas = ImageBuffer<Rgba<u16>, Vec<u16>>;
+pub type ComposedFrame = ImageBuffer<Rgba<u16>, Vec<u16>>;
 
 pub fn write_apng(
     frames: impl Iterator<Item = Image>,
@@ -74,7 +74,7 @@ pub fn encode(
 /// the wrong pixels when a frame that clears its area comes before one that puts back the previous.
 pub struct Compositor<R: BufRead + Seek> {
     reader: png::Reader<R>,
-    canvas: Canvas,
+    canvas: ComposedFrame,
     frames_left: u32,
 }
 
@@ -91,7 +91,7 @@ impl<R: BufRead + Seek> Compositor<R> {
             .num_frames;
         let has_poster = info.frame_control.is_none();
         let mut compositor = Self {
-            canvas: Canvas::new(info.width, info.height),
+            canvas: ComposedFrame::new(info.width, info.height),
             reader,
             frames_left,
         };
@@ -107,7 +107,7 @@ impl<R: BufRead + Seek> Compositor<R> {
     }
 
     /// The whole picture as it is next shown, and its seconds.
-    pub fn next_frame(&mut self) -> anyhow::Result<Option<(Canvas, f64)>> {
+    pub fn next_frame(&mut self) -> anyhow::Result<Option<(ComposedFrame, f64)>> {
         let Some(left) = self.frames_left.checked_sub(1) else {
             return Ok(None);
         };
@@ -128,7 +128,7 @@ impl<R: BufRead + Seek> Compositor<R> {
             DisposeOp::None => self.canvas.clone_from(&shown),
             DisposeOp::Background => imageops::replace(
                 &mut self.canvas,
-                &Canvas::new(patch.width(), patch.height()),
+                &ComposedFrame::new(patch.width(), patch.height()),
                 x,
                 y,
             ),
@@ -137,7 +137,7 @@ impl<R: BufRead + Seek> Compositor<R> {
         Ok(Some((shown, seconds(&control))))
     }
 
-    fn read_patch(&mut self) -> anyhow::Result<Canvas> {
+    fn read_patch(&mut self) -> anyhow::Result<ComposedFrame> {
         let mut bytes = vec![
             0;
             self.reader
@@ -166,7 +166,8 @@ impl<R: BufRead + Seek> Compositor<R> {
                 .flat_map(|&[grey, alpha]| [grey, grey, grey, alpha])
                 .collect();
         }
-        Canvas::from_raw(layout.width, layout.height, samples).context("a frame has too few pixels")
+        ComposedFrame::from_raw(layout.width, layout.height, samples)
+            .context("a frame has too few pixels")
     }
 }
 

@@ -31,14 +31,14 @@ pub struct Animation {
     pub is_deep: bool,
 }
 
-struct Frame {
+struct TimedPicture {
     picture: DynamicImage,
     seconds: f64,
 }
 
 /// One pass through a file.
 struct Reading {
-    frames: Box<dyn Iterator<Item = anyhow::Result<Frame>>>,
+    frames: Box<dyn Iterator<Item = anyhow::Result<TimedPicture>>>,
     plays: Option<NonZeroU32>,
     is_deep: bool,
 }
@@ -176,7 +176,7 @@ impl Reading {
         let frames = decoder.into_frames().map(move |frame| {
             let frame = frame?;
             let seconds = as_shown(Duration::from(frame.delay()).as_secs_f64(), too_short);
-            Ok(Frame {
+            Ok(TimedPicture {
                 picture: frame.into_buffer().into(),
                 seconds,
             })
@@ -203,7 +203,7 @@ impl Reading {
                 } else {
                     deep.into_rgba8().into()
                 };
-                Ok(Frame {
+                Ok(TimedPicture {
                     picture,
                     seconds: as_shown(seconds, 0.0),
                 })

@@ -14,7 +14,7 @@ use crate::{
     export::{
         animation::is_animated,
         guard::{Guard, identity},
-        output::{Format, Output, extension},
+        output::{Format, OutputFile, extension},
         still::added_light_path,
     },
 };
@@ -32,10 +32,10 @@ pub enum InputKind {
     Video,
 }
 
-pub struct Job<'a> {
+pub struct FileJob<'a> {
     pub input: &'a Path,
     pub kind: InputKind,
-    pub output: Output,
+    pub output: OutputFile,
 }
 
 impl InputKind {
@@ -50,7 +50,7 @@ impl InputKind {
     }
 }
 
-impl Job<'_> {
+impl FileJob<'_> {
     /// Whether it makes one still picture.
     pub fn is_still(&self) -> bool {
         self.kind == InputKind::Picture && self.output.is_still()
@@ -71,7 +71,7 @@ pub fn plan<'a>(
     inputs: &'a [PathBuf],
     options: &Apply,
     guard: &Guard,
-) -> anyhow::Result<Vec<Job<'a>>> {
+) -> anyhow::Result<Vec<FileJob<'a>>> {
     let named = &options.output;
     let names_no_file = Format::of(named).is_err() && inputs.len() > 1;
     let is_folder = named.is_dir()
@@ -90,7 +90,7 @@ pub fn plan<'a>(
             "--alpha split is for .png"
         );
         guard.check_frames(&output, 0..1, options.alpha)?;
-        jobs.push(Job {
+        jobs.push(FileJob {
             input,
             kind,
             output,
@@ -101,15 +101,15 @@ pub fn plan<'a>(
 }
 
 /// An input keeps its name, and its format where that can be written.
-fn in_folder(input: &Path, kind: InputKind, folder: &Path) -> anyhow::Result<Output> {
+fn in_folder(input: &Path, kind: InputKind, folder: &Path) -> anyhow::Result<OutputFile> {
     let kept = folder.join(input.file_name().unwrap_or_default());
-    match (Output::literal(&kept), kind) {
+    match (OutputFile::literal(&kept), kind) {
         (Ok(output), InputKind::Picture) if !output.is_still() => {
-            Output::literal(&kept.with_extension("png"))
+            OutputFile::literal(&kept.with_extension("png"))
         }
         (Ok(output), _) => Ok(output),
-        (Err(_), InputKind::Video) => Output::literal(&kept.with_extension("mp4")),
-        (Err(_), _) => Output::literal(&kept.with_extension("png")),
+        (Err(_), InputKind::Video) => OutputFile::literal(&kept.with_extension("mp4")),
+        (Err(_), _) => OutputFile::literal(&kept.with_extension("png")),
     }
 }
 
@@ -120,12 +120,12 @@ fn as_named(
     named: &Path,
     index: u64,
     count: usize,
-) -> anyhow::Result<Output> {
+) -> anyhow::Result<OutputFile> {
     let is_in_place = identity(named).is_some_and(|named| identity(input) == Some(named));
     let output = if is_in_place && count == 1 {
-        Output::literal(named)?
+        OutputFile::literal(named)?
     } else {
-        Output::new(named)?
+        OutputFile::new(named)?
     };
     ensure!(
         count == 1 || output.is_numbered(),
@@ -134,13 +134,13 @@ fn as_named(
     if kind != InputKind::Picture && count == 1 {
         Ok(output)
     } else {
-        Output::literal(&output.path_of(index))
+        OutputFile::literal(&output.path_of(index))
     }
 }
 
 /// No two jobs write one file. Nor does one write what another has yet to read, whatever
 /// `--overwrite` says.
-fn check_clashes(jobs: &[Job], alpha: AlphaChoice) -> anyhow::Result<()> {
+fn check_clashes(jobs: &[FileJob], alpha: AlphaChoice) -> anyhow::Result<()> {
     let readers: HashMap<u64, &Path> = jobs
         .iter()
         .filter_map(|job| Some((identity(job.input)?, job.input)))

@@ -59,6 +59,7 @@ pub fn apply(
 ) -> anyhow::Result<Vec<PathBuf>> {
     let guard = Guard::new(
         player
+            .document
             .loader
             .assets
             .paths()

@@ -6,7 +6,7 @@ use image::ImageFormat;
 
 use super::{
     Apply,
-    jobs::{InputKind, Job},
+    jobs::{FileJob, InputKind},
     source::Footage,
     stack::{Stack, cropped, size_of},
     treatment::Treatment,
@@ -37,7 +37,7 @@ enum FrameFormat {
 }
 
 impl FrameFormat {
-    fn of(job: &Job, alpha: AlphaChoice) -> anyhow::Result<Self> {
+    fn of(job: &FileJob, alpha: AlphaChoice) -> anyhow::Result<Self> {
         Ok(match job.output.format {
             _ if job.output.is_numbered() => Self::Sequence,
             Format::Gif => Self::Gif,
@@ -59,7 +59,7 @@ impl FrameFormat {
 pub fn process(
     stack: &mut Stack,
     offscreen: &mut Offscreen,
-    job: &Job,
+    job: &FileJob,
     options: &Apply,
     guard: &Guard,
 ) -> anyhow::Result<()> {
@@ -161,7 +161,7 @@ fn common_fitting(each_frame: impl Iterator<Item = Fitting>, size: UVec2, grows:
 fn write(
     frames: Frames,
     frame_format: FrameFormat,
-    job: &Job,
+    job: &FileJob,
     source: &Footage,
     treatment: &Treatment,
     area: Area,

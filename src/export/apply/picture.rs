@@ -10,7 +10,7 @@ use image::{DynamicImage, ImageFormat};
 
 use super::{
     Apply,
-    jobs::Job,
+    jobs::FileJob,
     stack::{Goal, Stack, cropped, holds_light, is_deep, size_of},
 };
 use crate::{
@@ -55,7 +55,7 @@ fn decode(file: &File) -> anyhow::Result<DynamicImage> {
 pub fn process(
     gpu: &Mutex<SharedGpu>,
     open: &impl Fn() -> anyhow::Result<Offscreen>,
-    job: &Job,
+    job: &FileJob,
     options: &Apply,
 ) -> anyhow::Result<()> {
     let file = read_file(job.input)?;
@@ -97,7 +97,7 @@ pub fn process(
 fn undrawn(
     file: File,
     picture: &DynamicImage,
-    job: &Job,
+    job: &FileJob,
     options: &Apply,
 ) -> anyhow::Result<Option<Vec<u8>>> {
     if options.alpha != AlphaChoice::Straight || (is_deep(picture) && !options.keeps_depth()) {

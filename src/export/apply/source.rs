@@ -3,7 +3,7 @@
 use image::DynamicImage;
 
 use super::{
-    jobs::{InputKind, Job},
+    jobs::{FileJob, InputKind},
     picture::read_picture,
 };
 use crate::export::{animation::Animation, output::Format, timing::Timing, video::Video};
@@ -20,7 +20,7 @@ pub enum Footage {
 pub type Pictures<'a> = Box<dyn Iterator<Item = anyhow::Result<DynamicImage>> + 'a>;
 
 impl Footage {
-    pub fn open(job: &Job) -> anyhow::Result<Self> {
+    pub fn open(job: &FileJob) -> anyhow::Result<Self> {
         let has_picture_name = image::ImageFormat::from_path(job.input).is_ok();
         // For a video, whatever else ffmpeg reads will do, such as the frames of `f_%04d.png` if no
         // file has that name.

@@ -10,10 +10,10 @@ use anyhow::{Context, ensure};
 use image::{DynamicImage, ImageBuffer, RgbaImage};
 
 use super::{
-    probe::{Contents, PixelFormat, Schedule, Stream},
+    probe::{FrameTiming, MediaStream, PixelFormat, Probed},
     scaler::{CAREFUL_SCALING, SCALER_WHITE, rescaled},
     signal::Signal,
-    structure::{Extent, extent},
+    structure::{Completeness, completeness},
     tool::{Tool, file_argument},
 };
 use crate::export::timing::Timing;
@@ -29,14 +29,14 @@ pub struct Video {
     deep_white: u16,
     /// Seconds from the start of the file to the first frame.
     pub(super) delay: f64,
-    pub(super) picture: Stream,
-    pub(super) streams: Vec<Stream>,
+    pub(super) picture: MediaStream,
+    pub(super) streams: Vec<MediaStream>,
 }
 
 impl Video {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let is_cut_off =
-            path.is_file() && extent(path).is_ok_and(|extent| extent == Extent::CutOff);
+        let is_cut_off = path.is_file()
+            && completeness(path).is_ok_and(|completeness| completeness == Completeness::CutOff);
         ensure!(
             !is_cut_off,
             "{} is cut off: it is shorter than its container says. Copy it again, or save what is left with `ffmpeg -i IN -c copy OUT`",
@@ -46,9 +46,9 @@ impl Video {
     }
 
     fn probe(path: &Path) -> anyhow::Result<Self> {
-        let contents = Contents::of(path)?;
+        let contents = Probed::of(path)?;
         let picture = contents.video().context("it holds no video")?.clone();
-        let Schedule { timing, delay } = contents.schedule(&picture, path)?;
+        let FrameTiming { timing, delay } = contents.schedule(&picture, path)?;
         let pixel_format = contents.pixel_format(&picture);
         let is_limited =
             pixel_format.is_some_and(PixelFormat::is_ycbcr) && picture.color_range != "pc";
@@ -114,7 +114,7 @@ impl Video {
     /// The matrix from YCbCr. Without a tag ffmpeg takes BT.601 for every size, but players take
     /// BT.709 for HD.
     fn matrix(&self) -> &'static str {
-        let Stream {
+        let MediaStream {
             width,
             height,
             color_space,

@@ -9,7 +9,7 @@ use super::{
     feed::Feed,
     scaler::CAREFUL_SCALING,
     signal::Signal,
-    structure::{Extent, extent},
+    structure::{Completeness, completeness},
     tool::{Tool, file_argument},
     tracks::add_tracks,
 };
@@ -85,7 +85,7 @@ impl<'a> Encoder<'a> {
         );
         let log = ffmpeg.finish()?;
         if LATE_FAILURES.iter().any(|failure| log.contains(failure))
-            || extent(pending.file.path())? != Extent::Whole
+            || completeness(pending.file.path())? != Completeness::Whole
         {
             bail!("ffmpeg left it unfinished; is the disk full?\n{log}");
         }

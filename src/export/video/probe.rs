@@ -18,8 +18,8 @@ const DEFAULT_FPS: f64 = 25.0;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Contents {
-    pub streams: Vec<Stream>,
+pub struct Probed {
+    pub streams: Vec<MediaStream>,
     format: FileTimes,
     pixel_formats: Vec<PixelFormat>,
 }
@@ -33,7 +33,7 @@ struct FileTimes {
 /// The fields have `ffprobe`'s names. One that the file does not state is empty.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub struct Stream {
+pub struct MediaStream {
     pub index: u32,
     pub codec_type: String,
     pub codec_name: String,
@@ -88,7 +88,7 @@ struct FrameTimes {
 }
 
 /// When a stream's frames are shown.
-pub struct Schedule {
+pub struct FrameTiming {
     pub timing: Timing,
     /// Seconds from the start of the file, where the sound may begin, to the first frame.
     pub delay: f64,
@@ -124,7 +124,7 @@ fn quotient(text: &str) -> Option<f64> {
     fraction(text).map(|[above, below]| f64::from(above) / f64::from(below))
 }
 
-impl Contents {
+impl Probed {
     pub fn of(path: &Path) -> anyhow::Result<Self> {
         Ok(ffprobe(
             path,
@@ -134,13 +134,13 @@ impl Contents {
     }
 
     /// The first video stream that is not cover art.
-    pub fn video(&self) -> Option<&Stream> {
+    pub fn video(&self) -> Option<&MediaStream> {
         self.streams.iter().find(|stream| {
             stream.codec_type == "video" && stream.disposition.get("attached_pic") != Some(&1)
         })
     }
 
-    pub fn pixel_format(&self, stream: &Stream) -> Option<&PixelFormat> {
+    pub fn pixel_format(&self, stream: &MediaStream) -> Option<&PixelFormat> {
         self.pixel_formats
             .iter()
             .find(|format| format.name == stream.pix_fmt)
@@ -148,7 +148,7 @@ impl Contents {
 
     /// Decodes the stream hastily, since only a decoder knows which packets become frames. Warns of
     /// damage on the way.
-    pub fn schedule(&self, stream: &Stream, path: &Path) -> anyhow::Result<Schedule> {
+    pub fn schedule(&self, stream: &MediaStream, path: &Path) -> anyhow::Result<FrameTiming> {
         let hastily = [
             "-threads",
             "0",
@@ -196,7 +196,7 @@ impl Contents {
             .into_iter()
             .filter(|&fps| keeps_sync(fps))
             .find_map(evened);
-        Ok(Schedule {
+        Ok(FrameTiming {
             timing: steady.unwrap_or(timing),
             delay,
         })
@@ -249,7 +249,7 @@ impl FrameTimes {
     }
 }
 
-impl Stream {
+impl MediaStream {
     /// Whether it is shown turned by a quarter, as a phone that was held upright records it.
     pub fn is_sideways(&self) -> bool {
         self.side_data_list

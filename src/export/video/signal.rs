@@ -7,7 +7,7 @@ use half::f16;
 use image::{DynamicImage, Rgba32FImage};
 use rayon::prelude::*;
 
-use super::probe::Stream;
+use super::probe::MediaStream;
 use crate::{Image, export::still::floats};
 
 const HLG: &str = "arib-std-b67";
@@ -61,7 +61,7 @@ impl Signal {
     };
 
     /// Where a tag is missing, this is what players assume.
-    pub(super) fn of(stream: &Stream) -> Self {
+    pub(super) fn of(stream: &MediaStream) -> Self {
         let transfer = STANDARD_CURVES
             .into_iter()
             .chain([HLG, PQ])

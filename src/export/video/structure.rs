@@ -8,16 +8,16 @@ use std::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
+pub enum Completeness {
     Whole,
     CutOff,
     /// The container does not say, as in a stream that was recorded live.
     Unknown,
 }
 
-type Reader = BufReader<File>;
+type ContainerReader = BufReader<File>;
 
-pub fn extent(path: &Path) -> io::Result<Extent> {
+pub fn completeness(path: &Path) -> io::Result<Completeness> {
     let mut file = BufReader::new(File::open(path)?);
     let length = file.get_ref().metadata()?.len();
     let mut walk = || match read::<8>(&mut file)? {
@@ -30,27 +30,27 @@ pub fn extent(path: &Path) -> io::Result<Extent> {
         _ => transport_stream(&mut file, length),
     };
     match walk() {
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(Extent::CutOff),
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(Completeness::CutOff),
         found => found,
     }
 }
 
-fn read<const N: usize>(file: &mut Reader) -> io::Result<[u8; N]> {
+fn read<const N: usize>(file: &mut ContainerReader) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     file.read_exact(&mut bytes).map(|()| bytes)
 }
 
-fn ending_at(end: u64, length: u64) -> Extent {
+fn ending_at(end: u64, length: u64) -> Completeness {
     if end <= length {
-        Extent::Whole
+        Completeness::Whole
     } else {
-        Extent::CutOff
+        Completeness::CutOff
     }
 }
 
 /// MP4 and QuickTime are a row of boxes, each of which begins with its size and its name. `moov` is
 /// the index.
-fn boxes(file: &mut Reader, length: u64) -> io::Result<Extent> {
+fn boxes(file: &mut ContainerReader, length: u64) -> io::Result<Completeness> {
     const HEADER: u64 = 8;
     const TO_THE_END: u32 = 0;
     const LONG_SIZE_FOLLOWS: u32 = 1;
@@ -69,42 +69,42 @@ fn boxes(file: &mut Reader, length: u64) -> io::Result<Extent> {
             // Some cameras append data of their own, which is no box.
             let holds_video = [b"moov", b"moof", b"mdat"].contains(&&name);
             return Ok(if holds_video {
-                Extent::CutOff
+                Completeness::CutOff
             } else {
-                Extent::Unknown
+                Completeness::Unknown
             });
         }
         has_index |= &name == b"moov";
         start += size;
     }
     Ok(if has_index {
-        Extent::Whole
+        Completeness::Whole
     } else {
-        Extent::CutOff
+        Completeness::CutOff
     })
 }
 
 /// Matroska and WebM are a header and then one segment, each of which begins with a name of four
 /// bytes and its size.
-fn matroska(file: &mut Reader, length: u64) -> io::Result<Extent> {
+fn matroska(file: &mut ContainerReader, length: u64) -> io::Result<Completeness> {
     const SEGMENT: [u8; 4] = [0x18, 0x53, 0x80, 0x67];
     file.seek(SeekFrom::Start(4))?;
     let Some(header_size) = matroska_size(file)? else {
-        return Ok(Extent::Unknown);
+        return Ok(Completeness::Unknown);
     };
     file.seek_relative(header_size as i64)?;
     if read(file)? != SEGMENT {
-        return Ok(Extent::Unknown);
+        return Ok(Completeness::Unknown);
     }
     let Some(size) = matroska_size(file)? else {
-        return Ok(Extent::Unknown);
+        return Ok(Completeness::Unknown);
     };
     Ok(ending_at(file.stream_position()? + size, length))
 }
 
 /// The leading zeros count the bytes that follow, and a one ends them. If all other bits are set,
 /// the size is unknown.
-fn matroska_size(file: &mut Reader) -> io::Result<Option<u64>> {
+fn matroska_size(file: &mut ContainerReader) -> io::Result<Option<u64>> {
     let [first] = read(file)?;
     let more_bytes = first.leading_zeros().min(7);
     let mut number = u64::from(first);
@@ -116,21 +116,21 @@ fn matroska_size(file: &mut Reader) -> io::Result<Option<u64>> {
 }
 
 /// AVI gives the size of what follows its first eight bytes, unless it was written to a pipe.
-fn riff(size: u32, length: u64) -> Extent {
+fn riff(size: u32, length: u64) -> Completeness {
     if size == u32::MAX {
-        Extent::Unknown
+        Completeness::Unknown
     } else {
         ending_at(8 + u64::from(size), length)
     }
 }
 
 /// Ogg is a row of pages. The last byte of a page's header counts its segments, whose sizes follow.
-fn ogg(file: &mut Reader, length: u64) -> io::Result<Extent> {
+fn ogg(file: &mut ContainerReader, length: u64) -> io::Result<Completeness> {
     let mut start = 0;
     while start < length {
         file.seek(SeekFrom::Start(start))?;
         let [b'O', b'g', b'g', b'S', .., segments] = read::<27>(file)? else {
-            return Ok(Extent::Unknown);
+            return Ok(Completeness::Unknown);
         };
         let mut sizes = vec![0; segments.into()];
         file.read_exact(&mut sizes)?;
@@ -141,7 +141,7 @@ fn ogg(file: &mut Reader, length: u64) -> io::Result<Extent> {
 
 /// A transport stream is packets of one size, each with a sync byte. In M2TS, four bytes of time
 /// come before that.
-fn transport_stream(file: &mut Reader, length: u64) -> io::Result<Extent> {
+fn transport_stream(file: &mut ContainerReader, length: u64) -> io::Result<Completeness> {
     const SYNC_BYTE: u8 = 0x47;
     const PACKET: usize = 188;
     const PACKETS_SEEN: usize = 4;
@@ -154,5 +154,5 @@ fn transport_stream(file: &mut Reader, length: u64) -> io::Result<Extent> {
             return Ok(ending_at(length.next_multiple_of(stride as u64), length));
         }
     }
-    Ok(Extent::Unknown)
+    Ok(Completeness::Unknown)
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::{decode::Video, probe::Stream, tool::file_argument};
+use super::{decode::Video, probe::MediaStream, tool::file_argument};
 use crate::export::output::{Container, Format};
 
 /// The speaker layouts that each encoder has a standard for. Others, such as 5.1 with side
@@ -50,7 +50,7 @@ pub fn add_tracks(command: &mut Command, source: &Video, container: Container) {
             _ => continue,
         };
         let Some(carriage) = carriage else {
-            let Stream {
+            let MediaStream {
                 codec_type,
                 codec_name,
                 index,
@@ -91,7 +91,7 @@ pub fn add_tracks(command: &mut Command, source: &Video, container: Container) {
     }
 }
 
-fn sound(stream: &Stream, container: Container) -> Option<Carriage> {
+fn sound(stream: &MediaStream, container: Container) -> Option<Carriage> {
     Some(match (container, stream.codec_name.as_str()) {
         // ffmpeg does not know the codec, as with the spatial track that a phone adds beside its
         // stereo one.
@@ -114,7 +114,7 @@ fn sound(stream: &Stream, container: Container) -> Option<Carriage> {
     })
 }
 
-fn subtitles(stream: &Stream, container: Container) -> Option<Carriage> {
+fn subtitles(stream: &MediaStream, container: Container) -> Option<Carriage> {
     match (container, stream.codec_name.as_str()) {
         (_, "") => None,
         (

@@ -55,15 +55,15 @@ impl<'f> Code<'f> {
 
 /// A pointer into a global: the one index that is not a constant, if it comes first, and the
 /// constant ones.
-struct Place {
+struct GlobalPointer {
     global: Handle<GlobalVariable>,
     element: Option<Handle<Expression>>,
     path: Vec<u32>,
 }
 
-fn place_of(function: &Function, pointer: Handle<Expression>) -> Option<Place> {
+fn place_of(function: &Function, pointer: Handle<Expression>) -> Option<GlobalPointer> {
     match function.expressions[pointer] {
-        Expression::GlobalVariable(global) => Some(Place {
+        Expression::GlobalVariable(global) => Some(GlobalPointer {
             global,
             element: None,
             path: Vec::new(),
@@ -71,15 +71,17 @@ fn place_of(function: &Function, pointer: Handle<Expression>) -> Option<Place> {
         Expression::Access { base, index } => {
             let whole = place_of(function, base)
                 .filter(|whole| whole.element.is_none() && whole.path.is_empty())?;
-            Some(Place {
+            Some(GlobalPointer {
                 element: Some(index),
                 ..whole
             })
         }
-        Expression::AccessIndex { base, index } => place_of(function, base).map(|outer| Place {
-            path: [outer.path, vec![index]].concat(),
-            ..outer
-        }),
+        Expression::AccessIndex { base, index } => {
+            place_of(function, base).map(|outer| GlobalPointer {
+                path: [outer.path, vec![index]].concat(),
+                ..outer
+            })
+        }
         _ => None,
     }
 }

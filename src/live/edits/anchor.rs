@@ -171,12 +171,12 @@ pub enum Likeness {
 
 /// Follows things from one version of a file to another. Each pair of versions is compared once.
 #[derive(Default)]
-pub struct Tracker {
+pub struct AnchorTracker {
     /// By the addresses of the two trees, which outlive this.
     comparisons: HashMap<[*const Value; 2], HashMap<usize, Match>>,
 }
 
-impl Tracker {
+impl AnchorTracker {
     /// The same thing in the version `now`.
     pub fn follow(&mut self, thing: &Thing, now: &Arc<Value>, likeness: Likeness) -> Option<Thing> {
         let Thing::Written { file, offset } = thing else {

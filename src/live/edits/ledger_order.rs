@@ -7,12 +7,12 @@ use crate::{
 
 /// An enabled region that claims the display. Claims compare in the order in which they register.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Claim {
+struct DisplayClaim {
     display_order: f64,
     node: NodeId,
 }
 
-fn claims(scene: &Scene) -> Vec<Claim> {
+fn claims(scene: &Scene) -> Vec<DisplayClaim> {
     let mut claims = Vec::new();
     for (id, node) in scene.nodes.iter().enumerate() {
         let NodeKind::PostProcess(region) = &node.kind else {
@@ -22,7 +22,7 @@ fn claims(scene: &Scene) -> Vec<Claim> {
             && region.asks_for_display()
             && scene.lineage(id).all(|node| node.common.enabled)
         {
-            claims.push(Claim {
+            claims.push(DisplayClaim {
                 display_order: region.display_order,
                 node: id,
             });

@@ -27,7 +27,7 @@ pub struct LiveEdit {
 pub enum State {
     /// No load has tried it yet.
     Untried,
-    Applied(Place),
+    Applied(AppliedAt),
     /// What it belongs to is not in the scene.
     Missing(Thing),
     /// The scene does not load with it.
@@ -38,7 +38,7 @@ pub enum State {
 
 /// Where an edit was applied.
 #[derive(Clone)]
-pub struct Place {
+pub struct AppliedAt {
     /// From the top of its file, as the edits before it had left that.
     pub hops: Vec<Hop>,
     /// Whether it found the file's own value there, and not an earlier edit's.
@@ -56,7 +56,7 @@ impl LiveEdit {
         }
     }
 
-    pub fn place(&self) -> Option<&Place> {
+    pub fn place(&self) -> Option<&AppliedAt> {
         match &self.state {
             State::Applied(place) => Some(place),
             _ => None,

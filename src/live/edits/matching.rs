@@ -7,7 +7,7 @@
 
 use std::{cmp::Ordering, collections::HashMap, hash::Hash};
 
-use super::outline::{Item, ItemId, Outline, ROOT, Role};
+use super::outline::{ItemId, Outline, OutlineItem, OutlineRole, ROOT};
 use crate::syntax::Value;
 
 /// Pairs of items that are compared for likeness in one list. Past this, changed items are known
@@ -30,13 +30,13 @@ pub fn match_items(old: &Value, new: &Value) -> HashMap<usize, Match> {
         unvisited: Vec::new(),
     };
     matcher.pair(ROOT, ROOT);
-    matcher.match_anywhere(|item, _| item.name.filter(|_| item.role == Role::Node));
-    matcher.match_anywhere(|item, _| (item.role == Role::Node).then_some(item.content));
+    matcher.match_anywhere(|item, _| item.name.filter(|_| item.role == OutlineRole::Node));
+    matcher.match_anywhere(|item, _| (item.role == OutlineRole::Node).then_some(item.content));
     matcher.match_within_pairs();
     // What is left may have moved to another owner. An effect whose old owner is gone went with it.
     matcher.match_anywhere(|item, has_lost_owner| match item.role {
-        Role::Node => Some(item.content),
-        Role::Effect if !has_lost_owner => Some(item.content),
+        OutlineRole::Node => Some(item.content),
+        OutlineRole::Effect if !has_lost_owner => Some(item.content),
         _ => None,
     });
     matcher.match_within_pairs();
@@ -75,7 +75,7 @@ impl<'a> Version<'a> {
         }
     }
 
-    fn item(&self, id: ItemId) -> &Item<'a> {
+    fn item(&self, id: ItemId) -> &OutlineItem<'a> {
         &self.outline.items[id]
     }
 
@@ -87,7 +87,7 @@ impl<'a> Version<'a> {
     fn keyed<K>(
         &self,
         list: &[ItemId],
-        key: impl Fn(ItemId, &Item<'a>) -> Option<K>,
+        key: impl Fn(ItemId, &OutlineItem<'a>) -> Option<K>,
     ) -> Vec<(K, ItemId)> {
         list.iter()
             .filter(|&&id| self.is_unmatched(id))
@@ -101,7 +101,7 @@ impl<'a> Version<'a> {
         &self,
         list: &[ItemId],
         landmark: impl Fn(ItemId) -> Option<ItemId>,
-        key: impl Fn(&Item) -> u64,
+        key: impl Fn(&OutlineItem) -> u64,
     ) -> Vec<((u64, Neighbours), ItemId)> {
         let mut keyed = Vec::new();
         let mut before = None;
@@ -124,14 +124,14 @@ struct Neighbours {
 }
 
 /// How the traits of an old and a new item compare.
-struct Likeness {
+struct Resemblance {
     shared: usize,
     lost: usize,
     gained: usize,
 }
 
-impl Likeness {
-    fn of(old: &Item, new: &Item) -> Self {
+impl Resemblance {
+    fn of(old: &OutlineItem, new: &OutlineItem) -> Self {
         let shared = old
             .traits
             .iter()
@@ -230,7 +230,7 @@ impl<'a> Matcher<'a> {
 
     /// Pairs items that alone have their key, wherever they are. `key` also learns whether an old
     /// item's owner is unmatched.
-    fn match_anywhere<K: Hash + Eq>(&mut self, key: impl Fn(&Item<'a>, bool) -> Option<K>) {
+    fn match_anywhere<K: Hash + Eq>(&mut self, key: impl Fn(&OutlineItem<'a>, bool) -> Option<K>) {
         let all_of = |version: &Version| (0..version.partners.len()).collect::<Vec<_>>();
         let old = self.old.keyed(&all_of(&self.old), |_, item| {
             key(item, self.old.is_unmatched(item.owner))
@@ -262,13 +262,13 @@ impl<'a> Matcher<'a> {
     }
 
     fn match_lists(&mut self, old: &[ItemId], new: &[ItemId]) {
-        let name = |_, item: &Item<'a>| Some((item.kind, item.name?));
+        let name = |_, item: &OutlineItem<'a>| Some((item.kind, item.name?));
         self.pair_all(pairs_by_key(
             self.old.keyed(old, name),
             self.new.keyed(new, name),
             Groups::Single,
         ));
-        let content = |_, item: &Item| Some(item.content);
+        let content = |_, item: &OutlineItem| Some(item.content);
         self.pair_all(pairs_by_key(
             self.old.keyed(old, content),
             self.new.keyed(new, content),
@@ -283,7 +283,7 @@ impl<'a> Matcher<'a> {
         self.pair_all(self.alone_of_their_kind(old, new));
         let mut changed_in_place = self.pairs_in_place(old, new, |item| item.kind);
         changed_in_place.retain(|&(old, new)| {
-            Likeness::of(self.old.item(old), self.new.item(new)).is_plausible()
+            Resemblance::of(self.old.item(old), self.new.item(new)).is_plausible()
         });
         self.pair_all(changed_in_place);
     }
@@ -293,7 +293,7 @@ impl<'a> Matcher<'a> {
         &self,
         old: &[ItemId],
         new: &[ItemId],
-        key: fn(&Item) -> u64,
+        key: fn(&OutlineItem) -> u64,
     ) -> Vec<(ItemId, ItemId)> {
         // A list's ids rise, so it can be searched by halving.
         let old_landmark =
@@ -322,7 +322,7 @@ impl<'a> Matcher<'a> {
         let score = |old: ItemId, new: ItemId| {
             let old = self.old.item(old);
             let new = self.new.item(new);
-            let likeness = (old.kind == new.kind).then(|| Likeness::of(old, new))?;
+            let likeness = (old.kind == new.kind).then(|| Resemblance::of(old, new))?;
             likeness.is_mostly_the_same().then_some(likeness.shared)
         };
         let mut pairs = Vec::new();
@@ -347,7 +347,8 @@ impl<'a> Matcher<'a> {
         pairs.retain(|&(old, new)| self.old.is_unmatched(old) && self.new.is_unmatched(new));
         pairs.retain(|&(old, new)| {
             let old = self.old.item(old);
-            old.role == Role::Effect || Likeness::of(old, self.new.item(new)).is_plausible()
+            old.role == OutlineRole::Effect
+                || Resemblance::of(old, self.new.item(new)).is_plausible()
         });
         pairs
     }

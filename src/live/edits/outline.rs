@@ -14,17 +14,17 @@ pub type ItemId = usize;
 pub const ROOT: ItemId = 0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum OutlineRole {
     Node,
     Effect,
     /// A key, a gradient's stop, a point and the like.
     Other,
 }
 
-pub struct Item<'a> {
+pub struct OutlineItem<'a> {
     /// The byte at which its text begins.
     pub offset: usize,
-    pub role: Role,
+    pub role: OutlineRole,
     /// The item whose list holds it.
     pub owner: ItemId,
     pub name: Option<&'a str>,
@@ -46,7 +46,7 @@ pub struct List {
 }
 
 pub struct Outline<'a> {
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<OutlineItem<'a>>,
 }
 
 impl<'a> Outline<'a> {
@@ -59,9 +59,9 @@ impl<'a> Outline<'a> {
     /// `hops` lead to the item from the top of the file.
     fn add_item(&mut self, value: &'a Value, owner: ItemId, hops: &mut Vec<Hop>) -> ItemId {
         let role = match &hops[..] {
-            _ if leads_to_node(hops) => Role::Node,
-            [.., Hop::Field(list), _] if list == "effects" => Role::Effect,
-            _ => Role::Other,
+            _ if leads_to_node(hops) => OutlineRole::Node,
+            [.., Hop::Field(list), _] if list == "effects" => OutlineRole::Effect,
+            _ => OutlineRole::Other,
         };
         let shader_file = value
             .get("file")
@@ -70,7 +70,7 @@ impl<'a> Outline<'a> {
         let kind = hash::key((value.name(), shader_file));
         let id = self.items.len();
         let offset = value.span.range.start;
-        self.items.push(Item {
+        self.items.push(OutlineItem {
             offset,
             role,
             owner,
@@ -108,7 +108,7 @@ impl<'a> Outline<'a> {
             .flat_map(|list| &list.items)
             .map(|&member| &self.items[member]);
         let members: Vec<u64> = members
-            .filter(|member| member.role != Role::Other)
+            .filter(|member| member.role != OutlineRole::Other)
             .map(|member| member.name.map_or(member.content, hash::key))
             .collect();
         self.items[id].traits.extend(members);

@@ -4,8 +4,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    anchor::{Anchor, Thing, Tracker},
-    live_edit::{LiveEdit, Place, State},
+    anchor::{Anchor, AnchorTracker, Thing},
+    live_edit::{AppliedAt, LiveEdit, State},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// One use of a file in the scene.
-struct Part {
+struct IncludedFile {
     /// What paths into it begin with.
     prefix: String,
     /// The file without edits.
@@ -38,8 +38,8 @@ pub struct Placer<'a> {
     /// What has become of each edit, once the load has come to its file.
     outcomes: Vec<Option<LiveEdit>>,
     /// The parts so far, by their prefixes.
-    parts: HashMap<String, Part>,
-    tracker: Tracker,
+    parts: HashMap<String, IncludedFile>,
+    tracker: AnchorTracker,
 }
 
 impl<'a> Placer<'a> {
@@ -53,7 +53,7 @@ impl<'a> Placer<'a> {
             edits,
             outcomes,
             parts: HashMap::new(),
-            tracker: Tracker::default(),
+            tracker: AnchorTracker::default(),
         }
     }
 
@@ -74,10 +74,10 @@ impl<'a> Placer<'a> {
             .collect()
     }
 
-    fn part(&self, include: Option<&Node>, written: &Arc<Value>) -> Part {
+    fn part(&self, include: Option<&Node>, written: &Arc<Value>) -> IncludedFile {
         let written = TreeEditor::new(written.clone());
         let Some(node) = include else {
-            return Part {
+            return IncludedFile {
                 prefix: String::new(),
                 written,
                 includes: Vec::new(),
@@ -92,14 +92,14 @@ impl<'a> Placer<'a> {
             thing: Thing::of_include(node, &written_in),
             written_in,
         });
-        Part {
+        IncludedFile {
             prefix: format!("{}/", node.path),
             written,
             includes,
         }
     }
 
-    fn leads_into(&mut self, live: &LiveEdit, part: &Part) -> bool {
+    fn leads_into(&mut self, live: &LiveEdit, part: &IncludedFile) -> bool {
         let Some(anchor) = &live.anchor else {
             return live.edit.prefix() == part.prefix;
         };
@@ -117,7 +117,7 @@ impl<'a> Placer<'a> {
     fn place(
         &mut self,
         live: &LiveEdit,
-        part: &Part,
+        part: &IncludedFile,
         editor: &mut TreeEditor,
     ) -> Result<LiveEdit, State> {
         let hops = match &live.anchor {
@@ -150,7 +150,7 @@ impl<'a> Placer<'a> {
                 written.as_ref(),
             );
         editor.apply(&edit).map_err(State::Refused)?;
-        let state = State::Applied(Place {
+        let state = State::Applied(AppliedAt {
             hops,
             found_written_value,
         });
@@ -167,7 +167,7 @@ impl<'a> Placer<'a> {
         &mut self,
         anchor: &Anchor,
         live: &LiveEdit,
-        part: &Part,
+        part: &IncludedFile,
         editor: &TreeEditor,
     ) -> Option<Vec<Hop>> {
         let thing = self

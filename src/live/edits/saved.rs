@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Player,
     anchor::{Anchor, Thing},
+    document::Document,
     live_edit::{LiveEdit, State},
     shaders,
 };
@@ -67,12 +67,12 @@ impl SavedEdits {
     }
 }
 
-struct Writer<'a> {
+struct EditWriter<'a> {
     edits: &'a [LiveEdit],
     files: Vec<Arc<Value>>,
 }
 
-impl Writer<'_> {
+impl EditWriter<'_> {
     fn edit(&mut self, live: &LiveEdit, anchor: &Anchor) -> Result<SavedEdit, Diagnostic> {
         let change = match shaders::value_with_code(live)? {
             Some(value) if live.edit.is_addition() => SavedChange::Add(value.to_string()),
@@ -121,12 +121,12 @@ impl Writer<'_> {
     }
 }
 
-struct Reader {
+struct EditReader {
     files: Vec<Arc<Value>>,
     edits: Vec<LiveEdit>,
 }
 
-impl Reader {
+impl EditReader {
     fn edit(&self, saved: &SavedEdit) -> Result<LiveEdit, Diagnostic> {
         let edit = match &saved.change {
             SavedChange::Set(ron) => Edit::parse(&format!("{}={ron}", saved.path), "set")?,
@@ -180,9 +180,9 @@ fn parse(ron: &str) -> Result<Value, Diagnostic> {
     syntax::parse(&Source::new("restored edits", ron))
 }
 
-impl Player {
-    pub(crate) fn save_edits(&self) -> Result<SavedEdits, Error> {
-        let mut writer = Writer {
+impl Document {
+    pub fn save_edits(&self) -> Result<SavedEdits, Error> {
+        let mut writer = EditWriter {
             edits: &self.edits,
             files: Vec::new(),
         };
@@ -203,15 +203,14 @@ impl Player {
         })
     }
 
-    /// Takes up another run's edits, after any that there are. While the file does not load, they
-    /// wait for it.
-    pub(crate) fn resume_edits(&mut self, saved: &SavedEdits) -> Result<(), Error> {
+    /// Takes up another run's edits, after any that there are. They wait for the next reload.
+    pub fn resume_edits(&mut self, saved: &SavedEdits) -> Result<(), Error> {
         let files = saved
             .texts
             .iter()
             .map(|text| parse(text).map(Arc::new))
             .collect::<Result<_, _>>()?;
-        let mut reader = Reader {
+        let mut reader = EditReader {
             files,
             edits: Vec::new(),
         };
@@ -223,8 +222,6 @@ impl Player {
             edits.push(live);
         }
         self.edits = edits;
-        // A failure is kept as the player's `error`.
-        let _ = self.reload();
         Ok(())
     }
 }

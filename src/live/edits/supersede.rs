@@ -1,7 +1,7 @@
 //! Keeps the list of edits short: a value that is set again has one edit, and none once it is back
 //! to the file's.
 
-use super::live_edit::{LiveEdit, Place, State};
+use super::live_edit::{AppliedAt, LiveEdit, State};
 use crate::scene::path::{Change, Hop};
 
 /// Adds an edit that has been applied after all of `edits`, and drops those that it makes
@@ -51,7 +51,7 @@ fn only_sets_a_value(live: &LiveEdit) -> bool {
     matches!(live.edit.change, Change::Set(_)) && !renames
 }
 
-fn is_overwritten(earlier: &LiveEdit, new: &LiveEdit, place: &Place) -> bool {
+fn is_overwritten(earlier: &LiveEdit, new: &LiveEdit, place: &AppliedAt) -> bool {
     match &earlier.state {
         State::Applied(own) => {
             earlier.edit.prefix() == new.edit.prefix() && own.hops.starts_with(&place.hops)

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 pub struct Table {
     /// Empty for the top of the file.
     pub name: &'static str,
-    pub(super) keys: &'static [Key],
+    pub(super) keys: &'static [SettingKey],
 }
 
-pub(super) struct Key {
+pub(super) struct SettingKey {
     pub name: &'static str,
     pub doc: &'static str,
     pub kind: SettingType,

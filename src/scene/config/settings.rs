@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::keys::{Key, SettingType, SettingValue, Table};
+use super::keys::{SettingKey, SettingType, SettingValue, Table};
 
 /// Declares a table's struct, with the keys that its schema and its reference are made from.
 macro_rules! settings {
@@ -25,7 +25,7 @@ macro_rules! settings {
         impl $name {
             const TABLE: Table = Table {
                 name: $table,
-                keys: &[$(Key {
+                keys: &[$(SettingKey {
                     name: stringify!($field),
                     doc: concat!($($field_doc),+),
                     kind: <$kind as SettingValue>::TYPE,

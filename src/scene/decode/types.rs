@@ -1,14 +1,15 @@
 //! How plain types, lists and maps are read.
 
-use super::{Decode, Decoder};
-
+use super::{
+    decoder::{Decode, Decoder},
+    fields::read_fields,
+    hints,
+    info::{Rule, Type},
+    numbers::{in_order, number, whole},
+};
 use crate::{
     diagnostic::{Diagnostic, Span},
     limits,
-    scene::{
-        hints,
-        record::{Rule, Type},
-    },
     syntax::{Field, Kind, Value},
 };
 
@@ -33,15 +34,27 @@ pub struct NodeName {
     pub span: Span,
 }
 
+/// Reports a name that a path could not hold.
+pub fn check_name(name: &str, span: &Span, decoder: &mut Decoder) {
+    if name.is_empty() || name.contains(['.', '/', '=']) {
+        let message = format!("the name {name:?} must not be empty or hold `.`, `/` or `=`");
+        decoder.found.push(Diagnostic::error(message).at(span));
+    }
+}
+
 plain! {
     bool as Bool: |value, decoder| match value.kind {
         Kind::Bool(flag) => Some(flag),
         _ => decoder.must_be_with("`true` or `false`", value, hints::for_bool(value)),
     };
-    f32 as Constant: |value, decoder| Some(decoder.number(value)? as f32);
-    f64 as Constant: |value, decoder| decoder.number(value);
-    u32 as Whole: |value, decoder| Some(decoder.whole(value, u32::MAX.into())? as u32);
-    u64 as Whole: |value, decoder| Some(value.span.text().parse().unwrap_or(decoder.whole(value, u64::MAX as f64)? as u64));
+    f32 as Constant: |value, decoder| Some(number(value, decoder)? as f32);
+    f64 as Constant: |value, decoder| number(value, decoder);
+    u32 as Whole: |value, decoder| Some(whole(value, u32::MAX.into(), decoder)? as u32);
+    u64 as Whole: |value, decoder| {
+        let rounded = whole(value, u64::MAX as f64, decoder)? as u64;
+        // A large seed has more digits than a float keeps.
+        Some(value.span.text().parse().unwrap_or(rounded))
+    };
     String as Text: |value, decoder| match value.text() {
         Some(text) => Some(text.into()),
         None => decoder.must_be_with("a string in quotes", value, hints::for_string(value)),
@@ -75,7 +88,7 @@ impl<T: Decode> Decode for Vec<T> {
         let Kind::List(items) = &value.kind else {
             return decoder.must_be("a list in `[…]`", value);
         };
-        let rule = decoder.rule;
+        let rule = decoder.position.rule;
         Some(
             items
                 .iter()
@@ -108,7 +121,7 @@ impl<T: Decode> Decode for Stops<T> {
             );
         }
         let mut stops = Vec::<(f32, T)>::new();
-        let rule = decoder.rule;
+        let rule = decoder.position.rule;
         for (index, item) in value.items().iter().enumerate() {
             let [place, value] = item.items() else {
                 return decoder.entries_must_be("`(place, value)`, with a place from 0 to 1", item);
@@ -123,7 +136,7 @@ impl<T: Decode> Decode for Stops<T> {
             }
             let earlier = stops.last().map_or(0.0, |last| last.0);
             let place = decoder.within(&format!("{index}.0"), Rule::SHARE, |decoder| {
-                decoder.in_order(place, earlier)
+                in_order(place, earlier, decoder)
             });
             let place = place.map(|place| place as f32);
             stops.extend(
@@ -142,14 +155,14 @@ impl<T: Decode> Decode for Stops<T> {
 
 /// `{"name": value}`, left as written for whoever knows what each name takes.
 #[derive(Clone)]
-pub struct Values(pub Vec<Field>);
+pub struct ValueMap(pub Vec<Field>);
 
-impl Decode for Values {
+impl Decode for ValueMap {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
         if !matches!(value.kind, Kind::Map(_) | Kind::Record(None, _)) {
             return decoder.must_be("a map, as in `{\"name\": 1}`", value);
         }
-        decoder.fields(value.fields(), Vec::new, |_, _| true);
+        read_fields(value.fields(), Vec::new, decoder, |_, _| true);
         Some(Self(value.fields().to_vec()))
     }
 

@@ -2,72 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{line_quads, trail_quads};
+use super::{
+    cost::{Cause, Cost},
+    sizes::{line_quads, trail_quads},
+};
 use crate::{
-    budget::Bytes,
+    budget::{Bytes, Shortfall},
     diagnostic::{Diagnostic, Span},
     scene::{Emitter, Node, NodeKind, Scene},
-    syntax::Value,
     value::Clock,
 };
 
-/// What a node takes memory for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Cause {
-    #[default]
-    Instances,
-    States,
-    Motion,
-    Ribbons,
-    Layers,
-    Letters,
-}
-
-impl Cause {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Instances => "its instances",
-            Self::States => "the state of its particles",
-            Self::Motion => "its sampled motion",
-            Self::Ribbons => "the pieces of its ribbon",
-            Self::Layers => "the passes of its effects",
-            Self::Letters => "the pixels of its letters",
-        }
-    }
-}
-
-/// Where a node's fields that multiply its memory are written.
-#[derive(Default)]
-pub struct Dials(Vec<(&'static str, Span)>);
-
-impl Dials {
-    const NAMES: [&str; 12] = [
-        "copies",
-        "rate",
-        "rate_over_distance",
-        "burst_count",
-        "lifetime",
-        "trail",
-        "sub_emitters",
-        "seconds",
-        "wave",
-        "points",
-        "effects",
-        "size",
-    ];
-
-    pub fn of(node: &Value) -> Self {
-        Self(
-            Self::NAMES
-                .into_iter()
-                .filter_map(|name| Some((name, node.get(name)?.span.clone())))
-                .collect(),
-        )
-    }
-
-    fn get(&self, name: &str) -> Option<&(&'static str, Span)> {
-        self.0.iter().find(|(written, _)| *written == name)
-    }
+/// The report that `subject` would take too much. `scene` is the one that the cost was worked out
+/// from.
+pub fn refusal(cost: Cost, scene: &Scene, subject: &str, shortfall: Shortfall) -> Diagnostic {
+    let refusal = Diagnostic::error(format!("{subject} would take {shortfall}"));
+    let Some(node) = scene.nodes.get(cost.culprit).filter(|_| cost.share > 0) else {
+        return refusal;
+    };
+    let mut culprit = Culprit::new(scene, node, cost.cause);
+    culprit.bytes = cost.share;
+    culprit.explain(refusal)
 }
 
 /// A node that takes memory, with the fields that would make it take less.
@@ -84,9 +39,9 @@ pub struct Culprit {
 impl Culprit {
     pub fn new(scene: &Scene, node: &Node, cause: Cause) -> Self {
         let (own_names, own_factor) = own_fields(node, cause);
-        let mut dials: Vec<_> = own_names
+        let mut written: Vec<_> = own_names
             .iter()
-            .filter_map(|name| node.dials.get(name))
+            .filter_map(|name| node.costly_fields.get(name))
             .collect();
         let lineage = std::iter::successors(Some(node), |node| {
             node.parent.map(|parent| &scene.nodes[parent])
@@ -98,15 +53,15 @@ impl Culprit {
             let place = if f64::from(copied.common.copies) > own_factor {
                 0
             } else {
-                dials.len()
+                written.len()
             };
-            dials.splice(place..place, copied.dials.get("copies"));
+            written.splice(place..place, copied.costly_fields.get("copies"));
         }
-        let span = dials.first().map_or(&node.span, |(_, span)| span).clone();
+        let span = written.first().map_or(&node.span, |(_, span)| span).clone();
         Self {
             path: node.path.clone(),
             cause,
-            fields: dials.iter().map(|(name, _)| *name).collect(),
+            fields: written.iter().map(|(name, _)| *name).collect(),
             span,
             bytes: 0,
         }
@@ -137,15 +92,15 @@ impl Culprit {
 /// The node's fields that a cause grows with, the weightiest first, and how many things they make.
 fn own_fields(node: &Node, cause: Cause) -> (&'static [&'static str], f64) {
     match (cause, &node.kind) {
-        (Cause::States, _) if node.is_fired => (&["burst_count", "trail"], f64::MAX),
+        (Cause::States, _) if node.links.is_fired => (&["burst_count", "trail"], f64::MAX),
         (Cause::States, NodeKind::Emitter(emitter, _)) => {
-            let births = emitter.births_within(node.chain_seconds) as f64;
+            let births = emitter.births_within(node.particles.chain_seconds) as f64;
             (
-                fields_of_births(emitter, node.chain_seconds, births),
+                fields_of_births(emitter, node.particles.chain_seconds, births),
                 births,
             )
         }
-        (Cause::Motion, _) => (&["lifetime", "rate"], node.chain_seconds),
+        (Cause::Motion, _) => (&["lifetime", "rate"], node.particles.chain_seconds),
         (Cause::Ribbons, NodeKind::Trail(trail)) => (
             &["seconds"],
             trail_quads(trail.seconds.largest_magnitude().into()) as f64,

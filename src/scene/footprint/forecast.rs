@@ -2,171 +2,58 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Cause, blame::Culprit, sizes::*};
+use super::{
+    blame::refusal,
+    cost::{Cause, Cost, Footprint, TABLE_COPIES},
+    sizes::*,
+};
 use crate::{
-    budget::{Budget, Shortfall},
+    budget::Budget,
     diagnostic::Diagnostic,
     limits,
     scene::{Emitter, Node, NodeId, NodeKind, ParticleSpace, Scene},
     value::Clock,
 };
 
-/// A frame whose sampled motion fills its tables is refused by itself, so more than this is never
-/// taken for it.
-const MOST_MOTION_BYTES: u64 = TABLE_COPIES * limits::BINDING_BYTES;
-
-/// The memory of some nodes, with the one that takes the most of it.
-#[derive(Clone, Copy, Default)]
-pub struct Cost {
-    /// Bytes of sampled motion, and of all else.
-    motion: u64,
-    others: u64,
-    culprit: NodeId,
-    cause: Cause,
-    /// The bytes that the culprit takes for that cause.
-    share: u64,
-}
-
-impl Cost {
-    fn new(culprit: NodeId, cause: Cause, bytes: u64) -> Self {
-        let (motion, others) = if cause == Cause::Motion {
-            (bytes, 0)
-        } else {
-            (0, bytes)
-        };
-        Self {
-            motion,
-            others,
-            culprit,
-            cause,
-            share: bytes,
+/// `assets` are the bytes of the scene's files, and of what they decode to.
+pub fn forecast(scene: &Scene, assets: u64) -> Footprint {
+    let mut forecast = Forecast::new(scene);
+    // What a node takes until it is over, and what it takes even then, because the world still
+    // lists it.
+    let mut running = vec![Cost::default(); scene.nodes.len()];
+    let mut listed = running.clone();
+    // Children first.
+    for (id, node) in scene.nodes.iter().enumerate().rev() {
+        if !node.common.enabled {
+            continue;
         }
-        .capped()
+        let children = &node.common.children.0;
+        let one_running = forecast
+            .own_cost(id)
+            .plus(busiest(scene, children, &running));
+        running[id] = one_running.times(copies_at_once(node));
+        let instance = Cost::new(id, Cause::Instances, INSTANCE_BYTES);
+        let one_listed = instance.plus(together(scene, children, &listed));
+        listed[id] = one_listed.times(node.common.copies.into());
     }
-
-    pub fn bytes(self) -> u64 {
-        self.others
-            .saturating_add(self.motion.min(MOST_MOTION_BYTES))
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        let larger = if other.share > self.share {
-            other
-        } else {
-            self
-        };
-        let is_same_culprit = (self.culprit, self.cause) == (other.culprit, other.cause);
-        let share = if is_same_culprit {
-            self.share.saturating_add(other.share)
-        } else {
-            larger.share
-        };
-        Self {
-            motion: self.motion.saturating_add(other.motion),
-            others: self.others.saturating_add(other.others),
-            share,
-            ..larger
-        }
-        .capped()
-    }
-
-    pub fn times(self, factor: u64) -> Self {
-        let [motion, others, share] =
-            [self.motion, self.others, self.share].map(|bytes| bytes.saturating_mul(factor));
-        Self {
-            motion,
-            others,
-            share,
-            ..self
-        }
-        .capped()
-    }
-
-    /// The same cost, laid on a node of another scene.
-    pub fn blaming(self, culprit: NodeId) -> Self {
-        Self { culprit, ..self }
-    }
-
-    /// Motion is not blamed for more than it can take.
-    fn capped(self) -> Self {
-        Self {
-            share: if self.cause == Cause::Motion {
-                self.share.min(MOST_MOTION_BYTES)
-            } else {
-                self.share
-            },
-            ..self
-        }
-    }
-
-    /// The report that `subject` would take too much. `scene` is the one that this cost was worked
-    /// out from.
-    pub fn refusal(self, scene: &Scene, subject: &str, shortfall: Shortfall) -> Diagnostic {
-        let refusal = Diagnostic::error(format!("{subject} would take {shortfall}"));
-        let Some(node) = scene.nodes.get(self.culprit).filter(|_| self.share > 0) else {
-            return refusal;
-        };
-        let mut culprit = Culprit::new(scene, node, self.cause);
-        culprit.bytes = self.share;
-        culprit.explain(refusal)
+    let roots = scene.roots();
+    let playing = busiest(scene, roots, &running).plus(together(scene, roots, &listed));
+    let both = running.into_iter().zip(listed);
+    Footprint {
+        assets,
+        playing,
+        nodes: both.map(|(running, listed)| running.plus(listed)).collect(),
     }
 }
 
-/// What a scene takes, whatever the size of its frames.
-#[derive(Default)]
-pub struct Footprint {
-    /// Its files, and what they decode to.
-    pub assets: u64,
-    /// The nodes that play by themselves.
-    pub playing: Cost,
-    /// One playing of each node, with its copies and its children.
-    pub nodes: Vec<Cost>,
-}
-
-impl Footprint {
-    pub fn of(scene: &Scene, assets: u64) -> Self {
-        let mut forecast = Forecast::new(scene);
-        // What a node takes until it is over, and what it takes even then, because the world still
-        // lists it.
-        let mut running = vec![Cost::default(); scene.nodes.len()];
-        let mut listed = running.clone();
-        for (id, node) in scene
-            .nodes
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, node)| node.common.enabled)
-        {
-            let children = &node.common.children.0;
-            running[id] = forecast
-                .own_cost(id)
-                .plus(busiest(scene, children, &running))
-                .times(copies_at_once(node));
-            let instance = Cost::new(id, Cause::Instances, INSTANCE_BYTES);
-            listed[id] = instance
-                .plus(together(scene, children, &listed))
-                .times(node.common.copies.into());
-        }
-        let playing =
-            busiest(scene, scene.roots(), &running).plus(together(scene, scene.roots(), &listed));
-        Self {
-            assets,
-            playing,
-            nodes: running
-                .into_iter()
-                .zip(listed)
-                .map(|(running, listed)| running.plus(listed))
-                .collect(),
-        }
-    }
-
-    /// Refuses the scene that this is the footprint of, if it is too much.
-    pub fn check(&self, scene: &Scene, budget: Budget) -> Result<(), Diagnostic> {
-        let needed = self.assets.saturating_add(self.playing.bytes());
-        budget
-            .check_in_place(needed)
-            .map_err(|shortfall| self.playing.refusal(scene, "the scene", shortfall))
-    }
+/// Refuses a scene whose footprint is too much.
+pub fn check(scene: &Scene, budget: Budget) -> Result<(), Diagnostic> {
+    let Footprint {
+        assets, playing, ..
+    } = scene.footprint;
+    let needed = assets.saturating_add(playing.bytes());
+    let checked = budget.check_in_place(needed);
+    checked.map_err(|shortfall| refusal(playing, scene, "the scene", shortfall))
 }
 
 /// The first and the last time, on its parent's clock, at which one of a node's copies starts.
@@ -183,7 +70,7 @@ fn copies_at_once(node: &Node) -> u64 {
     if last <= first {
         return copies;
     }
-    let overlapping = (copies as f64 * node.spans.life() / (last - first)).ceil();
+    let overlapping = (copies as f64 * node.gone_at() / (last - first)).ceil();
     copies.min(overlapping.max(1.0) as u64)
 }
 
@@ -201,7 +88,7 @@ fn busiest(scene: &Scene, siblings: &[NodeId], costs: &[Cost]) -> Cost {
     let stretch = |id: NodeId| {
         let (first, last) = starts(&scene.nodes[id]);
         // Even what is over at once is there for an instant.
-        first..(last + scene.nodes[id].spans.life()).max(first.next_up())
+        first..(last + scene.nodes[id].gone_at()).max(first.next_up())
     };
     let playing = || {
         siblings
@@ -238,7 +125,7 @@ struct Forecast<'a> {
     named_fields: FxHashMap<&'a str, Fields>,
     /// For each emitter that has been worked out: the states of one particle and of all that
     /// descend from it.
-    families: FxHashMap<NodeId, Cost>,
+    descendant_costs: FxHashMap<NodeId, Cost>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -267,7 +154,8 @@ impl<'a> Forecast<'a> {
                 .fold(1, u64::saturating_mul);
             let add = |fields: &mut Fields| {
                 fields.count = fields.count.saturating_add(copies);
-                fields.varies |= field.varies() || scene.lineage(id).any(|node| node.moves);
+                fields.varies |=
+                    field.varies() || scene.lineage(id).any(|node| node.transform.moves);
             };
             if field.targets.is_empty() {
                 add(&mut common_fields);
@@ -281,7 +169,7 @@ impl<'a> Forecast<'a> {
             scene,
             common_fields,
             named_fields,
-            families: FxHashMap::default(),
+            descendant_costs: FxHashMap::default(),
         }
     }
 
@@ -307,7 +195,7 @@ impl<'a> Forecast<'a> {
     }
 
     fn moves(&self, id: NodeId) -> bool {
-        self.scene.lineage(id).any(|node| node.moves)
+        self.scene.lineage(id).any(|node| node.transform.moves)
     }
 
     fn fields_on(&self, id: NodeId, emitter: &Emitter) -> Fields {
@@ -332,7 +220,7 @@ impl<'a> Forecast<'a> {
 
     fn emitter_cost(&mut self, id: NodeId, emitter: &Emitter) -> Cost {
         let births = self.scene.nodes[id].tracked_births();
-        let states = self.family(id).times(ring_slots(births));
+        let states = self.cost_per_particle(id).times(ring_slots(births));
         let motion = Cost::new(id, Cause::Motion, self.motion_bytes(id, emitter, births))
             .times(TABLE_COPIES);
         Cost::new(id, Cause::Instances, STREAM_BYTES)
@@ -340,36 +228,36 @@ impl<'a> Forecast<'a> {
             .plus(motion)
     }
 
-    fn family(&mut self, id: NodeId) -> Cost {
+    fn cost_per_particle(&mut self, id: NodeId) -> Cost {
         let node = &self.scene.nodes[id];
         let Some(emitter) = node.emitter().filter(|_| node.common.enabled) else {
             return Cost::default();
         };
-        if let Some(known) = self.families.get(&id) {
+        if let Some(known) = self.descendant_costs.get(&id) {
             return *known;
         }
         let is_stepped = emitter.needs_steps() || self.fields_on(id, emitter).count > 0;
         let state = if is_stepped {
-            u64::from(emitter.state_lanes()) * LANE_BYTES
+            u64::from(state_vec4s(emitter)) * VEC4_BYTES
         } else {
             0
         };
         let mut cost = Cost::new(
             id,
             Cause::States,
-            state + node.fires.len() as u64 * EVENT_BYTES,
+            state + node.links.fires.len() as u64 * EVENT_BYTES,
         );
-        for &child in &node.fires {
+        for &child in &node.links.fires {
             let burst = self.scene.nodes[child].emitter().map_or(0, Emitter::burst);
-            cost = cost.plus(self.family(child).times(burst.into()));
+            cost = cost.plus(self.cost_per_particle(child).times(burst.into()));
         }
-        self.families.insert(id, cost);
+        self.descendant_costs.insert(id, cost);
         cost
     }
 
     /// What an emitter writes to a frame's tables once it has run for a lifetime, after a seek.
     fn motion_bytes(&self, id: NodeId, emitter: &Emitter, births: u64) -> u64 {
-        let seconds = self.scene.nodes[id].chain_seconds;
+        let seconds = self.scene.nodes[id].particles.chain_seconds;
         let steps = (seconds * EPOCH as f64).ceil() as u64;
         let leaves_a_path = self.moves(id) && emitter.space == ParticleSpace::World;
         let travels = self.moves(id) && emitter.rate_over_distance.largest_magnitude() > 0.0;
@@ -394,7 +282,7 @@ impl<'a> Forecast<'a> {
         };
         let bursts = emitter.bursts_within(seconds).min(limits::PARTICLES as f64) as u64;
         let poses = if leaves_a_path {
-            2 * u64::from(POSE_LANES) * LANE_BYTES
+            2 * u64::from(POSE_VEC4S) * VEC4_BYTES
         } else {
             0
         };
@@ -411,6 +299,6 @@ impl<'a> Forecast<'a> {
         } else {
             1
         };
-        spans + samples * (1 + fields.count) * u64::from(FORCE_LANES) * LANE_BYTES
+        spans + samples * (1 + fields.count) * u64::from(FORCE_VEC4S) * VEC4_BYTES
     }
 }

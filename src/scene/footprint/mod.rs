@@ -5,11 +5,13 @@
 //! [`Tally`], before anything is allocated for it.
 
 mod blame;
+mod cost;
 mod forecast;
 mod sizes;
 mod tally;
 
-pub use blame::{Cause, Culprit, Dials};
-pub use forecast::{Cost, Footprint};
+pub use blame::{Culprit, refusal};
+pub use cost::{Cause, Cost, Footprint, UPLOAD_COPIES};
+pub use forecast::{check, forecast};
 pub use sizes::*;
 pub use tally::Tally;

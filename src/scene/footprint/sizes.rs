@@ -2,15 +2,16 @@
 
 use std::f32::consts::TAU;
 
+use super::cost::UPLOAD_COPIES;
 use crate::{
-    scene::{Emitter, ForceField, Line, Node, ParticleSpace},
-    value::{Clock, Lanes, Quad},
+    scene::{Emitter, Line},
+    value::{Clock, Quad},
 };
 
 /// Steps of an emitter's grid in an epoch of about a second.
 pub const EPOCH: i64 = 60;
 /// A `vec4f`, the unit of particle states and of most tables.
-pub const LANE_BYTES: u64 = 16;
+pub const VEC4_BYTES: u64 = 16;
 /// One particle's firing of one sub-emitter.
 pub const EVENT_BYTES: u64 = 32;
 /// Births that are evenly spaced.
@@ -18,16 +19,12 @@ pub const SPAN_BYTES: u64 = 48;
 /// The values that describe a birth.
 pub const BIRTH_BYTES: u64 = 128;
 /// The rows of an affine matrix.
-pub const POSE_LANES: u32 = 3;
+pub const POSE_VEC4S: u32 = 3;
 /// A particle's state without its trail.
-pub const MOTION_LANES: u32 = 2;
+pub const MOTION_VEC4S: u32 = 2;
 /// An emitter's own forces at one step, or one field's.
-pub const FORCE_LANES: u32 = 3;
+pub const FORCE_VEC4S: u32 = 3;
 
-/// What is uploaded is in the plan and in a staging buffer.
-pub const UPLOAD_COPIES: u64 = 2;
-/// A table is also on the GPU, where a software adapter keeps a mirror of it.
-pub const TABLE_COPIES: u64 = UPLOAD_COPIES + 2;
 /// A quad that the CPU makes is also in the frame.
 pub const QUAD_BYTES: u64 = (UPLOAD_COPIES + 1) * size_of::<Quad>() as u64;
 /// Measured: a node's share of the world, of the frame's lists and of the driver's.
@@ -77,79 +74,7 @@ pub fn ring_slots(births: u64) -> u64 {
     births.saturating_add(2)
 }
 
-impl Emitter {
-    /// The lanes of one particle's state, where it has one.
-    pub fn state_lanes(&self) -> u32 {
-        MOTION_LANES + self.trail.as_ref().map_or(0, |trail| trail.points)
-    }
-
-    /// Whether its motion has no closed form, whatever fields there are.
-    pub fn needs_steps(&self) -> bool {
-        let has_floor = self.floor.is_some() && self.space == ParticleSpace::World;
-        self.noise().is_some()
-            || has_floor
-            || self.trail.is_some()
-            || self.gravity.varies()
-            || self.damping.varies()
-    }
-
-    /// Whether its own forces change with time.
-    pub fn forces_vary(&self) -> bool {
-        self.gravity.varies()
-            || self.damping.varies()
-            || self.noise().is_some_and(|noise| {
-                noise.scroll_speed != 0.0 || noise.strength.varies() || noise.frequency.varies()
-            })
-            || self.floor.as_ref().is_some_and(|floor| floor.y.varies())
-    }
-
-    /// Whether what describes a birth changes with time.
-    pub fn births_vary(&self) -> bool {
-        let ranges = [
-            &self.lifetime,
-            &self.speed,
-            &self.turn,
-            &self.start_size,
-            &self.start_rotation,
-            &self.angular_velocity,
-            &self.aspect,
-        ];
-        let ranges = ranges
-            .into_iter()
-            .chain(&self.angle)
-            .chain(&self.end_size)
-            .map(|range| &range.0);
-        let colors = [&self.start_color]
-            .into_iter()
-            .chain(&self.end_color)
-            .map(|color| &color.0);
-        ranges.chain(colors).any(Lanes::varies)
-            || self.shape.dimensions().iter().any(|size| size.varies())
-    }
-}
-
-impl ForceField {
-    /// Whether any of its own values changes with time.
-    pub fn varies(&self) -> bool {
-        self.direction.varies()
-            || [&self.strength, &self.radius, &self.kill_radius]
-                .iter()
-                .any(|anim| anim.varies())
-    }
-}
-
-impl Node {
-    /// For an emitter: about the most of its own births that matter at once.
-    pub fn tracked_births(&self) -> u64 {
-        let Some(emitter) = self.emitter() else {
-            return 0;
-        };
-        let births = emitter.births_within(self.chain_seconds);
-        // A replaced particle's children live on, so a parent is followed to the end.
-        if self.fires.is_empty() {
-            emitter.capped(births)
-        } else {
-            births
-        }
-    }
+/// The `vec4`s of one particle's state, where it has one.
+pub fn state_vec4s(emitter: &Emitter) -> u32 {
+    MOTION_VEC4S + emitter.trail.as_ref().map_or(0, |trail| trail.points)
 }

@@ -1,9 +1,9 @@
 //! A change to a scene, as a path and a value.
 
-use super::route::{Route, write_along};
+use super::route::{PathWalk, write_along};
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
-    scene::{node_records, record::Type},
+    scene::{model::include_prefix, node_records, record::Type},
     syntax::{self, Value},
 };
 
@@ -120,11 +120,6 @@ impl Edit {
     }
 }
 
-/// The includes that a node's path leads through: `torch/` for `torch/flame`.
-pub fn include_prefix(node_path: &str) -> &str {
-    &node_path[..node_path.rfind('/').map_or(0, |slash| slash + 1)]
-}
-
 /// Whether `inner` is the path `outer`, or leads to a part of its value.
 pub fn is_within(inner: &str, outer: &str) -> bool {
     inner
@@ -134,7 +129,7 @@ pub fn is_within(inner: &str, outer: &str) -> bool {
 
 /// Sets a field of an effect that stands by itself.
 pub fn set_in_effect(effect: &mut Value, edit: &Edit) -> Result<(), Diagnostic> {
-    let mut route = Route::starting_at(effect, Some(Type::Effect), Vec::new());
+    let mut route = PathWalk::starting_at(effect, Some(Type::Effect), Vec::new());
     for part in edit.path.split('.') {
         route = route.step(part, &edit.span)?;
     }

@@ -5,13 +5,13 @@ use std::{cell::OnceCell, collections::HashMap, sync::Arc};
 use super::{
     edit::{Change, Edit},
     hops::{Hop, follow, follow_mut, node_name, visit_nodes},
-    route::{Route, write_along},
+    route::{PathWalk, write_along},
 };
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
     scene::{
         Settings,
-        decode::field_names,
+        decode::fields::field_names,
         record::{Record, Type},
     },
     syntax::{Kind, Value},
@@ -74,7 +74,7 @@ impl TreeEditor {
     }
 
     /// The way to a path within this file. `span` is where the path was given.
-    pub fn route(&self, path: &str, span: &Span) -> Result<Route<'_>, Diagnostic> {
+    pub fn route(&self, path: &str, span: &Span) -> Result<PathWalk<'_>, Diagnostic> {
         let mut parts = path.split('.');
         let head = parts.next().unwrap_or_default();
         let mut route = self.route_to_head(head, span)?;
@@ -85,9 +85,9 @@ impl TreeEditor {
     }
 
     /// The scene's own fields, its parameters and its nodes share one namespace.
-    fn route_to_head(&self, head: &str, span: &Span) -> Result<Route<'_>, Diagnostic> {
+    fn route_to_head(&self, head: &str, span: &Span) -> Result<PathWalk<'_>, Diagnostic> {
         if Settings::info().field(head).is_some() {
-            return Route::starting_at(
+            return PathWalk::starting_at(
                 &self.tree,
                 Some(Type::Record(Settings::info())),
                 Vec::new(),
@@ -96,12 +96,12 @@ impl TreeEditor {
         }
         let parameter_hops = vec![Hop::field("params"), Hop::field(head)];
         if let Some(parameter) = follow(&self.tree, &parameter_hops) {
-            return Ok(Route::starting_at(parameter, None, parameter_hops));
+            return Ok(PathWalk::starting_at(parameter, None, parameter_hops));
         }
         if let Some(hops) = self.find_node(head)
             && let Some(node) = follow(&self.tree, &hops)
         {
-            return Ok(Route::starting_at(node, Some(Type::Node), hops));
+            return Ok(PathWalk::starting_at(node, Some(Type::Node), hops));
         }
         let mut names = field_names(&[Settings::info()]);
         names.extend(

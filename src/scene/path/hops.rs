@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     diagnostic::Span,
-    scene::effect::effect_name,
+    scene::model::effect_name,
     syntax::{Kind, Value},
 };
 

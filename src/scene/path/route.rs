@@ -7,7 +7,7 @@ use crate::{
     diagnostic::{Diagnostic, Source, Span},
     scene::{
         Effect, Life,
-        effect::effect_name,
+        model::effect_name,
         node_records,
         record::{Record, RecordInfo, Type},
     },
@@ -41,7 +41,7 @@ pub fn records_of(kind: &Type, name: Option<&str>) -> Vec<Cow<'static, RecordInf
 }
 
 /// A hop, with what must be written before it can be taken.
-pub(super) struct Step {
+pub(super) struct PathStep {
     hop: Hop,
     /// The value that the hop leaves, in the longer form that has this part: `(8, 8)` for a size of
     /// `8`.
@@ -51,18 +51,18 @@ pub(super) struct Step {
 }
 
 /// The way to a value. Finding it changes nothing.
-pub struct Route<'a> {
+pub struct PathWalk<'a> {
     pub value: Cow<'a, Value>,
     kind: Option<Type>,
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
 }
 
-impl<'a> Route<'a> {
+impl<'a> PathWalk<'a> {
     /// A route that has come along `hops` to a written value of this type.
     pub(super) fn starting_at(value: &'a Value, kind: Option<Type>, hops: Vec<Hop>) -> Self {
         let steps = hops
             .into_iter()
-            .map(|hop| Step {
+            .map(|hop| PathStep {
                 hop,
                 written_out: None,
                 default: None,
@@ -79,7 +79,7 @@ impl<'a> Route<'a> {
         self.steps.iter().map(|step| step.hop.clone()).collect()
     }
 
-    pub(super) fn into_steps(self) -> Vec<Step> {
+    pub(super) fn into_steps(self) -> Vec<PathStep> {
         self.steps
     }
 
@@ -123,7 +123,7 @@ impl<'a> Route<'a> {
                     .collect(),
             )),
             Kind::Record(..) | Kind::Map(_) => {
-                let mut step = Step {
+                let mut step = PathStep {
                     hop: Hop::field(part),
                     written_out,
                     default: None,
@@ -163,7 +163,7 @@ impl<'a> Route<'a> {
                     _ => None,
                 };
                 Ok(self.take(
-                    Step {
+                    PathStep {
                         hop: Hop::Item(index),
                         written_out,
                         default: None,
@@ -197,7 +197,7 @@ impl<'a> Route<'a> {
         })
     }
 
-    fn take(mut self, step: Step, kind: Option<Type>) -> Self {
+    fn take(mut self, step: PathStep, kind: Option<Type>) -> Self {
         const FOUND: &str = "the step was made for this value";
         self.value = match (&step.default, &self.value) {
             (Some(field), _) => Cow::Owned(field.value.clone()),
@@ -212,7 +212,7 @@ impl<'a> Route<'a> {
 
 /// Takes the steps of a route through the tree that it was found in, writing the defaults on its
 /// way.
-pub(super) fn write_along(tree: &mut Value, steps: Vec<Step>) -> &mut Value {
+pub(super) fn write_along(tree: &mut Value, steps: Vec<PathStep>) -> &mut Value {
     let mut value = tree;
     for step in steps {
         if let Some(longer) = step.written_out {

@@ -14,16 +14,16 @@ use crate::{
 };
 
 /// A point as text: its place, its value, and whatever follows.
-type Entry = Vec<String>;
+type CurvePoint = Vec<String>;
 
-fn entries(list: &Value) -> Vec<Entry> {
+fn entries(list: &Value) -> Vec<CurvePoint> {
     list.items()
         .iter()
         .map(|item| item.items().iter().map(Value::to_string).collect())
         .collect()
 }
 
-fn written(entries: &[Entry]) -> String {
+fn written(entries: &[CurvePoint]) -> String {
     format!(
         "[{}]",
         entries
@@ -56,11 +56,11 @@ fn handles(
     ui: &Ui,
     field: &Response,
     spots: &[Pos2],
-    entries: &mut Vec<Entry>,
+    entries: &mut Vec<CurvePoint>,
     place_at: impl Fn(Pos2) -> f64,
     value_at: impl Fn(Pos2, bool) -> Option<String>,
 ) -> Option<usize> {
-    let place_of = |entry: &Entry| entry[0].parse::<f64>().unwrap_or(0.0);
+    let place_of = |entry: &CurvePoint| entry[0].parse::<f64>().unwrap_or(0.0);
     for (index, &spot) in spots.iter().enumerate() {
         let handle = ui.interact(
             Rect::from_center_size(spot, vec2(14.0, 14.0)),

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use egui::Ui;
 
-use super::{Inspector, form::Form};
+use super::{Inspector, form::FieldForm};
 use crate::{
     control::{Command, Session},
+    live::find_node,
     scene::{
         Settings, path,
         record::{Record, Type},
@@ -18,7 +19,7 @@ impl Inspector {
     pub(super) fn fields(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let player = &session.player;
         let scene = &session.player.scene;
-        let id = player.node(&self.selected).ok();
+        let id = find_node(&player.scene, &self.selected).ok();
         if id.is_none() {
             self.selected.clear();
         }
@@ -32,7 +33,7 @@ impl Inspector {
                 (*generation, selected) != (scene.generation, &self.selected)
             })
         {
-            let Ok(edited) = player.edited_file(prefix) else {
+            let Ok(edited) = player.document.edited_file(&player.scene, prefix) else {
                 return;
             };
             let params = edited.tree().get("params").cloned();
@@ -48,7 +49,7 @@ impl Inspector {
             return;
         };
         let effects = id.map_or(&[][..], |id| scene.nodes[id].effects());
-        let mut form = Form {
+        let mut form = FieldForm {
             commands,
             linear: scene.is_linear(),
             effects,

@@ -22,7 +22,7 @@ use crate::{
 
 const LABEL_WIDTH: f32 = 118.0;
 
-pub struct Form<'a> {
+pub struct FieldForm<'a> {
     pub commands: &'a mut Vec<Command>,
     pub linear: bool,
     /// The selected node's effects, for the parameters of users' shaders.
@@ -57,7 +57,7 @@ fn guessed(name: &str, value: &Value) -> FieldInfo {
     }
 }
 
-impl Form<'_> {
+impl FieldForm<'_> {
     /// What is written comes first; the rest waits under a fold.
     pub fn record(
         &mut self,

@@ -8,6 +8,7 @@ use super::{ACCENT, set};
 use crate::{
     Player,
     control::Command,
+    live::find_node,
     scene::{EmitterShape, FieldKind, NodeKind, RegionShape},
     value::Anim,
     world::{Instance, Lens, View},
@@ -39,7 +40,9 @@ pub fn show(
     let scene = &player.scene;
     let density = (size / scene.size()).min_element();
     let world = player.world(size / density);
-    let chosen = player.node(selected).ok().map(|id| &scene.nodes[id]);
+    let chosen = find_node(&player.scene, selected)
+        .ok()
+        .map(|id| &scene.nodes[id]);
     let view = View::new(&world, size.as_uvec2(), density);
     let painter = ui.painter_at(rect);
     let mut seen = rustc_hash::FxHashSet::default();
@@ -129,7 +132,7 @@ fn plain_position(instance: &Instance) -> Option<Vec3> {
         .0
         .0
         .iter()
-        .all(|lane| matches!(lane, Anim::Fixed(_)))
+        .all(|component| matches!(component, Anim::Fixed(_)))
         .then(|| position.xyz(instance.clock))
 }
 
@@ -158,10 +161,11 @@ fn rounded(half: Vec2, margin: f32) -> impl Iterator<Item = Vec3> {
 
 impl Gizmo<'_> {
     fn spot(&self, local: Vec3) -> Option<Pos2> {
-        let (pixel, ..) = self
+        let pixel = self
             .lens
             .project(self.pose.transform_point3(local))
-            .filter(|(pixel, ..)| pixel.abs().max_element() < 2e4)?;
+            .map(|projected| projected.pixel)
+            .filter(|pixel| pixel.abs().max_element() < 2e4)?;
         Some(self.corner + egui::vec2(pixel.x, pixel.y))
     }
 
@@ -270,8 +274,14 @@ impl Gizmo<'_> {
     }
 
     /// A handle on a box's corner. `factor` is 2 where the field holds whole sizes.
-    fn corner(&mut self, field: &str, lanes: &crate::value::Lanes, half: Vec3, factor: f32) {
-        if let Some(place) = (!lanes.varies())
+    fn corner(
+        &mut self,
+        field: &str,
+        components: &crate::value::Components,
+        half: Vec3,
+        factor: f32,
+    ) {
+        if let Some(place) = (!components.varies())
             .then(|| self.handle(field, half.with_z(0.0)))
             .flatten()
         {
@@ -421,8 +431,14 @@ impl Gizmo<'_> {
         }
     }
 
-    fn sized(&mut self, field: &str, lanes: &crate::value::Lanes, half: Vec3, factor: f32) {
+    fn sized(
+        &mut self,
+        field: &str,
+        components: &crate::value::Components,
+        half: Vec3,
+        factor: f32,
+    ) {
         self.cuboid(half);
-        self.corner(field, lanes, half, factor);
+        self.corner(field, components, half, factor);
     }
 }

@@ -124,10 +124,13 @@ pub fn color_ron(light: Vec4, written: &Value, linear: bool) -> String {
     if light.max_element() <= 1.0 && !matches!(written.kind, Kind::Tuple(..)) {
         return color::css(encoded);
     }
-    let lanes = if linear { light } else { encoded }
+    let components = if linear { light } else { encoded }
         .to_array()
-        .map(|lane| tidy(lane.into()).to_string());
-    format!("({})", lanes[..3 + usize::from(light.w < 1.0)].join(", "))
+        .map(|component| tidy(component.into()).to_string());
+    format!(
+        "({})",
+        components[..3 + usize::from(light.w < 1.0)].join(", ")
+    )
 }
 
 /// A picker, and a factor for light beyond white. `None` if the value is not a plain colour.

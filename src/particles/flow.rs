@@ -1,0 +1,186 @@
+//! The births that an emitter's `rate` and `rate_over_distance` give.
+//!
+//! A counter runs through each epoch, and a particle is born whenever it passes a whole number.
+
+use std::sync::Arc;
+
+use super::{
+    births::{Births, SLACK, Window},
+    route::PathSegment,
+    run::{BirthKind, EmitterRun},
+};
+use crate::{
+    scene::footprint::EPOCH,
+    value::{as_written, hash},
+};
+
+/// The first birth comes half a spacing after the start, and rounding never makes it later.
+const FIRST_PHASE: f64 = 0.5;
+const ROUNDING: f64 = 1e-9;
+/// A wild jump of the emitter gives no more births than this in a step.
+const MOST_BIRTHS_BY_DISTANCE: f32 = 1e7;
+
+/// Oldest first.
+pub fn flow(source: &EmitterRun, window: Window) -> Vec<Births> {
+    let emitter = source.emitter;
+    let mut found = Vec::new();
+    let travels = source.instance().moves && emitter.rate_over_distance.largest_magnitude() > 0.0;
+    if emitter.rate().largest_magnitude() == 0.0 && !travels {
+        return found;
+    }
+    let is_steady = !travels && !emitter.rate().varies();
+    let steady = is_steady.then(|| steady_births_per_step(source));
+
+    let epoch_of = |steps: f64| (steps / EPOCH as f64).floor() as i64;
+    let first = source.no_earlier_than_first(epoch_of(window.after));
+    let mut births_in_last_epoch = match steady {
+        Some(per_step) => per_step * EPOCH as f64,
+        None => {
+            let steps = (first - 1) * EPOCH..first * EPOCH;
+            let segments = steps.flat_map(|step| segments(source, step, None));
+            segments.map(|(_, births)| births).sum()
+        }
+    };
+    for epoch in first..=epoch_of(window.until + SLACK) {
+        let mut counter = Counter::new(source, epoch, births_in_last_epoch, window, &mut found);
+        let at_first = counter.count;
+        match steady {
+            Some(per_step) if !source.is_moving => {
+                let whole_epoch = [0.0, EPOCH as f64];
+                counter.add(epoch * EPOCH, whole_epoch, per_step * EPOCH as f64, None);
+            }
+            _ => counter.add_each_step(source, epoch, steady),
+        }
+        if !is_steady {
+            births_in_last_epoch = counter.count - at_first;
+        }
+    }
+    found
+}
+
+/// A loop holds a whole number of births.
+fn steady_births_per_step(source: &EmitterRun) -> f64 {
+    let rate = as_written(source.emitter.rate().at(source.instance().clock));
+    let per_step = rate * source.grid.step_seconds;
+    match source.grid.steps_in_loop {
+        Some(steps) if per_step > 0.0 => (per_step * steps as f64).round().max(1.0) / steps as f64,
+        _ => per_step,
+    }
+}
+
+/// A step's straight stretches, with the births in each: one, or two around a teleport.
+fn segments(
+    source: &EmitterRun,
+    step: i64,
+    steady: Option<f64>,
+) -> impl Iterator<Item = (Arc<PathSegment>, f64)> {
+    let EmitterRun { emitter, grid, .. } = source;
+    let path = source.route.path_in(source.world, source.index, grid, step);
+    path.segments().map(move |segment| {
+        let [begin, end] = segment.fractions;
+        if let Some(per_step) = steady {
+            return (segment, per_step * (end - begin));
+        }
+        let clock = source
+            .instance()
+            .clock_at(grid.moment(step, (begin + end) / 2.0));
+        let by_time = f64::from(emitter.rate().at(clock)) * grid.step_seconds * (end - begin);
+        let [from, to] = segment.poses.map(|pose| pose.translation);
+        let by_distance = emitter.rate_over_distance.at(clock) * from.distance(to);
+        (
+            segment,
+            by_time + f64::from(by_distance.min(MOST_BIRTHS_BY_DISTANCE)),
+        )
+    })
+}
+
+/// Numbers the births of one epoch.
+struct Counter<'a> {
+    count: f64,
+    seed: u64,
+    group: u64,
+    window: Window,
+    found: &'a mut Vec<Births>,
+}
+
+impl<'a> Counter<'a> {
+    fn new(
+        source: &EmitterRun,
+        epoch: i64,
+        births_in_last_epoch: f64,
+        mut window: Window,
+        found: &'a mut Vec<Births>,
+    ) -> Self {
+        let grid = &source.grid;
+        let start = epoch * EPOCH;
+        let number = grid.within_loop(start) / EPOCH;
+        if !source.repeats() {
+            let turn_start = start - grid.within_loop(start);
+            let cycle_end = source.emitter.duration / grid.step_seconds + turn_start as f64;
+            window.until = window.until.min(cycle_end);
+        }
+        // As if every epoch had been like the last. With a steady rate, the epochs then join exactly.
+        let so_far = number as f64 * births_in_last_epoch + FIRST_PHASE + ROUNDING;
+        let seed = source.seed(BirthKind::Flow, number);
+        Self {
+            count: so_far - so_far.floor(),
+            seed,
+            group: hash::mix(seed, grid.since_the_start(start) as u64),
+            window,
+            found,
+        }
+    }
+
+    /// Counts `births` evenly from `begin` to `end`, which are in steps from `step`.
+    fn add(
+        &mut self,
+        step: i64,
+        [begin, end]: [f64; 2],
+        births: f64,
+        segment: Option<Arc<PathSegment>>,
+    ) {
+        let numbers = self.count as u32..(self.count + births) as u32;
+        let spacing = (end - begin) / births;
+        let to_next_birth = self.count.floor() + 1.0 - self.count;
+        self.count += births;
+        if numbers.is_empty() {
+            return;
+        }
+        let run = Births {
+            group: self.group,
+            seed: self.seed as u32,
+            anchor: numbers.start,
+            numbers,
+            step,
+            offset: begin + to_next_birth * spacing,
+            spacing,
+            segment,
+        };
+        self.found.extend(run.within(self.window));
+    }
+
+    fn add_each_step(&mut self, source: &EmitterRun, epoch: i64, steady: Option<f64>) {
+        let start = epoch * EPOCH;
+        for step in start..(start + EPOCH).min(source.grid.now + 1) {
+            if let Some(per_step) = steady
+                && !self.needs_path(step, per_step, source.grid.now)
+            {
+                self.add(step, [0.0, 1.0], per_step, None);
+                continue;
+            }
+            for (segment, births) in segments(source, step, steady) {
+                let fractions = segment.fractions;
+                self.add(step, fractions, births, source.is_moving.then_some(segment));
+            }
+        }
+    }
+
+    /// Only a birth within the window needs to know where the emitter was.
+    fn needs_path(&self, step: i64, births: f64, now: i64) -> bool {
+        let is_before = ((step + 1) as f64) < self.window.after;
+        let is_after = step as f64 > self.window.until + SLACK;
+        let has_birth = (self.count + births).floor() != self.count.floor();
+        // The frame's own step may end early, so it is always followed.
+        !is_before && !is_after && (has_birth || step >= now)
+    }
+}

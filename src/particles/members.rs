@@ -1,0 +1,125 @@
+//! An *emitter group* is one run of an emitter with all the sub-emitters that descend from it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    forces::{self, ActingField},
+    memory::MemberSize,
+    profile::Profile,
+};
+use crate::{
+    scene::{Emitter, footprint::state_vec4s},
+    world::World,
+};
+
+/// An emitter in a group: the root, or one that another member fires.
+pub struct Member<'a, 'w> {
+    /// Of its instance.
+    pub index: usize,
+    pub emitter: &'a Emitter,
+    pub profile: &'w Profile,
+    pub fired_by: Option<Firing>,
+    pub fields: Vec<ActingField<'a>>,
+    pub size: MemberSize,
+    /// 0 for the root, 1 for those that it fires, and so on.
+    pub generation: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Firing {
+    /// Its place among the members.
+    pub parent: usize,
+    /// Which of that one's `sub_emitters` it is.
+    pub sub: usize,
+}
+
+/// Finds the members of a world's groups.
+pub struct Roster<'a, 'w> {
+    world: &'w World<'a>,
+    /// By instance.
+    profiles: &'w [Option<Arc<Profile>>],
+    fields: Vec<ActingField<'a>>,
+    /// The instances of each sub-emitter, by node id.
+    fired: FxHashMap<u64, Vec<usize>>,
+}
+
+impl<'a, 'w> Roster<'a, 'w> {
+    pub fn new(world: &'w World<'a>, profiles: &'w [Option<Arc<Profile>>]) -> Self {
+        let mut fired: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        for (index, instance) in world.instances.iter().enumerate() {
+            if instance.node.links.is_fired {
+                fired.entry(instance.node.id).or_default().push(index);
+            }
+        }
+        Self {
+            world,
+            profiles,
+            fields: forces::all_fields(world),
+            fired,
+        }
+    }
+
+    /// Fills `members` for the group of this instance, parents before their children.
+    pub fn list(&self, root: usize, members: &mut Vec<Member<'a, 'w>>) {
+        members.clear();
+        members.extend(self.member(root));
+        let mut parent = 0;
+        while let Some(&Member {
+            index,
+            size,
+            generation,
+            ..
+        }) = members.get(parent)
+        {
+            let instance = &self.world.instances[index];
+            for (sub, &child) in instance.node.links.fires.iter().enumerate() {
+                let child = &instance.scene.nodes[child];
+                let burst = child.emitter().map_or(0, Emitter::burst);
+                let found = self.nearest(index, child.id).filter(|_| burst > 0);
+                if let Some(mut member) = found.and_then(|found| self.member(found)) {
+                    member.fired_by = Some(Firing { parent, sub });
+                    member.size.particles = size.particles.saturating_mul(burst);
+                    member.generation = generation + 1;
+                    members.push(member);
+                }
+            }
+            parent += 1;
+        }
+    }
+
+    /// The instance as the root of a group.
+    fn member(&self, index: usize) -> Option<Member<'a, 'w>> {
+        let node = self.world.instances[index].node;
+        let emitter = node.emitter()?;
+        let profile = self.profiles[index].as_deref()?;
+        let fields = forces::fields_on(self.world, index, emitter, &self.fields);
+        let is_stepped = profile.needs_steps || !fields.is_empty();
+        Some(Member {
+            index,
+            emitter,
+            profile,
+            fired_by: None,
+            fields,
+            size: MemberSize {
+                particles: 1,
+                stride: if is_stepped { state_vec4s(emitter) } else { 0 },
+                subs: node.links.fires.len() as u32,
+            },
+            generation: 0,
+        })
+    }
+
+    /// Of the instances of a sub-emitter, the one that shares the most ancestors with `parent`.
+    fn nearest(&self, parent: usize, node: u64) -> Option<usize> {
+        let all = self.fired.get(&node)?;
+        // An instance's descendants come right after it.
+        let first_within = |ancestor: usize| {
+            let first = *all.get(all.partition_point(|&index| index < ancestor))?;
+            (first < self.world.instances[ancestor].end).then_some(first)
+        };
+        let related = self.world.lineage(parent).find_map(first_within);
+        related.or(all.first().copied())
+    }
+}

@@ -1,0 +1,169 @@
+//! What must hold between a node's values, once each is good by itself.
+
+use std::collections::HashMap;
+
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics, Span},
+    limits,
+    scene::{
+        decode::{Decoder, check_name},
+        model::{
+            AppliesTo, Emitter, EmitterShape, Node, NodeKind, ParticleSpace, ParticleTexture,
+            PostProcess, RegionShape, Settings,
+        },
+        record::Record,
+    },
+    syntax::Value,
+};
+
+/// A file's nodes, its parameters and the scene's own fields must all be told apart by a path.
+/// `nodes` are the file's, with those of its includes.
+pub fn namespace(settings: &Settings, nodes: &[Node], decoder: &mut Decoder) {
+    const PARAMETER: &str = "a parameter";
+    let mut names: Vec<(&str, &str, &Span)> = Vec::new();
+    for field in &settings.params.0 {
+        check_name(&field.key, &field.key_span, decoder);
+        names.push((&field.key, PARAMETER, &field.key_span));
+    }
+    for node in nodes {
+        let is_included = node.path[decoder.scope.prefix.len()..].contains('/');
+        if let Some(name) = node.common.name.as_ref().filter(|_| !is_included) {
+            names.push((name, "another node", &node.span));
+        }
+    }
+
+    let mut holders = HashMap::new();
+    for field in &Settings::info().fields {
+        holders.insert(field.name.as_str(), "a field of the scene");
+    }
+    for (name, what, span) in names {
+        let Some(other) = holders.insert(name, what) else {
+            continue;
+        };
+        // A parameter that is given twice has been reported as that.
+        if other != PARAMETER || what != PARAMETER {
+            let message = format!("`{name}` is already the name of {other}");
+            decoder.found.push(Diagnostic::error(message).at(span));
+        }
+    }
+}
+
+/// Makes reports that point at the fields of a node as it is written.
+struct Reporter<'a> {
+    written: &'a Value,
+    found: &'a mut Diagnostics,
+}
+
+impl Reporter<'_> {
+    fn error(&mut self, field: &str, message: impl Into<String>) {
+        let span = self.written.span_of(field);
+        self.found.push(Diagnostic::error(message.into()).at(&span));
+    }
+
+    /// Warns of a field, if it is written.
+    fn unused(&mut self, field: &str, why: &str) {
+        if let Some(value) = self.written.get(field) {
+            let warning = Diagnostic::warning(format!("`{field}` has no effect {why}"));
+            self.found.push(warning.at(&value.span));
+        }
+    }
+
+    /// The first of two fields if it is written, and else the second.
+    fn either(&self, first: &'static str, second: &'static str) -> &'static str {
+        match self.written.get(first) {
+            Some(_) => first,
+            None => second,
+        }
+    }
+}
+
+pub fn node(node: &Node, written: &Value, found: &mut Diagnostics) {
+    let mut report = Reporter { written, found };
+    if node.common.start.varies() {
+        report.error(
+            "start",
+            "`start` may be `Random`, but cannot change with time",
+        );
+    }
+    if !node.look.ui {
+        report.unused("anchor", "without `ui: true`");
+    }
+    match &node.kind {
+        NodeKind::Emitter(emitter, texture) => {
+            check_emitter(emitter, texture.is_some(), &mut report)
+        }
+        NodeKind::PostProcess(region) => check_region(region, &mut report),
+        _ => {}
+    }
+    for effect in &node.look.effects.0 {
+        if effect.life.layer.is_some() || effect.life.merge.is_some() {
+            let message = "`layer` and `merge` have no effect outside a `PostProcess` region";
+            found.push(Diagnostic::warning(message).at(&effect.span));
+        }
+    }
+}
+
+fn check_emitter(emitter: &Emitter, has_picture: bool, report: &mut Reporter) {
+    if emitter.sub_emitters.iter().any(|sub| sub.emitter.is_none()) {
+        report.error("sub_emitters", "each of `sub_emitters` needs `emitter`");
+    }
+    if emitter.bursts_within(emitter.longest_life()) > limits::BURSTS {
+        let limit = limits::BURSTS;
+        let message =
+            format!("more than the limit of {limit} bursts would be alive at once; use `rate`");
+        report.error(report.either("burst_interval", "duration"), message);
+    }
+    if emitter.tints.len() > limits::STOPS {
+        let message = format!("`tints` is over the limit of {} entries", limits::STOPS);
+        report.error("tints", message);
+    }
+    let radii = match &emitter.shape {
+        EmitterShape::Circle(shape) => Some((&shape.inner_radius, &shape.radius)),
+        EmitterShape::Sphere(shape) => Some((&shape.inner_radius, &shape.radius)),
+        _ => None,
+    };
+    if radii.is_some_and(|(inner, outer)| inner.bounds().x > outer.bounds().y) {
+        report.error("shape", "`inner_radius` must not be above `radius`");
+    }
+
+    if !has_picture && matches!(emitter.texture, ParticleTexture::BuiltIn(_)) {
+        report.unused("sheet", "without a `texture` file");
+    }
+    if !emitter.size_curve.0.is_empty() {
+        report.unused("end_size", "beside `size_curve`");
+    }
+    if !emitter.color_gradient.0.is_empty() {
+        report.unused("start_color", "beside `color_gradient`");
+        report.unused("end_color", "beside `color_gradient`");
+    }
+    if emitter.space == ParticleSpace::Local {
+        report.unused("floor", "in `Local` space");
+    }
+}
+
+fn check_region(region: &PostProcess, report: &mut Reporter) {
+    let is_global = region.shape == RegionShape::Global;
+    let mut effects = region.effects.0.iter();
+    let merges = effects.any(|effect| effect.life.merge.is_some());
+    if merges && !is_global && region.applies_to == AppliesTo::Pixels {
+        let message = "`merge` blends values by one weight, so it needs `applies_to: Camera`";
+        report.error("applies_to", message);
+    }
+    if !is_global && region.asks_for_display() {
+        let field = report.either("display", "sets_display");
+        let warning =
+            Diagnostic::warning("only a `Global` region sets the display, so this one does not")
+                .at(&report.written.span_of(field))
+                .hint("to change the exposure inside a shape, use the `Exposure` effect");
+        report.found.push(warning);
+    }
+    match region.shape {
+        RegionShape::Global => {
+            for field in ["radius", "extents", "falloff"] {
+                report.unused(field, "on a `Global` region");
+            }
+        }
+        RegionShape::Box => report.unused("radius", "on a `Box`"),
+        RegionShape::Sphere => report.unused("extents", "on a `Sphere`"),
+    }
+}

@@ -1,0 +1,61 @@
+//! Applies live edits to each file of a scene, as a load comes to it.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{
+    diagnostic::{Diagnostic, Diagnostics},
+    scene::{
+        model::Node,
+        path::{Edit, TreeEditor},
+    },
+    syntax::Value,
+};
+
+/// Changes each file of a scene when a load comes to it, after the load's own edits.
+pub trait Reviser {
+    /// `include` is the node that brings the file in, or `None` for the top file. `written` is the
+    /// file before any edit.
+    fn revise(&mut self, include: Option<&Node>, written: &Arc<Value>, editor: &mut TreeEditor);
+
+    /// Forgets what it has done, because the load runs again from the top file.
+    fn restart(&mut self);
+}
+
+pub struct PendingEdits<'a> {
+    /// Those whose file has not come yet.
+    pub edits: Vec<&'a Edit>,
+    pub reviser: Option<&'a mut dyn Reviser>,
+    /// Each file that has come, as it is written, by the prefix of the paths that lead into it.
+    pub written: HashMap<String, Arc<Value>>,
+}
+
+impl PendingEdits<'_> {
+    /// The file with the edits whose paths have this prefix, and lead no deeper.
+    pub fn apply(
+        &mut self,
+        tree: &Arc<Value>,
+        include: Option<&Node>,
+        prefix: &str,
+        found: &mut Diagnostics,
+    ) -> Arc<Value> {
+        self.written.insert(prefix.into(), tree.clone());
+        let mut editor = TreeEditor::new(tree.clone());
+        for edit in self.edits.extract_if(.., |edit| edit.prefix() == prefix) {
+            if let Err(error) = editor.apply(edit) {
+                found.push(error);
+            }
+        }
+        if let Some(reviser) = &mut self.reviser {
+            reviser.revise(include, tree, &mut editor);
+        }
+        editor.tree().clone()
+    }
+}
+
+/// The error for an edit that leads through an include which the scene lacks.
+pub fn leads_nowhere(edit: &Edit, nodes: &[Node]) -> Diagnostic {
+    let paths = nodes.iter().map(|node| &*node.path);
+    Diagnostic::error(format!("nothing is named `{}`", edit.target()))
+        .at(&edit.span)
+        .suggest(edit.target(), paths)
+}

@@ -1,0 +1,109 @@
+//! Opens an included file, and works out the values of its parameters.
+
+use std::{collections::HashMap, path::Path, sync::Arc};
+
+use super::edits::PendingEdits;
+use crate::{
+    diagnostic::Diagnostic,
+    limits,
+    scene::{
+        decode::{Decoder, FileRef, Scope, ValueMap},
+        model::Node,
+    },
+    syntax::{self, Kind, Value},
+};
+
+type Params = HashMap<String, Arc<Value>>;
+
+pub fn params_of(tree: &Value) -> Params {
+    let fields = tree.get("params").map_or(&[][..], Value::fields);
+    let entry = |field: &syntax::Field| (field.key.clone(), Arc::new(field.value.clone()));
+    fields.iter().map(entry).collect()
+}
+
+/// The file's tree with its edits, and the scope to read it in. `include` is the node that names it.
+pub fn open(
+    file: &FileRef,
+    values: &ValueMap,
+    include: &Node,
+    edits: &mut PendingEdits,
+    decoder: &mut Decoder,
+) -> Option<(Arc<Value>, Scope)> {
+    refuse_endless_nesting(file, decoder)?;
+    let written = file.load(decoder, (), |file| syntax::parse(&file.text()?))?;
+    let mut params = params_of(&written);
+    give_values(values, file, &mut params, decoder);
+
+    let prefix = format!("{}/", include.path);
+    let edited = edits.apply(&written, Some(include), &prefix, &mut decoder.found);
+    // An edit to one of the part's parameters outranks the `Include`'s own value.
+    if !Arc::ptr_eq(&written, &edited) {
+        for (name, value) in params_of(&edited) {
+            let before = written.get("params").and_then(|all| all.get(&name));
+            if before.is_none_or(|before| before.span != value.span) {
+                params.insert(name, value);
+            }
+        }
+    }
+    let scope = Scope {
+        prefix,
+        seed: include.id,
+        params,
+        folder: file.file.path.parent().unwrap_or(Path::new("")).into(),
+        chain: [&decoder.scope.chain[..], &[file.file.key]].concat(),
+    };
+    Some((edited, scope))
+}
+
+fn refuse_endless_nesting(file: &FileRef, decoder: &mut Decoder) -> Option<()> {
+    let chain = &decoder.scope.chain;
+    let message = if chain.contains(&file.file.key) {
+        let path = file.file.path.display();
+        format!("{path} includes itself: an include cycle")
+    } else if chain.len() > limits::INCLUDE_DEPTH {
+        let limit = limits::INCLUDE_DEPTH;
+        format!("includes nest deeper than the limit of {limit}")
+    } else {
+        return Some(());
+    };
+    decoder.give_up(Diagnostic::error(message).at(&file.span))
+}
+
+fn give_values(values: &ValueMap, file: &FileRef, params: &mut Params, decoder: &mut Decoder) {
+    for field in &values.0 {
+        let key = &field.key;
+        let mut value = field.value.clone();
+        substitute(&mut value, decoder);
+        if let Some(param) = params.get_mut(key) {
+            *param = Arc::new(value);
+            continue;
+        }
+        let message = format!("{} has no parameter `{key}`", file.file.path.display());
+        let report = Diagnostic::error(message).at(&field.key_span);
+        decoder.found.push(report.suggest(key, params.keys()));
+    }
+}
+
+/// Replaces each `Param` in a value that is about to leave the file whose parameters it means.
+fn substitute(value: &mut Value, decoder: &mut Decoder) {
+    let replaced = decoder.resolved(value, |resolved, decoder| {
+        let mut resolved = resolved.clone();
+        match &mut resolved.kind {
+            Kind::Tuple(_, items) | Kind::List(items) => {
+                for item in items {
+                    substitute(item, decoder);
+                }
+            }
+            Kind::Record(_, fields) | Kind::Map(fields) => {
+                for field in fields {
+                    substitute(&mut field.value, decoder);
+                }
+            }
+            _ => {}
+        }
+        Some(resolved)
+    });
+    if let Some(replaced) = replaced {
+        *value = replaced;
+    }
+}

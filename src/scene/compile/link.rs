@@ -1,0 +1,102 @@
+//! Resolves the names by which nodes refer to each other.
+
+use crate::{
+    diagnostic::Diagnostic,
+    scene::{
+        decode::NodeName,
+        model::{NodeId, NodeKind, Scene},
+    },
+};
+
+/// What a name must be of.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Emitter,
+    DrawnNode,
+}
+
+impl Wanted {
+    fn suits(self, kind: &NodeKind) -> bool {
+        match self {
+            Self::Emitter => matches!(kind, NodeKind::Emitter(..)),
+            Self::DrawnNode => !matches!(kind, NodeKind::ForceField(_) | NodeKind::PostProcess(_)),
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Emitter => "emitter",
+            Self::DrawnNode => "drawn node",
+        }
+    }
+}
+
+/// Its reports join the scene's `warnings`.
+pub fn link(scene: &mut Scene) {
+    for (id, node) in scene.nodes.iter().enumerate() {
+        scene.by_path.insert(node.path.to_string(), id);
+    }
+    // After an error, a `burst_count` may be missing only because it could not be read.
+    let warns_of_bursts = !scene.warnings.has_errors();
+    for id in 0..scene.nodes.len() {
+        match &scene.nodes[id].kind {
+            NodeKind::Emitter(emitter, _) => {
+                let subs = emitter.sub_emitters.iter();
+                let names: Vec<_> = subs.filter_map(|sub| sub.emitter.clone()).collect();
+                for name in names {
+                    link_sub_emitter(scene, id, &name, warns_of_bursts);
+                }
+            }
+            NodeKind::ForceField(field) => {
+                for name in field.targets.clone() {
+                    find(scene, &name, Wanted::Emitter);
+                }
+            }
+            NodeKind::PostProcess(region) => {
+                for name in region.targets.clone() {
+                    if let Some(target) = find(scene, &name, Wanted::DrawnNode) {
+                        scene.nodes[target].links.is_targeted = true;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn link_sub_emitter(scene: &mut Scene, parent: NodeId, name: &NodeName, warns_of_bursts: bool) {
+    let Some(id) = find(scene, name, Wanted::Emitter) else {
+        return;
+    };
+    scene.nodes[parent].links.fires.push(id);
+    let child = &mut scene.nodes[id];
+    child.links.is_fired = true;
+    child.common.play_on_start.get_or_insert(false);
+    if warns_of_bursts && child.emitter().is_some_and(|child| child.burst() == 0) {
+        let message = format!(
+            "`{}` has no `burst_count`, so this fires nothing",
+            name.path
+        );
+        let warning = Diagnostic::warning(message).at(&name.span);
+        scene.warnings.push(warning);
+    }
+}
+
+/// Reports a name that nothing of that kind has.
+fn find(scene: &mut Scene, name: &NodeName, wanted: Wanted) -> Option<NodeId> {
+    if let Some(&id) = scene.by_path.get(&name.path)
+        && wanted.suits(&scene.nodes[id].kind)
+    {
+        return Some(id);
+    }
+    let choices = scene
+        .nodes
+        .iter()
+        .filter(|node| wanted.suits(&node.kind) && node.common.name.is_some())
+        .map(|node| &*node.path);
+    let report = Diagnostic::error(format!("no {} is named `{}`", wanted.noun(), name.path))
+        .at(&name.span)
+        .suggest(&name.path, choices);
+    scene.warnings.push(report);
+    None
+}

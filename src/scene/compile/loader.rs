@@ -1,0 +1,184 @@
+//! From a path and some edits to a checked [`Scene`].
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use super::{
+    counts,
+    edits::{PendingEdits, Reviser, leads_nowhere},
+    include::params_of,
+    lifespan, link,
+    nodes::NodeReader,
+    seamless,
+};
+use crate::{
+    assets::{AssetSource, Assets, File},
+    diagnostic::{Diagnostic, Diagnostics},
+    scene::{
+        config::Config,
+        decode::{Animated, Decoder, Scope},
+        footprint::{self, Footprint},
+        model::{Blending, Scene, Settings, catalog},
+        path::Edit,
+        record::Rule,
+    },
+    syntax::{self, Value},
+};
+
+/// The generation of the next scene of this process.
+static GENERATION: AtomicU64 = AtomicU64::new(1);
+
+/// Loads one scene file, again and again. What did not change is not read or decoded twice.
+pub struct Loader {
+    pub path: PathBuf,
+    pub assets: Assets,
+}
+
+impl Loader {
+    pub fn new(source: Arc<dyn AssetSource>, path: &Path) -> Self {
+        Self {
+            path: path.into(),
+            assets: Assets::new(source),
+        }
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).into()
+    }
+
+    pub fn file(&mut self) -> Result<Arc<File>, Diagnostic> {
+        self.assets.read(&self.path).map_err(|error| {
+            Diagnostic::error(format!("cannot read {}: {error}", self.path.display()))
+        })
+    }
+
+    /// The top file as it is written.
+    pub fn tree(&mut self) -> Result<Arc<Value>, Diagnostic> {
+        let file = self.file()?;
+        self.assets
+            .cached((file.key, &file.path), || syntax::parse(&file.text()?))
+    }
+
+    pub fn load(&mut self, edits: &[Edit]) -> Result<Scene, Diagnostics> {
+        self.load_revised(edits, None)
+    }
+
+    /// Refuses a scene that is over the memory budget before its large pictures are decoded.
+    pub fn load_revised(
+        &mut self,
+        edits: &[Edit],
+        mut reviser: Option<&mut dyn Reviser>,
+    ) -> Result<Scene, Diagnostics> {
+        self.assets.weights = Default::default();
+        loop {
+            let mut built = self.build(edits, reviser.as_deref_mut());
+            let asset_bytes = self.assets.weigh()?;
+            if let Ok(scene) = &mut built {
+                scene.footprint = footprint::forecast(scene, asset_bytes);
+                footprint::check(scene, self.assets.budget)?;
+            }
+            if !self.assets.weights.allow_the_rest() {
+                return built;
+            }
+            if let Some(reviser) = &mut reviser {
+                reviser.restart();
+            }
+        }
+    }
+
+    fn build(
+        &mut self,
+        edits: &[Edit],
+        reviser: Option<&mut (dyn Reviser + '_)>,
+    ) -> Result<Scene, Diagnostics> {
+        let folder = self.folder();
+        let config = Config::nearest(&mut self.assets, &folder);
+        let written = self.tree()?;
+        let key = self.file()?.key;
+
+        let mut decoder = Decoder::new(&mut self.assets);
+        let config = config.unwrap_or_else(|error| {
+            decoder.found.push(error);
+            Config::default()
+        });
+        let mut reader = NodeReader {
+            nodes: Vec::new(),
+            seamless_parts: Vec::new(),
+            edits: PendingEdits {
+                edits: edits.iter().collect(),
+                // The cast shortens the reviser's lifetime to the edits'.
+                reviser: reviser.map(|reviser| reviser as &mut dyn Reviser),
+                written: HashMap::new(),
+            },
+        };
+        let tree = reader.edits.apply(&written, None, "", &mut decoder.found);
+        decoder.asset_dirs = config.asset_dirs.clone();
+        decoder.catalog = catalog();
+        decoder.scope = Scope {
+            prefix: String::new(),
+            seed: 0,
+            params: params_of(&tree),
+            folder,
+            chain: vec![key],
+        };
+        // Colours are read into the blending space, so that comes first.
+        decoder.linear = read_blending(&tree, &mut decoder) != Some(Blending::Srgb);
+        let settings = reader.read_file(&tree, &mut decoder);
+        for edit in reader.edits.edits {
+            decoder.found.push(leads_nowhere(edit, &reader.nodes));
+        }
+        let Some(settings) = settings else {
+            return Err(decoder.found);
+        };
+
+        let scene = Scene {
+            generation: GENERATION.fetch_add(1, Ordering::Relaxed),
+            settings,
+            config,
+            nodes: reader.nodes,
+            trees: reader.edits.written,
+            by_path: HashMap::new(),
+            duration: 0.0,
+            longest_chain: 0.0,
+            curves: 0,
+            footprint: Footprint::default(),
+            warnings: decoder.found,
+        };
+        finish(scene, &reader.seamless_parts, &decoder.animated)
+    }
+}
+
+fn read_blending(tree: &Value, decoder: &mut Decoder) -> Option<Blending> {
+    let value = tree.get("blending")?;
+    decoder.within("blending", Rule::ANY, |decoder| decoder.decode(value))
+}
+
+/// Works out all that follows from the nodes together. Until then the scene's `warnings` may hold
+/// errors too.
+fn finish(
+    mut scene: Scene,
+    seamless_parts: &[Settings],
+    animated: &[Animated],
+) -> Result<Scene, Diagnostics> {
+    link::link(&mut scene);
+    if !scene.warnings.has_errors()
+        && let Err(error) = counts::count(&mut scene)
+    {
+        scene.warnings.push(error);
+    }
+    if scene.warnings.has_errors() {
+        return Err(scene.warnings);
+    }
+    scene.curves = scene.possible_curves();
+    lifespan::measure(&mut scene);
+    scene.duration = lifespan::duration(&scene, &scene.settings);
+    seamless::mark_parts(&mut scene, seamless_parts);
+    seamless::warn(&mut scene, animated);
+    Ok(scene)
+}

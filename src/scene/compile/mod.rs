@@ -1,0 +1,16 @@
+//! From files to a checked scene: reading its nodes, linking them, and measuring the whole.
+
+mod checks;
+mod counts;
+mod edits;
+mod include;
+mod lifespan;
+mod link;
+mod loader;
+mod nodes;
+mod part;
+mod seamless;
+
+pub use edits::{Reviser, leads_nowhere};
+pub use loader::Loader;
+pub use part::check_part;

@@ -1,0 +1,216 @@
+//! The state of reading one scene's values: where it stands, and what it has found wrong.
+
+use std::{mem, path::PathBuf, sync::Arc};
+
+use super::{
+    hints,
+    info::{Rule, Type},
+    scope::{Catalog, Position, Scope},
+};
+use crate::{
+    assets::{Assets, Memory},
+    diagnostic::{Diagnostic, Diagnostics, Span},
+    limits,
+    syntax::{Kind, Value},
+    value::{Components, hash},
+};
+
+/// A value within a parameter's value is read through up to this many calls.
+const MOST_CALLS_PER_LEVEL: usize = 3;
+
+pub trait Decode: Sized {
+    /// `None` means that the reason has been reported.
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self>;
+
+    fn kind() -> Type;
+
+    /// The value of a field that has no default.
+    fn absent() -> Option<Self> {
+        None
+    }
+}
+
+/// A value that changes with time, kept for the checks of a seamless scene.
+pub struct Animated {
+    pub components: Components,
+    pub span: Span,
+    /// The index of its node, once that has been read. `None` for the scene's own.
+    pub node: Option<usize>,
+    /// The id of one of that node's effects.
+    pub effect: Option<u64>,
+}
+
+pub struct Decoder<'a> {
+    pub assets: &'a mut Assets,
+    pub asset_dirs: Vec<PathBuf>,
+    /// Whether colours are read as linear light.
+    pub linear: bool,
+    pub catalog: Catalog,
+    pub scope: Scope,
+    pub position: Position,
+    pub found: Diagnostics,
+    pub animated: Vec<Animated>,
+    /// How many values so far are animated or random.
+    pub unfixed_values: usize,
+    values_read: usize,
+    depth: usize,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(assets: &'a mut Assets) -> Self {
+        Self {
+            assets,
+            asset_dirs: Vec::new(),
+            linear: true,
+            catalog: Catalog::default(),
+            scope: Scope::default(),
+            position: Position::at_owner("Scene", Rule::ANY, 0),
+            found: Diagnostics::default(),
+            animated: Vec::new(),
+            unfixed_values: 0,
+            values_read: 0,
+            depth: 0,
+        }
+    }
+
+    /// Decodes a value that needs no file and no parameter.
+    pub fn alone<T: Decode>(value: &Value) -> Option<T> {
+        let mut assets = Assets::new(Arc::new(Memory::default()));
+        Decoder::new(&mut assets).decode(value)
+    }
+
+    pub fn decode<T: Decode>(&mut self, value: &Value) -> Option<T> {
+        self.resolved(value, T::decode)
+    }
+
+    /// Calls `read` with the value, or with the parameter's value if it is a `Param`.
+    pub fn resolved<T>(
+        &mut self,
+        value: &Value,
+        read: impl FnOnce(&Value, &mut Self) -> Option<T>,
+    ) -> Option<T> {
+        self.count_value(value)?;
+        let mut param = None;
+        for _ in 0..=limits::NESTING {
+            let current: &Value = param.as_deref().unwrap_or(value);
+            if current.name() != Some("Param") {
+                self.depth += 1;
+                let result = read(current, self);
+                self.depth -= 1;
+                return result;
+            }
+            param = Some(self.param(current)?);
+        }
+        self.fail(Diagnostic::error("this parameter refers to itself").at(&value.span))
+    }
+
+    /// Includes and parameters can multiply a small file without end. `None` once they have.
+    fn count_value(&mut self, value: &Value) -> Option<()> {
+        if self.values_read > limits::VALUES {
+            return None;
+        }
+        self.values_read += 1;
+        if self.values_read > limits::VALUES {
+            let limit = limits::VALUES;
+            let message =
+                format!("includes and parameters multiply past the limit of {limit} values");
+            return self.fail(Diagnostic::error(message).at(&value.span));
+        }
+        if self.depth > MOST_CALLS_PER_LEVEL * limits::NESTING {
+            let message = format!("values nest deeper than the limit of {}", limits::NESTING);
+            let report = Diagnostic::error(message).at(&value.span);
+            return self.give_up(report.hint("does a parameter refer to itself?"));
+        }
+        Some(())
+    }
+
+    fn param(&mut self, value: &Value) -> Option<Arc<Value>> {
+        let [
+            Value {
+                kind: Kind::Text(name),
+                span,
+            },
+        ] = value.items()
+        else {
+            let message = "`Param` takes a name in quotes, as in `Param(\"heat\")`";
+            return self.fail(Diagnostic::error(message).at(&value.span));
+        };
+        if let Some(found) = self.scope.params.get(name) {
+            return Some(found.clone());
+        }
+        let report = Diagnostic::error(format!("no parameter is named `{name}`"))
+            .at(span)
+            .suggest(name, self.scope.params.keys())
+            .hint("parameters are declared in the scene's `params`");
+        self.fail(report)
+    }
+
+    /// Runs `read` one step further along the trail, under a rule.
+    pub fn within<T>(&mut self, name: &str, rule: Rule, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer_rule = mem::replace(&mut self.position.rule, rule);
+        let outer_salt = self.position.salt;
+        self.position.salt = hash::mix_text(outer_salt, name);
+        self.position.trail.push(name.into());
+        let result = read(self);
+        self.position.trail.pop();
+        self.position.rule = outer_rule;
+        self.position.salt = outer_salt;
+        result
+    }
+
+    /// Runs `read` with messages naming `owner`.
+    pub fn as_owner<T>(&mut self, owner: &str, salt: u64, read: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = Position::at_owner(owner, self.position.rule, salt);
+        let outer = mem::replace(&mut self.position, inner);
+        let result = read(self);
+        self.position = outer;
+        result
+    }
+
+    /// The value being read, as messages name it.
+    pub fn subject(&self) -> String {
+        self.position.describe()
+    }
+
+    pub fn fail<T>(&mut self, found: Diagnostic) -> Option<T> {
+        self.found.push(found);
+        None
+    }
+
+    /// Reports a limit, and makes the rest of the load end at once.
+    pub fn give_up<T>(&mut self, found: Diagnostic) -> Option<T> {
+        self.values_read = limits::VALUES + 1;
+        self.fail(found)
+    }
+
+    pub fn must_be<T>(&mut self, wanted: &str, value: &Value) -> Option<T> {
+        self.must_be_with(wanted, value, None)
+    }
+
+    /// Like [`Self::must_be`], with a hint at how to write what was meant.
+    pub fn must_be_with<T>(
+        &mut self,
+        wanted: &str,
+        value: &Value,
+        hint: Option<String>,
+    ) -> Option<T> {
+        let message = format!(
+            "{} must be {wanted}, but is {}",
+            self.subject(),
+            value.describe()
+        );
+        let mut report = Diagnostic::error(message).at(&value.span);
+        let hint = hints::for_any_type(value, &self.scope).or(hint);
+        report.hints.extend(hint);
+        self.fail(report)
+    }
+
+    pub fn entries_must_be<T>(&mut self, wanted: &str, entry: &Value) -> Option<T> {
+        let message = format!(
+            "each entry in {} must be {wanted}, but this is {}",
+            self.subject(),
+            entry.describe()
+        );
+        self.fail(Diagnostic::error(message).at(&entry.span))
+    }
+}

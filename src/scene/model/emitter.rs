@@ -1,0 +1,358 @@
+//! `Emitter` nodes.
+
+use std::sync::Arc;
+
+use super::{drawn::Filter, emitter_shape::EmitterShape, material::Material, sheet::Sheet};
+use crate::{
+    assets::{Picture, SMOKE},
+    limits,
+    scene::{
+        decode::{
+            Decode, Decoder, FileRef, NodeName, Stops,
+            choice::keywords,
+            numeric::{Color, Range, Vector},
+        },
+        record::{Rule, Type, record},
+    },
+    syntax::Value,
+    value::{Anim, Blend, Components, Easing, as_written},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParticleSpace {
+    World,
+    Local,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Death,
+    Birth,
+    Collision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltIn {
+    Soft,
+    Disc,
+    Square,
+    Ring,
+    Star,
+    Smoke,
+}
+
+keywords! {
+    ParticleSpace: World, Local;
+    Trigger: Death, Birth, Collision;
+    BuiltIn: Soft, Disc, Square, Ring, Star, Smoke;
+}
+
+/// Keeps a quotient that is whole but for rounding from being rounded up.
+const ROUNDING: f64 = 1e-9;
+const COUNT: Rule = Rule::between(0.0, limits::PARTICLES as f32);
+const RATE: Rule = Rule::between(0.0, 1e9);
+
+record! {
+    /// Particles. What describes a birth is read at that instant, and turns and scales with the
+    /// node; forces are read as time goes.
+    Emitter {
+        /// Births a second. Unless written: 10, or 0 where `burst_count` or `rate_over_distance` is
+        /// written.
+        rate: Option<Anim> = "" where RATE;
+        /// Births for each unit that the emitter travels.
+        rate_over_distance: Anim = "0" where RATE;
+        /// Births in each burst.
+        burst_count: Option<u32> = "" where COUNT;
+        /// Seconds between bursts within a cycle; 0 gives one a cycle. Unless written: 1, or 0 if
+        /// not `looping`.
+        burst_interval: Option<f64> = "" where Rule::SECONDS;
+        /// Seconds in a cycle.
+        duration: f64 = "5" where Rule { min: 1e-6, ..Rule::SECONDS };
+        /// Whether the cycle repeats.
+        looping: bool = "true";
+        /// Starts as if it had always run.
+        prewarm: bool = "false";
+        /// A hard cap on the living: a new birth replaces the oldest, which fires no `Death`. As
+        /// many as needed unless written.
+        max_particles: Option<u32> = "" where Rule { min: 1.0, ..COUNT };
+        /// Seconds that a particle lives.
+        lifetime: Range = "5" where Rule::between(0.0, limits::LIFETIME);
+        /// Where particles are born, and which way they fly.
+        shape: EmitterShape = "Cone";
+        /// Units a second at birth.
+        speed: Range = "500";
+        /// The arc of launch directions in degrees (0 is +x, 90 is +y). The shape's own unless
+        /// written.
+        angle: Option<Range> = "";
+        /// Degrees added to the launch direction: 90 is tangent, 180 inward.
+        turn: Range = "0";
+        /// Acceleration: dv/dt = gravity − damping·v.
+        gravity: Vector = "(0, 0)";
+        /// The rate at which speed is lost.
+        damping: Anim = "0" where Rule::between(0.0, 1e6);
+        /// A swirling flow added to the motion. Off unless written.
+        noise: Option<Turbulence> = "";
+        /// The diameter at birth.
+        start_size: Range = "100" where Rule::NOT_NEGATIVE;
+        /// The diameter at death. Each particle's start size unless written.
+        end_size: Option<Range> = "" where Rule::NOT_NEGATIVE;
+        /// How the size goes from start to end.
+        size_easing: Easing = "Linear";
+        /// Multiplies the start size over life, instead of `end_size`.
+        size_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
+        /// The colour at birth.
+        start_color: Color = "\"white\"";
+        /// The colour at death. The start colour with alpha 0 unless written.
+        end_color: Option<Color> = "";
+        /// How the colour goes from start to end.
+        color_easing: Easing = "Linear";
+        /// Colours over life, instead of the start and end colours.
+        color_gradient: Stops<Color> = "[]";
+        /// Each particle is multiplied by one of these.
+        tints: Vec<Color> = "[]";
+        /// Degrees at birth.
+        start_rotation: Range = "0";
+        /// Degrees a second.
+        angular_velocity: Range = "0";
+        /// Width over height.
+        aspect: Range = "1" where Rule::NOT_NEGATIVE;
+        /// Aligns a particle with its velocity, and lengthens it by so many seconds of travel.
+        stretch: Anim = "0" where Rule::NOT_NEGATIVE;
+        /// A picture file, or a built-in texture; a sheet's `file` may name it instead. `Soft` is a
+        /// disc of alpha (1 − r)².
+        texture: ParticleTexture = "Soft";
+        /// Plays a texture file as an animation over each particle's age.
+        sheet: Option<Sheet> = "";
+        /// `Nearest` keeps a texture file's texels square.
+        filter: Filter = "Linear";
+        /// How particles are laid over what is behind them. The oldest are drawn first, and in 3D
+        /// the farthest.
+        blend: Blend = "Additive";
+        /// A WGSL file that colours each particle: `"file.wgsl"` or
+        /// `(file: …, values: {…}, textures: {…})`.
+        material: Option<Material> = "";
+        /// `Local` particles move with the node, and ignore fields and the floor.
+        space: ParticleSpace = "World";
+        /// Other emitters to fire from each particle.
+        sub_emitters: Vec<SubEmitter> = "[]";
+        /// A ribbon behind each particle. None unless written.
+        trail: Option<ParticleTrail> = "";
+        /// A level plane to bounce on. None unless written.
+        floor: Option<Floor> = "";
+    }
+
+    /// A divergence-free curl flow: it stirs particles without bunching them.
+    Turbulence as "Noise" {
+        /// The flow's peak speed.
+        strength: Anim = "0";
+        /// Swirls for each unit of distance.
+        frequency: Anim = "0.01" where Rule::POSITIVE;
+        /// How fast the pattern changes, in swirls a second.
+        scroll_speed: f64 = "0" where Rule::between(-1e3, 1e3);
+        /// Layers of ever finer swirls.
+        octaves: u32 = "1" where Rule::between(1.0, 8.0);
+    }
+
+    /// Fires another emitter's `burst_count` at a particle.
+    SubEmitter {
+        /// Required. That emitter's `play_on_start` then defaults to false.
+        emitter: Option<NodeName> = "";
+        /// When it fires. `Collision` is the particle's first.
+        trigger: Trigger = "Death";
+        /// The share of particles that fire it.
+        chance: f32 = "1" where Rule::SHARE;
+        /// The share of the particle's velocity that the new ones take on.
+        inherit_velocity: f32 = "0";
+    }
+
+    /// A ribbon from the particle's colour to a clear point.
+    ParticleTrail as "Trail" {
+        /// Its thickness at the particle.
+        width: Anim = "8" where Rule::NOT_NEGATIVE;
+        /// Points along it.
+        points: u32 = "6" where Rule::between(2.0, 64.0);
+        /// The least distance between points.
+        min_distance: f32 = "6" where Rule::NOT_NEGATIVE;
+    }
+
+    /// Met by the particle's centre.
+    Floor {
+        /// Its height.
+        y: Anim = "0";
+        /// The share of the vertical speed that a bounce keeps.
+        bounce: f32 = "0.5" where Rule::between(0.0, 2.0);
+        /// The share of the horizontal speed that a bounce sheds.
+        friction: f32 = "0" where Rule::SHARE;
+        /// The share of the lifetime that a bounce burns.
+        lifetime_loss: f32 = "0" where Rule::SHARE;
+    }
+}
+
+#[derive(Clone)]
+pub enum ParticleTexture {
+    BuiltIn(BuiltIn),
+    File(FileRef),
+}
+
+impl Decode for ParticleTexture {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        if value.text().is_some() {
+            FileRef::decode(value, decoder).map(Self::File)
+        } else {
+            BuiltIn::decode(value, decoder).map(Self::BuiltIn)
+        }
+    }
+
+    fn kind() -> Type {
+        let Type::Keyword(names) = BuiltIn::kind() else {
+            unreachable!("an enum of keywords")
+        };
+        Type::File(names)
+    }
+}
+
+impl Emitter {
+    pub fn rate(&self) -> &Anim {
+        let has_other_births =
+            self.burst_count.is_some() || self.rate_over_distance.largest_magnitude() > 0.0;
+        self.rate.as_ref().unwrap_or(if has_other_births {
+            &Anim::Fixed(0.0)
+        } else {
+            &Anim::Fixed(10.0)
+        })
+    }
+
+    pub fn burst(&self) -> u32 {
+        self.burst_count.unwrap_or(0)
+    }
+
+    /// Seconds between bursts within a cycle, if there is more than one.
+    pub fn interval(&self) -> Option<f64> {
+        self.burst_interval
+            .or(self.looping.then_some(1.0))
+            .filter(|&interval| interval > 0.0)
+    }
+
+    pub fn longest_life(&self) -> f64 {
+        as_written(self.lifetime.largest_magnitude())
+    }
+
+    pub fn bursts_in_a_cycle(&self) -> f64 {
+        let Some(interval) = self.interval() else {
+            return 1.0;
+        };
+        (self.duration / interval - ROUNDING).ceil().max(1.0)
+    }
+
+    /// The most bursts that start within any stretch of `seconds`.
+    pub fn bursts_within(&self, seconds: f64) -> f64 {
+        if self.burst() == 0 {
+            return 0.0;
+        }
+        if !self.looping && !self.prewarm {
+            return self.bursts_within_part_of_a_cycle(seconds);
+        }
+        let in_whole_cycles = (seconds / self.duration).floor() * self.bursts_in_a_cycle();
+        let rest = seconds % self.duration;
+        if rest == 0.0 {
+            return in_whole_cycles;
+        }
+        in_whole_cycles + self.bursts_within_part_of_a_cycle(rest)
+    }
+
+    fn bursts_within_part_of_a_cycle(&self, seconds: f64) -> f64 {
+        let Some(interval) = self.interval() else {
+            return 1.0;
+        };
+        let mut bursts = (seconds / interval).ceil();
+        // The next cycle's first burst comes early if the intervals do not fill this one.
+        if self.duration % interval > ROUNDING {
+            bursts += 1.0;
+        }
+        bursts.min(self.bursts_in_a_cycle())
+    }
+
+    /// The most births that its own rate and bursts give within any stretch of `seconds`.
+    pub fn births_within(&self, seconds: f64) -> u64 {
+        let flowing = if self.looping || self.prewarm {
+            seconds
+        } else {
+            seconds.min(self.duration)
+        };
+        let highest_rate = as_written(self.rate().largest_magnitude());
+        let from_rate = (highest_rate * flowing - ROUNDING).ceil();
+        let from_bursts = self.bursts_within(seconds) * f64::from(self.burst());
+        (from_rate + from_bursts) as u64
+    }
+
+    pub fn capped(&self, births: u64) -> u64 {
+        self.max_particles
+            .map_or(births, |cap| births.min(cap.into()))
+    }
+
+    /// Whether its motion has no closed form, whatever fields there are.
+    pub fn needs_steps(&self) -> bool {
+        let has_floor = self.floor.is_some() && self.space == ParticleSpace::World;
+        self.noise().is_some()
+            || has_floor
+            || self.trail.is_some()
+            || self.gravity.varies()
+            || self.damping.varies()
+    }
+
+    /// Whether its own forces change with time.
+    pub fn forces_vary(&self) -> bool {
+        self.gravity.varies()
+            || self.damping.varies()
+            || self.noise().is_some_and(|noise| {
+                noise.scroll_speed != 0.0 || noise.strength.varies() || noise.frequency.varies()
+            })
+            || self.floor.as_ref().is_some_and(|floor| floor.y.varies())
+    }
+
+    /// Whether what describes a birth changes with time.
+    pub fn births_vary(&self) -> bool {
+        let ranges = [
+            &self.lifetime,
+            &self.speed,
+            &self.turn,
+            &self.start_size,
+            &self.start_rotation,
+            &self.angular_velocity,
+            &self.aspect,
+        ];
+        let ranges = ranges
+            .into_iter()
+            .chain(&self.angle)
+            .chain(&self.end_size)
+            .map(|range| &range.0);
+        let colors = [&self.start_color]
+            .into_iter()
+            .chain(&self.end_color)
+            .map(|color| &color.0);
+        ranges.chain(colors).any(Components::varies)
+            || self.shape.dimensions().iter().any(|size| size.varies())
+    }
+
+    /// Whether it has gradients, tints, stretch or a sheet.
+    pub fn is_styled(&self) -> bool {
+        !self.color_gradient.0.is_empty()
+            || !self.size_curve.0.is_empty()
+            || !self.tints.is_empty()
+            || self.stretch.largest_magnitude() > 0.0
+            || self.sheet.is_some()
+    }
+
+    pub fn noise(&self) -> Option<&Turbulence> {
+        self.noise
+            .as_ref()
+            .filter(|noise| noise.strength.largest_magnitude() > 0.0)
+    }
+}
+
+impl ParticleTexture {
+    /// The other built-in textures are formulas.
+    pub fn built_in_picture(&self) -> Option<&'static Arc<Picture>> {
+        matches!(self, Self::BuiltIn(BuiltIn::Smoke)).then(|| &*SMOKE)
+    }
+}

@@ -1,0 +1,90 @@
+//! What a load works out about a node, so that no frame has to.
+
+use glam::Affine3A;
+
+use crate::{diagnostic::Span, syntax::Value};
+
+/// Of its own transform, without its parents'.
+#[derive(Clone, Copy, Default)]
+pub struct TransformFacts {
+    /// Whether `position` is written, which moves a region's default centre.
+    pub is_placed: bool,
+    /// Whether it changes with time.
+    pub moves: bool,
+    /// The transform, if it is neither animated nor random.
+    pub fixed: Option<Affine3A>,
+}
+
+/// How other nodes name it, and it them.
+#[derive(Default)]
+pub struct Links {
+    /// Whether a region has it among its `targets`.
+    pub is_targeted: bool,
+    /// For an emitter: the indices of the emitters that its `sub_emitters` name.
+    pub fires: Vec<usize>,
+    /// For an emitter: whether another's `sub_emitters` name it.
+    pub is_fired: bool,
+}
+
+/// For an emitter.
+#[derive(Clone, Copy, Default)]
+pub struct ParticleFacts {
+    /// Seconds from a birth until the last of its descendants is gone.
+    pub chain_seconds: f64,
+    /// The most particles alive at once, whoever fires them.
+    pub capacity: u64,
+}
+
+/// Times on a node's own clock; infinite for never.
+#[derive(Clone, Copy, Default)]
+pub struct Ending {
+    /// When it stops changing.
+    pub still: f64,
+    /// When nothing of it is left.
+    pub gone: f64,
+}
+
+/// How long a node and its children last, on its own clock.
+#[derive(Clone, Copy, Default)]
+pub struct Lifespan {
+    pub ending: Ending,
+    /// The longest that its particles and trails remember.
+    pub tail: f64,
+    /// When one cycle of every emitter is over.
+    pub cycle: f64,
+    /// Whether it holds a force field, whose pull shows for as long as any particle lives.
+    pub has_fields: bool,
+    /// For the top nodes of an included scene that is seamless, the length of its loop.
+    pub included_loop: Option<f64>,
+}
+
+/// Where a node's fields that multiply its memory are written, so that a refusal can point there.
+#[derive(Default)]
+pub struct CostlyFields(Vec<(&'static str, Span)>);
+
+impl CostlyFields {
+    const NAMES: [&str; 12] = [
+        "copies",
+        "rate",
+        "rate_over_distance",
+        "burst_count",
+        "lifetime",
+        "trail",
+        "sub_emitters",
+        "seconds",
+        "wave",
+        "points",
+        "effects",
+        "size",
+    ];
+
+    pub fn of(node: &Value) -> Self {
+        let written = |name: &'static str| Some((name, node.get(name)?.span.clone()));
+        Self(Self::NAMES.into_iter().filter_map(written).collect())
+    }
+
+    /// The field with its place, if it is written.
+    pub fn get(&self, name: &str) -> Option<&(&'static str, Span)> {
+        self.0.iter().find(|(written, _)| *written == name)
+    }
+}

@@ -1,0 +1,255 @@
+//! A shader with the values that a scene gives it, as an effect or as a particle's material.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+
+use super::shader_info::rule;
+use crate::{
+    assets::{Picture, read_data_texture, read_lut},
+    diagnostic::Diagnostic,
+    effect::{Correction, Param, ParamType, Role, Shader},
+    limits,
+    scene::{
+        decode::{
+            Decode, Decoder, FileRef, ValueMap,
+            choice::keyword,
+            fields::{field_names, read_fields, require},
+            numbers::number,
+            numeric::{self, read_components},
+        },
+        record::{RecordInfo, Rule, Type, read_record, record},
+    },
+    syntax::{Field, Kind, Value},
+    value::{Anim, Components},
+};
+
+record! {
+    /// An effect or a material of your own.
+    ShaderFile as "Shader" {
+        /// Required. A WGSL file with a TOML header.
+        file: Option<FileRef> = "";
+        /// Values for the parameters that its header declares.
+        values: ValueMap = "{}";
+        /// Files for its texture parameters.
+        textures: ValueMap = "{}";
+    }
+}
+
+#[derive(Clone)]
+pub enum Argument {
+    /// A point that follows the host, or a texture that is white.
+    Absent,
+    Numbers(Components),
+    /// A whole number, kept exact.
+    Whole(f64),
+    Stops(Vec<(Anim, Components)>),
+    Picture(Arc<Picture>),
+}
+
+/// A shader with a value for each of its parameters.
+#[derive(Clone)]
+pub struct Material {
+    pub shader: Arc<Shader>,
+    pub arguments: Vec<Argument>,
+    /// Which of them the scene gives, for `merge`.
+    pub written: Vec<bool>,
+}
+
+impl Material {
+    /// Takes what `fields` give, and defaults for the rest. `at` is where the scene uses the
+    /// shader.
+    pub fn new(
+        shader: Arc<Shader>,
+        fields: &[Field],
+        others: &[&RecordInfo],
+        at: &Value,
+        decoder: &mut Decoder,
+    ) -> Option<Self> {
+        let params = &shader.header.params;
+        let mut given = vec![None; params.len()];
+        let known = || params.keys().cloned().chain(field_names(others)).collect();
+        read_fields(fields, known, decoder, |field, _| {
+            let Some(index) = params.get_index_of(&field.key) else {
+                return false;
+            };
+            given[index] = Some(field.value.clone());
+            true
+        });
+        // All are read, so that each mistake among them is reported.
+        let mut arguments = Vec::new();
+        for ((name, param), given) in params.iter().zip(&given) {
+            if param.required && given.is_none() {
+                let message = format!("{} needs `{name}`", decoder.subject());
+                arguments.push(decoder.fail(Diagnostic::error(message).at(&at.name_span())));
+                continue;
+            }
+            let Some(value) = given.as_ref().or(param.default_value.as_ref()) else {
+                arguments.push(Some(Argument::Absent));
+                continue;
+            };
+            arguments.push(decoder.within(name, rule(param), |decoder| {
+                decoder.resolved(value, |value, decoder| argument(param, value, decoder))
+            }));
+        }
+        let written = given.iter().map(Option::is_some).collect();
+        Some(Self {
+            shader,
+            arguments: arguments.into_iter().collect::<Option<_>>()?,
+            written,
+        })
+    }
+
+    pub fn from_file(
+        file: &ShaderFile,
+        role: Role,
+        at: &Value,
+        decoder: &mut Decoder,
+    ) -> Option<Self> {
+        let shader = file.file.as_ref()?.shader(decoder, role)?;
+        if role == Role::Material && (shader.header.prepares() || shader.header.textures(0) > 4) {
+            return decoder.fail(
+                Diagnostic::error("a material has no blurs or distance, and at most 4 textures")
+                    .at(&at.span),
+            );
+        }
+        Self::new(
+            shader,
+            &[&file.values.0[..], &file.textures.0].concat(),
+            &[],
+            at,
+            decoder,
+        )
+    }
+
+    pub fn pictures(&self) -> impl Iterator<Item = &Arc<Picture>> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Picture(picture) => Some(picture),
+            _ => None,
+        })
+    }
+
+    /// Entries in its list parameter, where blurs depend on that.
+    pub fn stops(&self) -> usize {
+        let header = &self.shader.header;
+        let list = header
+            .blurs
+            .values()
+            .find_map(|blur| header.params.get_index_of(blur.each.as_ref()?));
+        match list.map(|index| &self.arguments[index]) {
+            Some(Argument::Stops(stops)) => stops.len(),
+            _ => 0,
+        }
+    }
+}
+
+fn argument(param: &Param, value: &Value, decoder: &mut Decoder) -> Option<Argument> {
+    let fixed = |number: f32| Argument::Numbers(Components::fixed(Vec4::X * number));
+    Some(match param.kind {
+        ParamType::Float | ParamType::Int if matches!(value.kind, Kind::Number(_)) => {
+            corrected_number(param, value, decoder)?
+        }
+        ParamType::Float | ParamType::Int => {
+            Argument::Numbers(read_components(value, decoder, numeric::NUMBER)?)
+        }
+        ParamType::Vec2 | ParamType::Point => {
+            Argument::Numbers(read_components(value, decoder, numeric::PLANAR)?)
+        }
+        ParamType::Color => Argument::Numbers(read_components(value, decoder, numeric::COLOR)?),
+        ParamType::Bool => fixed(bool::decode(value, decoder)?.into()),
+        ParamType::Keyword => fixed(keyword(value, &param.values, decoder)? as f32),
+        ParamType::Stops => {
+            let usage = format!(
+                "a list of at most {} `(number, colour)`",
+                limits::EFFECT_STOPS
+            );
+            if !matches!(&value.kind, Kind::List(items) if items.len() <= limits::EFFECT_STOPS) {
+                return decoder.must_be(&usage, value);
+            }
+            let stops = value.items().iter().enumerate().map(|(index, item)| {
+                let [number, color] = item.items() else {
+                    return decoder.must_be(&usage, item);
+                };
+                decoder.within(&index.to_string(), decoder.position.rule, |decoder| {
+                    decoder
+                        .decode(number)
+                        .zip(read_components(color, decoder, numeric::COLOR))
+                })
+            });
+            Argument::Stops(stops.collect::<Option<_>>()?)
+        }
+        ParamType::Texture => Argument::Picture(FileRef::decode(value, decoder)?.load(
+            decoder,
+            "data",
+            read_data_texture,
+        )?),
+        ParamType::Lut => {
+            Argument::Picture(FileRef::decode(value, decoder)?.load(decoder, "lut", read_lut)?)
+        }
+    })
+}
+
+/// A plain number, refused or corrected as the header says.
+fn corrected_number(param: &Param, value: &Value, decoder: &mut Decoder) -> Option<Argument> {
+    let rule = decoder.position.rule;
+    let refuses = param.out_of_range == Correction::Refuse;
+    decoder.position.rule = if refuses { rule } else { Rule::ANY };
+    let written = number(value, decoder);
+    decoder.position.rule = rule;
+    let written = written?;
+    let mut number = written.clamp(rule.min.into(), rule.max.into());
+    if param.kind == ParamType::Float {
+        return Some(Argument::Numbers(Components::fixed(
+            Vec4::X * number as f32,
+        )));
+    }
+    let first = param.min.map_or(0.0, f64::from);
+    let step = param.step.map_or(1.0, f64::from);
+    number = first + ((number.floor() - first) / step).ceil() * step;
+    match param.out_of_range {
+        _ if number == written => {}
+        Correction::Refuse if step == 1.0 => return decoder.must_be("a whole number", value),
+        Correction::Refuse => {
+            return decoder.must_be(
+                &format!(
+                    "one of {first}, {}, {}, …",
+                    first + step,
+                    first + 2.0 * step
+                ),
+                value,
+            );
+        }
+        Correction::Warn => {
+            decoder.found.push(
+                Diagnostic::warning(format!(
+                    "{} is {written}; using {number}",
+                    decoder.subject()
+                ))
+                .at(&value.span),
+            );
+        }
+        Correction::Correct => {}
+    }
+    Some(Argument::Whole(number))
+}
+
+impl Decode for Material {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        let file = match value.text() {
+            Some(_) => ShaderFile {
+                file: Some(FileRef::decode(value, decoder)?),
+                ..Default::default()
+            },
+            None => {
+                let file = read_record(value, decoder)?;
+                require(value, "file", decoder);
+                file
+            }
+        };
+        Self::from_file(&file, Role::Material, value, decoder)
+    }
+
+    fn kind() -> Type {
+        ShaderFile::kind()
+    }
+}

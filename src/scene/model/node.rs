@@ -1,0 +1,258 @@
+//! Nodes, and the fields that they all take.
+
+use std::sync::Arc;
+
+use super::{
+    drawn::{Blob, Ellipse, Line, Rect, Sprite, Text, Trail},
+    effect::{Effect, Effects},
+    emitter::Emitter,
+    facts::{CostlyFields, Lifespan, Links, ParticleFacts, TransformFacts},
+    force_field::ForceField,
+    region::PostProcess,
+    texture::Texture,
+};
+use crate::{
+    assets::{Outlines, Picture},
+    diagnostic::Span,
+    limits,
+    scene::{
+        decode::{
+            Decode, Decoder, FileRef, ValueMap,
+            numeric::{Angles, Planar, Scale, Vector},
+        },
+        record::{Type, record},
+    },
+    syntax::Value,
+    value::{Anim, Blend},
+};
+
+/// An index into the scene's nodes.
+pub type NodeId = usize;
+
+record! {
+    /// What every node takes.
+    Common as "Node" {
+        /// Its name in paths, unique in its file, without `.` or `/`. It also seeds the node's
+        /// randomness.
+        name: Option<String> = "";
+        /// False is as if it were absent.
+        enabled: bool = "true";
+        /// Where it is in its parent: x right, y up, z toward the viewer.
+        position: Vector = "(0, 0)";
+        /// Degrees counter-clockwise, or `(x, y, z)` degrees about those axes, z first.
+        rotation: Angles = "0";
+        /// One factor, or one for each axis.
+        scale: Scale = "1";
+        /// Nodes that follow its transform and its clock.
+        children: Children = "[]";
+        /// When its clock and its children's begin. It is hidden before.
+        start: Anim = "0" where Rule::between(-1e9, 1e9);
+        /// False waits for a live `play`, `trigger` or `spawn`. True unless written, or unless it
+        /// is a sub-emitter.
+        play_on_start: Option<bool> = "";
+        /// How many there are, each with its own seed.
+        copies: u32 = "1" where Rule::between(0.0, limits::NODES as f32);
+        /// Seconds by which each copy starts after the one before.
+        stagger: f64 = "0" where Rule::between(-1e9, 1e9);
+    }
+
+    /// What drawn nodes and groups take.
+    Look as "Drawn" {
+        /// Higher is drawn later; ties keep file order. It adds to the parent's.
+        order: Anim = "0";
+        /// Multiplies its alpha and its children's.
+        opacity: Anim = "1" where Rule::SHARE;
+        /// Effects on it and its children together.
+        effects: Effects = "[]";
+        /// Places it on the screen, from its `anchor`, after the display transform.
+        ui: bool = "false";
+        /// With `ui`: its origin, from −1 to 1 across the view.
+        anchor: Planar = "(0, 0)";
+        /// Escapes its groups' effects and the `Scene` stack, but not the `All` stack.
+        above_effects: bool = "false";
+    }
+
+    /// Holds other nodes. Its effects apply to all its children together, as on a layer.
+    Group {}
+
+    /// Another scene's nodes, as a reusable part.
+    Include {
+        /// Required. The scene file.
+        file: Option<FileRef> = "";
+        /// Values for its `params`.
+        values: ValueMap = "{}";
+    }
+}
+
+#[derive(Clone)]
+pub struct Children(pub Vec<NodeId>);
+
+impl Decode for Children {
+    /// Only the empty default comes here. `compile/nodes.rs` reads the lists that are written.
+    fn decode(_: &Value, _: &mut Decoder) -> Option<Self> {
+        Some(Self(Vec::new()))
+    }
+
+    fn kind() -> Type {
+        Type::List(Box::new(Type::Node))
+    }
+}
+
+pub enum NodeKind {
+    Group,
+    Sprite(Sprite, Texture),
+    Rect(Rect),
+    Ellipse(Ellipse),
+    Text(Text, Arc<Outlines>),
+    Blob(Blob, Arc<Picture>),
+    Line(Line),
+    Trail(Trail),
+    Emitter(Box<Emitter>, Option<Texture>),
+    ForceField(ForceField),
+    PostProcess(PostProcess),
+}
+
+impl NodeKind {
+    /// `Normal` for a kind that draws nothing.
+    pub fn blend(&self) -> Blend {
+        match self {
+            Self::Sprite(sprite, _) => sprite.blend,
+            Self::Rect(rect) => rect.blend,
+            Self::Ellipse(ellipse) => ellipse.blend,
+            Self::Text(text, _) => text.blend,
+            Self::Blob(blob, _) => blob.blend,
+            Self::Line(line) => line.blend,
+            Self::Trail(trail) => trail.blend,
+            Self::Emitter(emitter, _) => emitter.blend,
+            Self::Group | Self::ForceField(_) | Self::PostProcess(_) => Blend::Normal,
+        }
+    }
+}
+
+pub struct Node {
+    /// Its name with those of the includes around it, or a made-up label.
+    pub path: Arc<str>,
+    /// Seeds its randomness, and stays the same while other named nodes come and go.
+    pub id: u64,
+    pub span: Span,
+    /// As the file writes it, such as `Emitter`.
+    pub kind_name: &'static str,
+    pub parent: Option<NodeId>,
+
+    // What is written.
+    pub common: Common,
+    pub look: Look,
+    pub kind: NodeKind,
+
+    // What a load works out from that.
+    /// Whether none of its kind's own fields is animated or random.
+    pub has_plain_fields: bool,
+    pub transform: TransformFacts,
+    pub links: Links,
+    pub particles: ParticleFacts,
+    pub lifespan: Lifespan,
+    pub costly_fields: CostlyFields,
+}
+
+impl Node {
+    /// A group with all its defaults.
+    pub fn empty(path: Arc<str>, id: u64, span: Span, kind_name: &'static str) -> Self {
+        Self {
+            path,
+            id,
+            span,
+            kind_name,
+            parent: None,
+            common: Common::default(),
+            look: Look::default(),
+            kind: NodeKind::Group,
+            has_plain_fields: true,
+            transform: TransformFacts::default(),
+            links: Links::default(),
+            particles: ParticleFacts::default(),
+            lifespan: Lifespan::default(),
+            costly_fields: CostlyFields::default(),
+        }
+    }
+
+    pub fn emitter(&self) -> Option<&Emitter> {
+        match &self.kind {
+            NodeKind::Emitter(emitter, _) => Some(emitter),
+            _ => None,
+        }
+    }
+
+    /// A sprite's texture, or an emitter's if it is a file.
+    pub fn texture(&self) -> Option<&Texture> {
+        match &self.kind {
+            NodeKind::Sprite(_, texture) => Some(texture),
+            NodeKind::Emitter(_, texture) => texture.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The picture that its quads or its particles show.
+    pub fn picture(&self) -> Option<&Arc<Picture>> {
+        if let Some(texture) = self.texture() {
+            return Some(&texture.picture);
+        }
+        match &self.kind {
+            NodeKind::Blob(_, ramp) => Some(ramp),
+            NodeKind::Emitter(emitter, _) => emitter.texture.built_in_picture(),
+            _ => None,
+        }
+    }
+
+    /// Whether effects can run on it, its own or a region's.
+    pub fn may_have_a_layer(&self) -> bool {
+        !self.look.effects.0.is_empty() || self.links.is_targeted
+    }
+
+    pub fn effects(&self) -> &[Effect] {
+        if let NodeKind::PostProcess(region) = &self.kind {
+            &region.effects.0
+        } else {
+            &self.look.effects.0
+        }
+    }
+
+    pub fn plays_on_start(&self) -> bool {
+        self.common.play_on_start.unwrap_or(true)
+    }
+
+    /// When nothing is left of one copy of it, on that copy's clock; infinite for never.
+    pub fn gone_at(&self) -> f64 {
+        self.lifespan.ending.gone
+    }
+
+    /// Seconds from the start of its first copy to that of the one that starts last.
+    pub fn last_copy_delay(&self) -> f64 {
+        let later_copies = self.common.copies.saturating_sub(1);
+        (self.common.stagger * f64::from(later_copies)).max(0.0)
+    }
+
+    /// Seconds until nothing is left of it and its copies, once spawned.
+    pub fn spawned_seconds(&self) -> f64 {
+        self.last_copy_delay() + self.gone_at()
+    }
+
+    /// For an emitter: about the most of its own births that matter at once.
+    pub fn tracked_births(&self) -> u64 {
+        let Some(emitter) = self.emitter() else {
+            return 0;
+        };
+        let births = emitter.births_within(self.particles.chain_seconds);
+        // A replaced particle's children live on, so a parent is followed to the end.
+        if self.links.fires.is_empty() {
+            emitter.capped(births)
+        } else {
+            births
+        }
+    }
+}
+
+/// The includes that a node's path leads through: `torch/` for `torch/flame`.
+pub fn include_prefix(node_path: &str) -> &str {
+    let end = node_path.rfind('/').map_or(0, |slash| slash + 1);
+    &node_path[..end]
+}

@@ -1,0 +1,106 @@
+//! The scene as a whole.
+
+use std::{collections::HashMap, sync::Arc};
+
+use glam::Vec2;
+
+use super::{
+    node::{Node, NodeId, NodeKind, include_prefix},
+    region::Curve,
+    settings::{Blending, Settings},
+};
+use crate::{
+    diagnostic::Diagnostics,
+    scene::{config::Config, footprint::Footprint},
+    syntax::Value,
+};
+
+/// A checked scene. It never changes: an edit or a reload makes a new one.
+pub struct Scene {
+    /// Differs between any two scenes of one process.
+    pub generation: u64,
+    pub settings: Settings,
+    pub config: Config,
+    /// Every node, enabled or not, each before its children.
+    pub nodes: Vec<Node>,
+    pub by_path: HashMap<String, NodeId>,
+    /// Each file as it is written, by the prefix of the paths that lead into it.
+    pub trees: HashMap<String, Arc<Value>>,
+    pub duration: f64,
+    /// The longest that any particle and its descendants live.
+    pub longest_chain: f64,
+    /// A [bit](Curve::bit) for each curve that the display can come to have.
+    pub curves: u8,
+    pub footprint: Footprint,
+    pub warnings: Diagnostics,
+}
+
+impl Scene {
+    pub fn size(&self) -> Vec2 {
+        self.settings.size.0.truncate().truncate()
+    }
+
+    pub fn is_linear(&self) -> bool {
+        self.settings.blending == Blending::Linear
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.settings.background[3].bounds().x >= 1.0
+    }
+
+    pub fn loop_seconds(&self) -> Option<f64> {
+        self.settings.seamless.then_some(self.duration)
+    }
+
+    pub fn roots(&self) -> &[NodeId] {
+        &self.settings.nodes.0
+    }
+
+    /// The nodes that can play: neither they nor an ancestor is disabled.
+    pub fn enabled_nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        let is_enabled = |id: NodeId| self.lineage(id).all(|node| node.common.enabled);
+        let nodes = self.nodes.iter().enumerate();
+        nodes.filter(move |&(id, _)| is_enabled(id))
+    }
+
+    pub fn possible_curves(&self) -> u8 {
+        let own = self.settings.display.curve.unwrap_or(Curve::Linear);
+        let mut curves = own.bit();
+        for (_, node) in self.enabled_nodes() {
+            if let NodeKind::PostProcess(region) = &node.kind {
+                curves |= region.curve_bit();
+            }
+        }
+        curves
+    }
+
+    /// A path that names the node, even one without a name.
+    pub fn address(&self, id: NodeId) -> String {
+        let node = &self.nodes[id];
+        if node.common.name.is_some() {
+            return node.path.to_string();
+        }
+        // An `Include`'s children are those of its file, then its own.
+        let prefix = include_prefix(&node.path);
+        let is_in_same_file = |other: NodeId| include_prefix(&self.nodes[other].path) == prefix;
+        let siblings = match node.parent {
+            Some(parent) => &self.nodes[parent].common.children.0,
+            None => self.roots(),
+        };
+        let earlier = siblings
+            .iter()
+            .filter(|&&other| other < id && is_in_same_file(other));
+        let index = earlier.count();
+        match node.parent.filter(|&parent| is_in_same_file(parent)) {
+            Some(parent) => format!("{}.children.{index}", self.address(parent)),
+            None => format!("{prefix}nodes.{index}"),
+        }
+    }
+
+    /// The node and its ancestors, upward.
+    pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = &Node> {
+        std::iter::successors(Some(&self.nodes[id]), |node| {
+            node.parent.map(|parent| &self.nodes[parent])
+        })
+    }
+}

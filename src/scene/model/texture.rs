@@ -1,0 +1,143 @@
+//! What a sprite or an emitter shows: its picture, cut into frames, with their size, pivot and
+//! timing.
+
+use std::{path::Path, sync::Arc};
+
+use glam::{UVec2, Vec2};
+
+use super::sheet::{Playback, Sheet};
+use crate::{
+    assets::{Atlas, Cells, Cut, Picture, Recipe, StoredAlpha},
+    diagnostic::Diagnostic,
+    scene::decode::{Decoder, FileRef, fields::require},
+    syntax::Value,
+    value::Blend,
+};
+
+pub struct Texture {
+    pub picture: Arc<Picture>,
+    /// A cell's own size, in world units.
+    pub size: Vec2,
+    /// From the pivot to the middle of a cell, in half cells, with y up.
+    pub offset: Vec2,
+    /// `None` without a sheet.
+    pub playback: Option<Playback>,
+}
+
+/// The fields that sprites and emitters share.
+pub struct TextureFields<'a> {
+    pub file: Option<&'a FileRef>,
+    pub sheet: Option<&'a Sheet>,
+    pub blend: Blend,
+}
+
+/// A sheet's JSON file, read.
+struct SheetFile<'a> {
+    json: &'a FileRef,
+    atlas: Arc<Atlas>,
+}
+
+impl TextureFields<'_> {
+    /// Loads the texture of the node that is written as `node`.
+    pub fn load(&self, node: &Value, decoder: &mut Decoder) -> Option<Texture> {
+        let sheet_file = match self.sheet.and_then(|sheet| sheet.file.as_ref()) {
+            Some(json) => Some(SheetFile {
+                json,
+                atlas: json.load(decoder, "atlas", Atlas::parse)?,
+            }),
+            None => None,
+        };
+        let atlas = sheet_file.as_ref().map(|sheet_file| &*sheet_file.atlas);
+        let playback = match self.sheet.map(|sheet| sheet.playback(atlas)).transpose() {
+            Ok(playback) => playback,
+            Err((field, wanted)) => {
+                let message = format!(
+                    "`sheet.{field}` of `{}` must be {wanted}",
+                    decoder.position.owner
+                );
+                return decoder.fail(
+                    Diagnostic::error(message)
+                        .at(&node.get("sheet").unwrap_or(node).span_of(field)),
+                );
+            }
+        };
+        let image = self.image(sheet_file.as_ref(), node, decoder)?;
+        let cells = self.cells(&image, sheet_file.as_ref(), decoder)?;
+        let size =
+            cells.picture.cell_size().as_vec2() / atlas.map_or(1.0, |atlas| atlas.pixels_per_unit);
+        Some(Texture {
+            picture: cells.picture.clone(),
+            size,
+            offset: cells.offset,
+            playback,
+        })
+    }
+
+    /// The node's `texture`, or else the picture that its sheet names.
+    fn image(
+        &self,
+        sheet_file: Option<&SheetFile>,
+        node: &Value,
+        decoder: &mut Decoder,
+    ) -> Option<FileRef> {
+        if self.file.is_some() || node.get("texture").is_some() {
+            return self.file.cloned();
+        }
+        if let Some(sheet_file) = sheet_file
+            && let Some(name) = &sheet_file.atlas.image
+        {
+            return sheet_file.find(name, decoder);
+        }
+        let is_sheet_file_lost = sheet_file.is_none()
+            && node
+                .get("sheet")
+                .is_some_and(|sheet| sheet.get("file").is_some_and(|file| file.text().is_some()));
+        if !is_sheet_file_lost {
+            require(node, "texture", decoder);
+        }
+        None
+    }
+
+    fn cells(
+        &self,
+        image: &FileRef,
+        sheet_file: Option<&SheetFile>,
+        decoder: &mut Decoder,
+    ) -> Option<Arc<Cells>> {
+        let mut cut = Cut::Evenly(self.sheet.map_or(UVec2::ONE, Sheet::cells));
+        let mut alpha = if self.blend == Blend::Premultiplied {
+            StoredAlpha::Premultiplied
+        } else {
+            StoredAlpha::Straight
+        };
+        let mut added_light = None;
+        if let Some(sheet_file @ SheetFile { json, atlas }) = sheet_file {
+            cut = Cut::ByAtlas(atlas, &json.file);
+            alpha = atlas.alpha.unwrap_or(alpha);
+            if let Some(name) = &atlas.added_image {
+                added_light = Some(sheet_file.find(name, decoder)?.file);
+            }
+        }
+        let recipe = Recipe {
+            image: &image.file,
+            added_light: added_light.as_deref(),
+            cut,
+            alpha,
+            linear: decoder.linear,
+        };
+        let weight = recipe.weight(decoder.assets);
+        let cells = image.load_weighing(weight, decoder, recipe.key(), |_| recipe.make())?;
+        for warning in &cells.warnings {
+            decoder.found.push(warning.clone().at(&image.span));
+        }
+        Some(cells)
+    }
+}
+
+impl SheetFile<'_> {
+    /// A picture that the JSON names.
+    fn find(&self, name: &str, decoder: &mut Decoder) -> Option<FileRef> {
+        let folder = self.json.file.path.parent().unwrap_or(Path::new(""));
+        FileRef::find(name, folder, &self.json.span, decoder)
+    }
+}
