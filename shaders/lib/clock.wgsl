@@ -34,8 +34,19 @@ fn fxrun_whole(halves: vec2f) -> u32 {
     return (u32(halves.x) << 16u) | u32(halves.y);
 }
 
-fn fxrun_fx(sizes: vec4f, state: vec4f, host: vec4f, clock: vec4f) -> Fx {
-    return Fx(sizes.xy, sizes.zw, state.x, state.y, state.z, host.xy, fxrun_whole(host.zw), state.w, fxrun_whole(clock.xy), clock.z);
+fn fxrun_fx(sizes: vec4f, state: vec4f, scale_and_tick: vec4f, exact_time: vec4f) -> Fx {
+    var unpacked: Fx;
+    unpacked.size = sizes.xy;
+    unpacked.bounds = sizes.zw;
+    unpacked.time = state.x;
+    unpacked.intensity = state.y;
+    unpacked.density = state.z;
+    unpacked.loop_length = state.w;
+    unpacked.scale = scale_and_tick.xy;
+    unpacked.tick = fxrun_whole(scale_and_tick.zw);
+    unpacked.seconds = fxrun_whole(exact_time.xy);
+    unpacked.fraction = exact_time.z;
+    return unpacked;
 }
 
 // The part of a cycle done after a time. Whole seconds multiply in fixed point, where whole

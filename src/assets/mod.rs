@@ -2,6 +2,7 @@
 
 mod atlas;
 mod decode;
+mod file;
 mod lut;
 mod picture;
 mod repack;
@@ -15,11 +16,12 @@ mod weights;
 
 pub use atlas::Atlas;
 pub use decode::{color_space_of, decode_image, decode_picture};
+pub use file::File;
 pub use lut::{LUT_WIDTH, has_1d_part, read_lut};
 pub use picture::Picture;
 pub use smoke::SMOKE;
 pub use source::{AssetSource, Examples, FileSystem, Memory};
-pub use store::{Assets, File};
+pub use store::Assets;
 pub use texels::{OUTSHINING, StoredAlpha};
 pub use text::{Align, Font, Outlines};
 pub use texture::{Cells, Cut, Recipe, read_data_texture};

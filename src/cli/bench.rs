@@ -5,7 +5,7 @@ use std::{collections::VecDeque, path::PathBuf, time::Instant};
 use glam::UVec2;
 use serde_json::json;
 
-use super::say;
+use super::print::say;
 use crate::{Offscreen, Player, Target, export};
 
 /// Frames by which the CPU may lead the GPU, as with a swap chain.

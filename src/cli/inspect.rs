@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::say;
+use super::print::say;
 
 pub fn print(report: &Value, json: bool) {
     if json {

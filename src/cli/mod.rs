@@ -3,15 +3,21 @@
 mod args;
 mod bench;
 mod inspect;
+mod loading;
+mod print;
 mod project;
 mod run;
 
-use std::{io::Write, path::PathBuf, process::ExitCode, sync::mpsc, time::Instant};
+use std::{path::PathBuf, process::ExitCode, sync::mpsc, time::Instant};
 
 use anyhow::ensure;
-use args::{Arguments, Loading, Verb};
 use clap::{CommandFactory, Parser};
 
+use self::{
+    args::{Arguments, Verb},
+    loading::Loading,
+    print::say,
+};
 use crate::{
     Diagnostics, FileSystem, Player, Watch,
     control::{self, Command, describe, is_colored, report},
@@ -38,11 +44,6 @@ pub fn main() -> ExitCode {
             ExitCode::from(if export::is_interrupted() { 130 } else { 1 })
         }
     }
-}
-
-/// Prints a result. A reader that has gone, as `head` does, is no error.
-fn say(text: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stdout(), "{text}");
 }
 
 /// Returns whether it passed.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use serde_json::json;
 
-use super::say;
+use super::print::say;
 use crate::{
     AssetSource, Diagnostic, Diagnostics, Error, Examples, FileSystem, Player, assets::File,
     atomic::Pending, effect, reference, scene::check_part as check_file,

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::mpsc};
 use anyhow::{bail, ensure};
 use glam::UVec2;
 
-use super::args::Loading;
+use super::loading::Loading;
 use crate::{
     Examples, FileSystem,
     control::{Session, report},

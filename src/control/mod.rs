@@ -7,8 +7,10 @@ mod connection;
 mod journal;
 mod session;
 mod socket;
+mod terminal;
 
 pub use choices::RenderChoices;
 pub use command::Command;
-pub use session::{Session, describe, is_colored, report};
+pub use session::Session;
 pub use socket::{IncomingCommand, send};
+pub use terminal::{describe, is_colored, report};

@@ -1,37 +1,17 @@
 //! A scene running against the wall clock, in a window or without one.
 
-use std::{io::IsTerminal, time::Instant};
+use std::time::Instant;
 
 use anyhow::{Context, bail};
 use serde_json::Value;
 
-use super::{Command, IncomingCommand, choices::RenderChoices, connection::Connection};
+use super::{
+    Command, IncomingCommand, choices::RenderChoices, connection::Connection, is_colored, report,
+};
 use crate::{Error, Gpu, Offscreen, Player, Pose, Watch, export, heap::Trimmer};
 
 /// How far back a seek still finds spawns and triggers.
 const HISTORY_SECONDS: f64 = 300.0;
-
-/// An error as the terminal shows it.
-pub fn describe(error: &anyhow::Error, colored: bool) -> String {
-    if let Some(Error::Scene(found)) = error.downcast_ref() {
-        found.render(colored)
-    } else {
-        format!("error: {error:#}")
-    }
-}
-
-pub fn is_colored() -> bool {
-    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
-}
-
-/// Prints a load's errors, or the scene's warnings.
-pub fn report(player: &Player, outcome: Result<(), Error>) {
-    match outcome {
-        Err(error) => eprintln!("{}", describe(&error.into(), is_colored())),
-        Ok(()) if player.warnings().is_empty() => {}
-        Ok(()) => eprintln!("{}", player.warnings().render(is_colored())),
-    }
-}
 
 pub struct Session {
     pub player: Player,

@@ -7,7 +7,7 @@ use std::{
 
 use include_dir::File;
 
-use super::{Role, Shader};
+use super::{Role, Shader, names::camel_case};
 use crate::{diagnostic::Source, linker::SHADERS};
 
 type BuiltInEffect = (&'static File<'static>, OnceLock<Arc<Shader>>);
@@ -43,22 +43,4 @@ pub fn built_in(kind: &str) -> Option<&'static Arc<Shader>> {
             ..shader
         })
     }))
-}
-
-fn camel_case(snake: &str) -> String {
-    snake
-        .split('_')
-        .map(|word| word[..1].to_uppercase() + &word[1..])
-        .collect()
-}
-
-pub fn snake_case(camel: &str) -> String {
-    let mut snake = String::new();
-    for letter in camel.chars() {
-        if letter.is_uppercase() && !snake.is_empty() {
-            snake.push('_');
-        }
-        snake.extend(letter.to_lowercase());
-    }
-    snake
 }

@@ -1,16 +1,25 @@
 //! Effects and materials as files: a TOML header, WGSL, and how several become one shader.
 
+mod check;
+mod codegen;
 mod formula;
 mod glue;
 mod header;
+mod interface;
 mod library;
+mod names;
+mod param;
+mod pointwise;
 mod program;
 mod shader;
 pub mod wgsl;
 
 pub use formula::{Formula, Inputs};
-pub use glue::{FX_SLOTS, TEXTURE_NAMES, provide_material};
-pub use header::{Correction, Edge, Header, Metric, Param, ParamType, Space, Unit};
-pub use library::{built_in, built_in_kinds, snake_case};
-pub use program::{Alpha, FileConversion, Input, Output, Program, Step};
+pub use glue::provide_material;
+pub use header::{Blur, Edge, Header, Metric, Space};
+pub use interface::{FX_SLOTS, TEXTURE_NAMES};
+pub use library::{built_in, built_in_kinds};
+pub use names::snake_case;
+pub use param::{Correction, Param, ParamType, Unit};
+pub use program::{Alpha, FileConversion, Input, Output, PassFrame, Program, Step};
 pub use shader::{Role, Shader};

@@ -1,13 +1,11 @@
 //! One pass over a picture: read it, hand the colour through some steps, and store it.
 
-use std::{fmt::Write, sync::Arc};
+use std::sync::Arc;
 
-use super::{
-    Shader, Space,
-    glue::{self, FX_SLOTS, ShaderSlots},
-    wgsl,
-};
-use crate::{linker::Linker, value::wgsl_constants};
+use glam::{Vec2, Vec3};
+
+use super::{FX_SLOTS, Shader};
+use crate::value::wgsl_struct;
 
 /// The shape of a pass. Its values are uniforms, so equal programs share one pipeline.
 #[derive(Clone, Debug, Hash)]
@@ -107,20 +105,20 @@ impl Step {
         }
     }
 
+    /// The slots that say where and how strongly an effect applies. They come before its shader's.
+    pub(super) fn weight_slots(&self) -> usize {
+        match self {
+            Self::Effect { masked: true, .. } => 1 + Self::MASK_SLOTS,
+            Self::Effect { masked: false, .. } => 1,
+            Self::BlurInput { .. } | Self::Display { .. } => 0,
+        }
+    }
+
     pub fn slots(&self) -> usize {
         match self {
-            Self::Effect {
-                shader,
-                masked,
-                stops,
-            } => {
-                1 + usize::from(*masked) * Self::MASK_SLOTS
-                    + FX_SLOTS
-                    + shader.header.slots()
-                    + shader.header.blur_count(*stops)
-            }
-            Self::BlurInput { shader, stops, .. } => {
-                FX_SLOTS + shader.header.slots() + shader.header.blur_count(*stops)
+            Self::Effect { shader, stops, .. } | Self::BlurInput { shader, stops, .. } => {
+                let header = &shader.header;
+                self.weight_slots() + FX_SLOTS + header.slots() + header.blur_count(*stops)
             }
             Self::Display { .. } => 1,
         }
@@ -136,194 +134,25 @@ impl Step {
     }
 }
 
-impl Program {
-    /// The slots before the first step's, as `shaders/post/frame.wgsl` reads them.
-    pub const FRAME_SLOTS: usize = 5;
-
-    /// Adds its `shade(pixel) -> vec4f` to a shader, with all that it needs. The input is texture 0.
-    pub fn add_to(&self, linker: &mut Linker) {
-        let mut text = String::new();
-        let mut body = String::new();
-        let mut slot = Self::FRAME_SLOTS;
-        let mut texture = 1;
-        let mut encoded = !self.linear;
-        for (index, step) in self.steps.iter().enumerate() {
-            let suffix = format!("_step{index}");
-            match step {
-                Step::Effect { shader, stops, .. } | Step::BlurInput { shader, stops, .. } => {
-                    let wanted = shader.header.space == Space::Display || !self.linear;
-                    let _ = writeln!(
-                        body,
-                        "c = {}(c);",
-                        self.conversion(std::mem::replace(&mut encoded, wanted), wanted)
-                    );
-                    let (sources, convert) = match shader.pointwise {
-                        true => (["fxrun_carried"; 3], ""),
-                        false => (
-                            [
-                                "fxrun_source(p)",
-                                "fxrun_source_clamped(p)",
-                                "fxrun_source_nearest(p)",
-                            ],
-                            self.conversion(!self.linear, wanted),
-                        ),
-                    };
-                    let own = FX_SLOTS + shader.header.slots() + shader.header.blur_count(*stops);
-                    let place = ShaderSlots {
-                        slot: slot + step.slots() - own,
-                        texture,
-                        stops: *stops,
-                        sources,
-                        convert,
-                    };
-                    text += &glue::instance(shader, &place, &suffix);
-                    body += &step_call(step, slot, &suffix);
-                }
-                Step::Display { metered, curves } => {
-                    let exposure = match metered {
-                        true => format!("textureLoad(fxrun_texture_{texture}, vec2i(), 0).r"),
-                        false => format!("fxrun_values[{slot}].x"),
-                    };
-                    let working =
-                        self.conversion(std::mem::replace(&mut encoded, true), !self.linear);
-                    let tone = format!("fxrun_Tone({exposure}, fxrun_values[{slot}].y, {curves}u)");
-                    let _ = writeln!(
-                        body,
-                        "c = fxrun_display(fxrun_light({working}(c)), {tone});"
-                    );
-                }
-            }
-            slot += step.slots();
-            texture += step.textures();
-        }
-        text += &wgsl_constants![FXRUN_LINEAR = self.linear, FXRUN_OPAQUE = self.opaque];
-        text += &glue::resources(slot, texture);
-        let _ = writeln!(
-            text,
-            "fn fxrun_steps(pixel: vec2f, input: vec4f) -> vec4f {{\nvar c = input;\nlet p = fxrun_point(pixel);\n{body}return c;\n}}"
-        );
-        let _ = writeln!(
-            text,
-            "fn shade(pixel: vec2f) -> vec4f {{\n{}\nreturn {};\n}}",
-            self.read(),
-            self.store(encoded)
-        );
-        linker.provide("pipeline/effects", text);
-        wgsl::provide_library(linker, self.has_1d_tables);
-        glue::import_for_instances(linker);
-        for name in [
-            "post/frame",
-            "post/import",
-            "post/source",
-            "post/transparency",
-            "post/display",
-            "post/region",
-        ] {
-            linker.import(name);
-        }
-        if self.input == Input::SummedLight {
-            linker.import("post/summed_light");
-        }
-    }
-
-    /// The name of the function between the two spaces; empty where they are the same.
-    fn conversion(&self, from_encoded: bool, to_encoded: bool) -> &'static str {
-        match (from_encoded, to_encoded) {
-            (false, true) if self.transparent_picture => "fxrun_picture_to_encoded",
-            (true, false) if self.transparent_picture => "fxrun_picture_to_linear",
-            (false, true) => "to_encoded",
-            (true, false) => "to_linear",
-            _ => "",
-        }
-    }
-
-    fn read(&self) -> String {
-        match self.input {
-            Input::Same => "let c = fxrun_steps(pixel, fxrun_load(vec2i(pixel)));".into(),
-            Input::Nearest => "let c = fxrun_steps(pixel, fxrun_load_resized(pixel));".into(),
-            Input::File {
-                conversion,
-                is_straight,
-            } => {
-                let decodes = conversion == FileConversion::Decode;
-                let encodes = conversion == FileConversion::Encode;
-                let encoding = format!("fxrun_Encoding({decodes}, {encodes}, {is_straight})");
-                let texel = format!("fxrun_import(fxrun_load(vec2i(pixel)), {encoding}, 0.0)");
-                format!("let c = fxrun_steps(pixel, {texel});")
-            }
-            Input::SummedLight => {
-                let texel = "with_summed_light(pixel, light_window.background)";
-                format!("let c = fxrun_steps(pixel, {texel});")
-            }
-            Input::Mean(n) => {
-                let tap = |index: u32| {
-                    format!(
-                        "fxrun_tap(vec2i(pixel) * {n} + vec2i({}, {}))",
-                        index % n,
-                        index / n
-                    )
-                };
-                let taps: Vec<_> = (0..n * n)
-                    .map(|index| format!("c += {};", tap(index)))
-                    .collect();
-                format!("var c = vec4f();\n{}\nc /= {}.0;", taps.join("\n"), n * n)
-            }
-        }
-    }
-
-    fn store(&self, encoded: bool) -> String {
-        let to = |wanted: bool| format!("{}(c)", self.conversion(encoded, wanted));
-        match self.output {
-            Output::AsIs => "c".into(),
-            Output::Working => to(!self.linear),
-            Output::Light | Output::Hdr => format!("fxrun_light({})", to(!self.linear)),
-            Output::Encoded { alpha, decoded } => format!(
-                "fxrun_encode({}, pixel, {}, {decoded})",
-                to(true),
-                alpha == Alpha::Straight
-            ),
-        }
-    }
-}
-
-fn step_call(step: &Step, slot: usize, suffix: &str) -> String {
-    let begin = format!("fxrun_carried = c; fxrun_begin{suffix}();");
-    match step {
-        Step::Effect { masked, shader, .. } => {
-            let at = |offset: usize| format!("fxrun_values[{}]", slot + offset);
-            let mask = if *masked {
-                format!(
-                    "fxrun_region_weight(p, {}.y, {}, {}, {}, {})",
-                    at(0),
-                    at(1),
-                    at(2),
-                    at(3),
-                    at(4)
-                )
-            } else {
-                "1.0".into()
-            };
-            // A warp eases in by its intensity; cross-faded, it would show twice.
-            let eases = *masked
-                && shader.header.fades_itself
-                && !shader.header.prepares()
-                && shader.header.runs_at_zero.is_none();
-            let (ease, share) = if eases {
-                (format!("fx{suffix}.intensity *= mask;"), "1.0")
-            } else {
-                (String::new(), "mask")
-            };
-            format!(
-                "{{ let mask = {mask}; if {0}.x * mask > 0.0 {{ {begin} {ease} c = fxrun_settle(c, effect{suffix}(p), {0}.x * {share}); }} }}\n",
-                at(0)
-            )
-        }
-        Step::BlurInput { shader, blur, .. } => match &shader.header.blurs[*blur].of {
-            Some(function) => {
-                format!("{begin} c = fxrun_settle(vec4f(), {function}{suffix}(c), 1.0);\n")
-            }
-            None => String::new(),
-        },
-        Step::Display { .. } => String::new(),
+wgsl_struct! {
+    /// Where a pass's input and output lie, each in its own pixels, and what is behind them.
+    pub struct PassFrame {
+        /// The middle of the effects' frame.
+        pub input_center: Vec2,
+        pub output_center: Vec2,
+        /// A texture may be larger than the picture in it.
+        pub input_size: Vec2,
+        pub output_size: Vec2,
+        /// In the scene's space.
+        pub background: Vec3,
+        /// 1 if the input's edge goes on beyond it, or 0 if it is clear there.
+        pub beyond_edge: f32,
+        pub encoded_background: Vec3,
+        /// The dither's width, from its lowest to its highest.
+        pub dither: f32,
+        /// Pixels for each logical pixel, and its inverse.
+        pub density: f32,
+        pub pixel_size: f32,
+        pub padding: Vec2,
     }
 }

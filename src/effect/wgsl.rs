@@ -1,6 +1,6 @@
 //! WGSL as text: the library that effects may call, and renaming symbols token by token.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use crate::{assets::LUT_WIDTH, linker::Linker, value::wgsl_constants};
 
@@ -64,7 +64,10 @@ pub fn symbols(text: &str) -> Vec<Symbol<'_>> {
     for (index, range) in tokens.iter().enumerate() {
         match token(index) {
             "{" => depth += 1,
-            "}" => (depth, in_struct) = (depth - 1, false),
+            "}" => {
+                depth -= 1;
+                in_struct = false;
+            }
             "<" if declaring => in_template = true,
             ">" => in_template = false,
             keyword @ ("fn" | "struct" | "const" | "alias" | "var" | "override") if depth == 0 => {
@@ -86,6 +89,12 @@ pub fn symbols(text: &str) -> Vec<Symbol<'_>> {
         }
     }
     found
+}
+
+/// The names that `text` declares at module level.
+pub fn declared(text: &str) -> HashSet<&str> {
+    let declarations = symbols(text).into_iter().filter(|symbol| symbol.declares);
+    declarations.map(|symbol| symbol.name).collect()
 }
 
 /// `text` with each symbol replaced by what `new_name` gives for it. Locals of the same name are

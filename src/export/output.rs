@@ -5,9 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use glam::UVec2;
 
-use super::{guard::Guard, still::Encoding};
-use crate::{AlphaChoice, Image, Player};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Png,
@@ -155,20 +152,4 @@ pub fn parse_size(text: &str) -> anyhow::Result<UVec2> {
     } else {
         Ok(size)
     }
-}
-
-/// Writes one 8-bit picture with straight alpha.
-pub fn screenshot(image: Image, path: &Path, player: &Player) -> anyhow::Result<()> {
-    let output = OutputFile::literal(path)?;
-    if !matches!(output.format, Format::Png | Format::Other(_)) {
-        bail!("a screenshot is a .png, .jpg or .webp; `fxrun render` writes the other formats");
-    }
-    Guard::new(player.document.loader.assets.paths()).check(path)?;
-    Encoding {
-        format: output.format,
-        alpha: AlphaChoice::Straight,
-        is_deep: false,
-        is_hurried: false,
-    }
-    .write(image, path)
 }

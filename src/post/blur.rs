@@ -186,14 +186,17 @@ fn prepare_input(
     let input_size = graph.size(input);
     let output_size = input_size.map(|length| length.div_ceil(side));
 
-    let mut values = context.frame_slots(PassGeometry {
-        input_center: center,
-        output_center: center,
-        input_size,
-        output_size,
-        repeats_edge: shape.edge == Edge::Repeat,
-    });
-    values.extend(&effect.values);
+    let frame = context.frame_uniform(
+        graph,
+        PassGeometry {
+            input_center: center,
+            output_center: center,
+            input_size,
+            output_size,
+            repeats_edge: shape.edge == Edge::Repeat,
+        },
+    );
+    let mut values = effect.values.clone();
     // The effect's own blurs and distances do not exist yet, but keep their places.
     values.extend(effect.blurs.iter().map(|_| Vec4::ONE));
     let own_textures = effect.shader.header.textures(effect.stops);
@@ -202,7 +205,7 @@ fn prepare_input(
     for picture in &effect.pictures {
         textures.push(picture.map(|picture| graph.picture(picture)));
     }
-    let bindings = shader_bindings(graph, &values, &textures);
+    let bindings = shader_bindings(graph, &values, &textures).and(&frame);
 
     let step = Step::BlurInput {
         shader: effect.shader.clone(),

@@ -3,7 +3,8 @@
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::{
-    effect::{Input, Output, Program, Step},
+    effect::{Input, Output, PassFrame, Program, Step},
+    graph::{Bindings, Graph},
     scene::Executor,
     value::color,
 };
@@ -69,23 +70,26 @@ pub(super) struct PassGeometry {
 }
 
 impl PostContext {
-    /// The first slots of a program's values, as `shaders/post/frame.wgsl` describes them.
-    pub(super) fn frame_slots(&self, geometry: PassGeometry) -> Vec<Vec4> {
+    pub(super) fn frame_uniform(&self, graph: &mut Graph, geometry: PassGeometry) -> Bindings {
         let background = self.background.truncate();
         let encoded_background = if self.options.is_linear {
             color::encode(background)
         } else {
             background
         };
-        let input_size = geometry.input_size.as_vec2();
-        let output_size = geometry.output_size.as_vec2();
-        let slots: [Vec4; Program::FRAME_SLOTS] = [
-            Vec4::from((geometry.output_center, 1.0 / self.density, self.density)),
-            Vec4::from((input_size, output_size)),
-            background.extend(f32::from(geometry.repeats_edge)),
-            encoded_background.extend(self.dither),
-            Vec4::from((geometry.input_center, Vec2::ZERO)),
-        ];
-        slots.into()
+        let frame = PassFrame {
+            input_center: geometry.input_center,
+            output_center: geometry.output_center,
+            input_size: geometry.input_size.as_vec2(),
+            output_size: geometry.output_size.as_vec2(),
+            background,
+            beyond_edge: f32::from(geometry.repeats_edge),
+            encoded_background,
+            dither: self.dither,
+            density: self.density,
+            pixel_size: 1.0 / self.density,
+            padding: Vec2::ZERO,
+        };
+        Bindings::new().read("fxrun_frame", graph.uniform(&frame))
     }
 }

@@ -172,14 +172,18 @@ impl<'a> EffectPasses<'a> {
         let corner = area.origin.as_vec2();
         let input_center = first_effect.map_or(Vec2::ZERO, |effect| effect.input_center) - corner;
         let output_center = first_effect.map_or(Vec2::ZERO, |effect| effect.output_center) - corner;
-        let mut arguments = PassArguments {
-            values: self.context.frame_slots(PassGeometry {
+        let frame = self.context.frame_uniform(
+            graph,
+            PassGeometry {
                 input_center,
                 output_center,
                 input_size: area.size,
                 output_size: area.size,
                 repeats_edge: true,
-            }),
+            },
+        );
+        let mut arguments = PassArguments {
+            values: Vec::new(),
             textures: vec![input_texture],
         };
         for operation in operations {
@@ -192,7 +196,8 @@ impl<'a> EffectPasses<'a> {
             }
         }
 
-        let mut bindings = shader_bindings(graph, &arguments.values, &arguments.textures);
+        let mut bindings =
+            shader_bindings(graph, &arguments.values, &arguments.textures).and(&frame);
         if let PassInput::Light { light, background } = input {
             bindings = bindings.and(&light.read_bindings(graph, background));
         }
@@ -292,14 +297,15 @@ pub fn resample(
     target: TextureId,
     output: Output,
 ) {
-    let values = context.frame_slots(PassGeometry {
+    let geometry = PassGeometry {
         input_center: Vec2::ZERO,
         output_center: Vec2::ZERO,
         input_size: graph.size(picture),
         output_size: graph.size(target),
         repeats_edge: true,
-    });
-    let bindings = shader_bindings(graph, &values, &[Some(picture)]);
+    };
+    let frame = context.frame_uniform(graph, geometry);
+    let bindings = shader_bindings(graph, &[], &[Some(picture)]).and(&frame);
     let program = context.options.program(filter, Vec::new(), output);
     let executor = context.options.executor;
     fullscreen::run(graph, executor, "output", program, bindings, target);

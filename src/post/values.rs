@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 use super::{
     Running,
@@ -11,11 +11,19 @@ use super::{
 };
 use crate::{
     assets::Picture,
-    effect::{Edge, FX_SLOTS, Header, Inputs, Metric, ParamType, Shader, Space, Unit},
+    effect::{
+        Blur, Edge, FX_SLOTS, Formula, Header, Inputs, Metric, ParamType, Shader, Space, Unit,
+    },
+    limits,
     scene::{Argument, Material},
     value::{Clock, color},
     world::View,
 };
+
+// In pixels. A formula may give anything, and these keep the sums that follow finite.
+const LARGEST_SIGMA: f32 = 1e5;
+const LARGEST_REACH: f32 = 1e6;
+const LARGEST_SIDE: f32 = 1e7;
 
 /// What an effect is applied to.
 #[derive(Clone, Copy)]
@@ -55,6 +63,7 @@ pub struct Applied<'a> {
     /// What its result is cross-faded by; 0 if it is idle.
     pub weight: f32,
     pub mask: Option<Mask>,
+    intensity: f32,
     /// `fx`, then its parameters.
     pub values: Vec<Vec4>,
     pub stops: usize,
@@ -78,141 +87,150 @@ impl<'a> Running<'a> {
         view: &View,
         center: Vec2,
         bounds: Vec2,
-        linear: bool,
+        is_linear: bool,
     ) -> Applied<'a> {
-        let shader = &self.effect.material.shader;
-        let header = &shader.header;
+        let material = &self.effect.material;
+        let header = &material.shader.header;
         let (intensity, weight) = self.strengths();
-        let mut values = Vec::with_capacity(FX_SLOTS + self.params.len());
-        values.extend(fx(
-            shader,
-            self.clock,
+        let fx = FxValues {
             bounds,
             intensity,
-            view.density,
-            host.scale,
-        ));
+            density: view.density,
+            scale: host.scale,
+        };
+        let mut values = Vec::with_capacity(FX_SLOTS + self.params.len());
+        values.extend(fx.slots(&material.shader, self.clock));
         values.extend(&self.params);
-        let params = &mut values[FX_SLOTS..];
-        scale_lengths(
-            header,
-            params,
-            host.scale,
-            linear && header.space == Space::Display,
-        );
-        let to_frame = |pixel: Vec2| {
-            ((pixel - center) * Vec2::new(1.0, -1.0) / view.density)
-                .extend(0.0)
-                .extend(0.0)
-        };
-        let triggered = self
-            .triggered_at
-            .and_then(|point| view.world.project(point))
-            .map(|projected| projected.pixel);
-        for (param, source) in header
-            .params
-            .values()
-            .zip(&self.sources)
-            .filter(|(param, _)| param.kind == ParamType::Point)
-        {
-            let written = matches!(source, Argument::Numbers(_)).then(|| {
-                host.place
-                    .transform_point2(params[param.slot].truncate().truncate())
-            });
-            params[param.slot] = to_frame(triggered.or(written).unwrap_or(host.origin));
-        }
 
-        let stops = self.effect.material.stops();
-        let numbers: Vec<f32> = match header
-            .params
-            .values()
-            .find(|param| param.kind == ParamType::Stops)
-        {
-            Some(list) => (0..params[list.slot].x as usize)
-                .map(|index| params[list.slot + 1 + 2 * index].x)
-                .collect(),
-            None => Vec::new(),
-        };
-        let longest_side = view.size.max_element() as f32 / view.density;
+        let params = &mut values[FX_SLOTS..];
+        scale_lengths(header, params, host.scale);
+        if is_linear && header.space == Space::Display {
+            encode_colors(header, params);
+        }
+        self.place_points(params, host, view, center);
+
+        let stop_numbers = stop_numbers(header, params);
         let inputs = Inputs {
             params,
             intensity,
             bounds,
-            view: longest_side,
+            view: view.size.max_element() as f32 / view.density,
             scale: host.scale,
-            stop: numbers.iter().copied().fold(0.0, f32::max),
+            stop: stop_numbers.iter().copied().fold(0.0, f32::max),
         };
+        let stops = material.stops();
         let mut blurs = Vec::new();
         for (index, blur) in header.blurs.values().enumerate() {
-            for entry in 0..if blur.each.is_some() { stops } else { 1 } {
-                let inputs = Inputs {
-                    stop: blur
-                        .each
-                        .as_ref()
-                        .map_or(inputs.stop, |_| numbers.get(entry).copied().unwrap_or(0.0)),
-                    ..inputs
-                };
-                let sigma = Vec2::new(
-                    blur.sigma.value(inputs),
-                    blur.sigma_y.as_ref().unwrap_or(&blur.sigma).value(inputs),
-                );
-                let edge = if blur
-                    .repeat_edge
-                    .as_ref()
-                    .is_some_and(|flag| flag.value(inputs) != 0.0)
-                {
-                    Edge::Repeat
-                } else {
-                    Edge::Clear
-                };
-                let scatter = blur
-                    .scatter
-                    .as_ref()
-                    .map_or(0.0, |scatter| scatter.value(inputs).clamp(0.0, 1.0));
-                blurs.push(BlurShape {
+            if blur.each.is_none() {
+                blurs.push(BlurShape::new(index, blur, inputs, view.density));
+                continue;
+            }
+            for entry in 0..stops {
+                let stop = stop_numbers.get(entry).copied().unwrap_or(0.0);
+                blurs.push(BlurShape::new(
                     index,
-                    sigma: (sigma * view.density).clamp(Vec2::ZERO, Vec2::splat(1e5)),
-                    edge,
-                    scatter,
-                });
+                    blur,
+                    Inputs { stop, ..inputs },
+                    view.density,
+                ));
             }
         }
-        // The shader measures from the frame's middle in logical pixels, y up.
-        let to_pixels = |row: Vec4| {
-            Vec3::new(
-                row.x * view.density,
-                -row.y * view.density,
-                row.truncate().dot(center.extend(1.0)),
-            )
-            .extend(row.w)
+        let distance = header.distance.as_ref().map(|field| DistanceSearch {
+            reach: field.within.value(inputs) * view.density + 1.0,
+            metric: field.metric,
+            threshold: field.threshold,
+        });
+        let reach = match &header.reach {
+            Some(reach) if weight > 0.0 => reach.value(inputs).clamp(0.0, LARGEST_REACH),
+            _ => 0.0,
         };
         Applied {
             name: &self.effect.name,
-            shader,
+            shader: &material.shader,
             weight,
-            mask: self.mask.map(|mask| Mask {
-                rows: mask.rows.map(to_pixels),
-                ..mask
-            }),
+            mask: self
+                .mask
+                .map(|mask| mask_in_frame(mask, center, view.density)),
+            intensity,
+            values,
             stops,
             blurs,
-            distance: header.distance.as_ref().map(|field| DistanceSearch {
-                reach: field.within.value(inputs) * view.density + 1.0,
-                metric: field.metric,
-                threshold: field.threshold,
-            }),
+            distance,
             pictures: pictures(header, &self.sources),
-            reach: header
-                .reach
-                .as_ref()
-                .filter(|_| weight > 0.0)
-                .map_or(0.0, |reach| reach.value(inputs).clamp(0.0, 1e6)),
+            reach,
             input_center: center,
             output_center: center,
             is_transient: false,
-            values,
         }
     }
+
+    /// Takes each `point` parameter from the host's coordinates to the frame's.
+    fn place_points(&self, params: &mut [Vec4], host: &Host, view: &View, center: Vec2) {
+        let trigger = self
+            .triggered_at
+            .and_then(|point| view.world.project(point));
+        let header = &self.effect.material.shader.header;
+        for (param, source) in header.params.values().zip(&self.sources) {
+            if param.kind != ParamType::Point {
+                continue;
+            }
+            let pixel = match (&trigger, source) {
+                (Some(trigger), _) => trigger.pixel,
+                (None, Argument::Numbers(_)) => {
+                    host.place.transform_point2(params[param.slot].xy())
+                }
+                (None, _) => host.origin,
+            };
+            let in_frame = (pixel - center) * Vec2::new(1.0, -1.0) / view.density;
+            params[param.slot] = Vec4::from((in_frame, Vec2::ZERO));
+        }
+    }
+}
+
+impl BlurShape {
+    fn new(index: usize, blur: &Blur, inputs: Inputs, density: f32) -> Self {
+        let value_or = |formula: &Option<Formula>, default: f32| {
+            formula
+                .as_ref()
+                .map_or(default, |formula| formula.value(inputs))
+        };
+        let sigma_x = blur.sigma.value(inputs);
+        let sigma = Vec2::new(sigma_x, value_or(&blur.sigma_y, sigma_x)) * density;
+        let repeats_edge = value_or(&blur.repeat_edge, 0.0) != 0.0;
+        Self {
+            index,
+            sigma: sigma.clamp(Vec2::ZERO, Vec2::splat(LARGEST_SIGMA)),
+            edge: if repeats_edge {
+                Edge::Repeat
+            } else {
+                Edge::Clear
+            },
+            scatter: value_or(&blur.scatter, 0.0).clamp(0.0, 1.0),
+        }
+    }
+}
+
+/// The numbers of the effect's list of stops, if it has one.
+fn stop_numbers(header: &Header, params: &[Vec4]) -> Vec<f32> {
+    let mut declared = header.params.values();
+    let Some(list) = declared.find(|param| param.kind == ParamType::Stops) else {
+        return Vec::new();
+    };
+    let count = params[list.slot].x as usize;
+    let number = |entry| {
+        let (number_slot, _) = list.stop_slots(entry);
+        params[number_slot].x
+    };
+    (0..count).map(number).collect()
+}
+
+/// A mask takes pixels, but the shader measures from the frame's middle in logical pixels, y up.
+fn mask_in_frame(mask: Mask, center: Vec2, density: f32) -> Mask {
+    let rows = mask.rows.map(|row| {
+        let at_center = row.xyz().dot(center.extend(1.0));
+        Vec4::new(row.x * density, -row.y * density, at_center, row.w)
+    });
+    Mask { rows, ..mask }
 }
 
 impl Applied<'_> {
@@ -220,14 +238,14 @@ impl Applied<'_> {
     pub fn resized(&self, size: Vec2) -> Vec2 {
         let inputs = Inputs {
             params: &self.values[FX_SLOTS..],
-            intensity: self.values[1].y,
+            intensity: self.intensity,
             bounds: size,
             ..Inputs::default()
         };
         match &self.shader.header.bounds {
             Some([width, height]) if self.weight > 0.0 => {
                 Vec2::new(width.value(inputs), height.value(inputs))
-                    .clamp(Vec2::ZERO, Vec2::splat(1e7))
+                    .clamp(Vec2::ZERO, Vec2::splat(LARGEST_SIDE))
             }
             _ => size,
         }
@@ -246,75 +264,70 @@ pub fn material_values<'a>(
     clock: Clock,
     view: &View,
 ) -> (Vec<Vec4>, Vec<Option<&'a Arc<Picture>>>) {
-    let size = view.size.as_vec2() / view.density;
-    let mut values = Vec::from(fx(
-        &material.shader,
-        clock,
-        size,
-        1.0,
-        view.density,
-        Vec2::ONE,
-    ));
+    let fx = FxValues {
+        bounds: view.size.as_vec2() / view.density,
+        intensity: 1.0,
+        density: view.density,
+        scale: Vec2::ONE,
+    };
+    let mut values = Vec::from(fx.slots(&material.shader, clock));
     values.extend(parameters(material, clock));
     let arguments: Vec<_> = material.arguments.iter().collect();
     (values, pictures(&material.shader.header, &arguments))
 }
 
-/// The slots that `fxrun_fx` in `shaders/lib/clock.wgsl` reads.
-fn fx(
-    shader: &Shader,
-    clock: Clock,
+/// What a shader's `fx` holds beside the clock.
+struct FxValues {
     bounds: Vec2,
     intensity: f32,
     density: f32,
     scale: Vec2,
-) -> [Vec4; FX_SLOTS] {
-    // Without a clock its values stay the same, and so can its cached results.
-    let time = if shader.uses_time {
-        clock.wrapped().max(0.0)
-    } else {
-        0.0
-    };
-    let [tick_high, tick_low] = halves((time * 60.0 + 1e-4) as u64 as u32);
-    let [high, low] = halves(time as u32);
-    [
-        Vec4::new(bounds.x, bounds.y, bounds.x, bounds.y),
-        Vec4::new(
-            (time % 3600.0) as f32,
-            intensity,
-            density,
-            clock.loop_seconds.unwrap_or(0.0) as f32,
-        ),
-        Vec4::new(scale.x, scale.y, tick_high, tick_low),
-        Vec4::new(high, low, time.fract() as f32, 0.0),
-    ]
 }
 
-fn scale_lengths(header: &Header, params: &mut [Vec4], scale: Vec2, encode: bool) {
-    let encoded = |c: Vec4| {
-        if encode {
-            color::encode(c.truncate()).extend(c.w)
+impl FxValues {
+    /// As `fxrun_fx` in `shaders/lib/clock.wgsl` unpacks them.
+    fn slots(&self, shader: &Shader, clock: Clock) -> [Vec4; FX_SLOTS] {
+        const TICKS_PER_SECOND: f64 = 60.0;
+        /// Keeps a frame that is exactly on a tick from rounding down to the one before.
+        const TICK_MARGIN: f64 = 1e-4;
+        const HOUR: f64 = 3600.0;
+
+        // Without a clock its values stay the same, and so can its cached results.
+        let time = if shader.uses_time {
+            clock.wrapped().max(0.0)
         } else {
-            c
-        }
-    };
+            0.0
+        };
+        let tick = (time * TICKS_PER_SECOND + TICK_MARGIN) as u64 as u32;
+        let loop_length = clock.loop_seconds.unwrap_or(0.0) as f32;
+        let sizes = Vec4::from((self.bounds, self.bounds));
+        let state = Vec4::new(
+            (time % HOUR) as f32,
+            self.intensity,
+            self.density,
+            loop_length,
+        );
+        let scale_and_tick = Vec4::from((self.scale, Vec2::from(halves(tick))));
+        let exact_time = Vec4::from((Vec2::from(halves(time as u32)), time.fract() as f32, 0.0));
+        [sizes, state, scale_and_tick, exact_time]
+    }
+}
+
+/// Takes lengths from the host's own pixels to the frame's.
+fn scale_lengths(header: &Header, params: &mut [Vec4], scale: Vec2) {
     for param in header.params.values() {
         let (factor, by_axis) = match param.unit {
             Unit::Lp => (scale.element_sum() / 2.0, scale),
             Unit::LpX => (scale.x, Vec2::splat(scale.x)),
-            _ => (1.0, Vec2::ONE),
+            _ => continue,
         };
         match param.kind {
             ParamType::Float => params[param.slot].x *= factor,
-            ParamType::Vec2 => params[param.slot] *= by_axis.extend(1.0).extend(1.0),
-            ParamType::Color => params[param.slot] = encoded(params[param.slot]),
+            ParamType::Vec2 => params[param.slot] *= Vec4::from((by_axis, Vec2::ONE)),
             ParamType::Stops => {
-                for [number, color] in params[param.slot + 1..param.slot + param.slots()]
-                    .as_chunks_mut()
-                    .0
-                {
-                    number.x *= factor;
-                    *color = encoded(*color);
+                for entry in 0..limits::EFFECT_STOPS {
+                    let (number_slot, _) = param.stop_slots(entry);
+                    params[number_slot].x *= factor;
                 }
             }
             _ => {}
@@ -322,19 +335,35 @@ fn scale_lengths(header: &Header, params: &mut [Vec4], scale: Vec2, encode: bool
     }
 }
 
-fn pictures<'a>(header: &Header, sources: &[&'a Argument]) -> Vec<Option<&'a Arc<Picture>>> {
-    let textures = header
-        .params
-        .values()
-        .zip(sources)
-        .filter(|(param, _)| param.slots() == 0);
-    textures
-        .map(|(_, source)| {
-            if let Argument::Picture(picture) = source {
-                Some(picture)
-            } else {
-                None
+/// Takes colours from linear light to sRGB.
+fn encode_colors(header: &Header, params: &mut [Vec4]) {
+    let mut encode = |slot: usize| {
+        let light = params[slot];
+        params[slot] = color::encode(light.xyz()).extend(light.w);
+    };
+    for param in header.params.values() {
+        match param.kind {
+            ParamType::Color => encode(param.slot),
+            ParamType::Stops => {
+                for entry in 0..limits::EFFECT_STOPS {
+                    let (_, color_slot) = param.stop_slots(entry);
+                    encode(color_slot);
+                }
             }
-        })
-        .collect()
+            _ => {}
+        }
+    }
+}
+
+/// One for each texture parameter; `None` where the scene gives none.
+fn pictures<'a>(header: &Header, sources: &[&'a Argument]) -> Vec<Option<&'a Arc<Picture>>> {
+    let mut pictures = Vec::new();
+    for (param, source) in header.params.values().zip(sources) {
+        match source {
+            _ if !param.is_texture() => {}
+            Argument::Picture(picture) => pictures.push(Some(picture)),
+            _ => pictures.push(None),
+        }
+    }
+    pictures
 }

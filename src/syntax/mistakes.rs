@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     Kind,
-    parse::literal,
+    literal::literal,
     tokens::{Token, TokenKind},
     unreadable,
 };

@@ -1,5 +1,6 @@
 //! RON text as a tree in which every value knows its place in the file.
 
+mod literal;
 mod mistakes;
 mod parse;
 mod rewrite;

@@ -3,15 +3,17 @@
 mod inspector;
 mod keys;
 mod navigation;
+mod options;
 mod screen;
 mod swapchain;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use inspector::Inspector;
 use navigation::Navigation;
+pub use options::Options;
 use screen::Screen;
 use winit::{
     application::ApplicationHandler,
@@ -38,12 +40,6 @@ pub fn event_loop() -> anyhow::Result<(EventLoop<()>, impl Fn() + Clone + Send +
     let events = EventLoop::new().ok().context(advice)?;
     let proxy = events.create_proxy();
     Ok((events, move || _ = proxy.send_event(())))
-}
-
-pub struct Options {
-    pub size: Option<UVec2>,
-    pub shows_inspector: bool,
-    pub loops: bool,
 }
 
 pub struct Viewer {

@@ -7,11 +7,12 @@ mod colr;
 mod ink;
 mod layout;
 mod outline;
+mod style;
 
 use std::{collections::HashMap, sync::Arc};
 
 use glam::{Affine2, UVec2, Vec2, Vec3};
-use parley::{GlyphRun, PositionedLayoutItem, fontique::Blob};
+use parley::{GlyphRun, PositionedLayoutItem};
 use skrifa::{FontRef, GlyphId, raw::TableProvider};
 use swash::{
     scale::{ScaleContext, Scaler},
@@ -19,48 +20,13 @@ use swash::{
 };
 use tiny_skia::{Color, Pixmap};
 
+pub use self::style::{Align, Font};
 use self::{
     artwork::{Artwork, Unreadable},
     clip::clipped,
     outline::{EM, Extent, outline},
 };
-use super::{File, picture::to_halves, texels::straight_code_reader};
-
-#[derive(Clone)]
-pub enum Font {
-    Sans,
-    Bold,
-    Mono,
-    File(Arc<File>),
-}
-
-impl Font {
-    pub fn key(&self) -> u64 {
-        match self {
-            Self::Sans => 0,
-            Self::Bold => 1,
-            Self::Mono => 2,
-            Self::File(file) => file.key,
-        }
-    }
-
-    fn blob(&self) -> Blob<u8> {
-        Blob::new(match self {
-            Self::Sans => Arc::new(dejavu::sans::regular()),
-            Self::Bold => Arc::new(dejavu::sans::bold()),
-            Self::Mono => Arc::new(dejavu::sans_mono::regular()),
-            Self::File(file) => Arc::new(file.bytes.clone()),
-        })
-    }
-}
-
-/// Which part of each line sits at the node's position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Align {
-    Left,
-    Center,
-    Right,
-}
+use super::{picture::to_halves, texels::straight_code_reader};
 
 /// Shaped text, one unit an em, y up, centred vertically on the origin.
 pub struct Outlines {

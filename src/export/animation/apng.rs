@@ -84,7 +84,7 @@ impl<R: BufRead + Seek> Compositor<R> {
         decoder.set_transformations(png::Transformations::ALPHA);
         let reader = decoder.read_info()?;
         let info = reader.info();
-        super::read::check_size(info.size())?;
+        super::size::check_size(info.size())?;
         let frames_left = info
             .animation_control
             .context("it is not animated")?

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use quantette::{PaletteSize, Pipeline, QuantizeMethod, deps::palette::Srgb};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::palette::{CELLS, Color, MOST_COLORS, cell_of, distance};
+use super::palette::{CELLS, Color, MOST_COLORS, Pixel, cell_of, distance};
 
 /// Equal pixels in a row that show a colour to be a flat fill, where dither would be noticed.
 const FLAT_RUN: usize = 8;
@@ -18,9 +18,6 @@ const LEAST_FILL_SHARE: f64 = 0.005;
 const OUTLIER_ENTRIES: usize = 24;
 /// About how many pixels stand for all when they are clustered.
 const SAMPLES: u64 = 1 << 19;
-
-/// A pixel of a GIF: a colour, or clear.
-pub type Pixel = Option<Color>;
 
 pub struct Census {
     /// Every pixel value so far, while one palette could hold them.

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 
 use super::{
     apng,
-    census::{Census, Pixel, few_values},
-    palette::{Palette, threshold},
+    census::{Census, few_values},
+    palette::{Palette, Pixel, threshold},
 };
 use crate::{
     Image,

@@ -5,6 +5,7 @@ mod census;
 mod gif;
 mod palette;
 mod read;
+mod size;
 mod webp;
 
 pub use self::{

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::census::Pixel;
-
 pub type Color = [u8; 3];
+/// A pixel of a GIF: a colour, or clear.
+pub type Pixel = Option<Color>;
 
 /// Entries in a table, one of which may stand for clear pixels.
 pub const MOST_COLORS: usize = 256;

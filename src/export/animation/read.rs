@@ -8,15 +8,15 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, bail};
 use image::{
     AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat,
     codecs::{gif::GifDecoder, webp::WebPDecoder},
     metadata::LoopCount,
 };
 
-use super::apng::Compositor;
-use crate::{AssetSource, FileSystem, assets::color_space_of, export::timing::Timing, limits};
+use super::{apng::Compositor, size::check_size};
+use crate::{AssetSource, FileSystem, assets::color_space_of, export::timing::Timing};
 
 /// Browsers show a frame that asks for no time, or for a GIF's least, this long instead.
 const DEFAULT_SECONDS: f64 = 0.1;
@@ -69,17 +69,6 @@ fn open(path: &Path) -> anyhow::Result<(BufReader<File>, ImageFormat)> {
     let mut file = BufReader::new(File::open(path)?);
     let format = image::guess_format(file.fill_buf()?)?;
     Ok((file, format))
-}
-
-pub fn check_size((width, height): (u32, u32)) -> anyhow::Result<()> {
-    let fits =
-        (1..=limits::PICTURE_SIDE).contains(&width) && (1..=limits::PICTURE_SIDE).contains(&height);
-    ensure!(
-        fits,
-        "it is {width}×{height}; the limit is 1 to {} pixels a side",
-        limits::PICTURE_SIDE
-    );
-    Ok(())
 }
 
 impl Animation {

@@ -2,6 +2,7 @@
 
 mod jobs;
 mod moving;
+mod options;
 mod picture;
 mod source;
 mod stack;
@@ -13,42 +14,16 @@ use std::{
 };
 
 use anyhow::ensure;
+pub use options::Apply;
 pub use picture::read_picture;
 use rayon::prelude::*;
 
 use self::{picture::SharedGpu, stack::Stack};
 use super::{
-    bake::parse_seconds,
     encode_frames::{is_interrupted, progress},
     guard::Guard,
 };
-use crate::{AlphaChoice, Offscreen, Player};
-
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct Apply {
-    /// The file to write. For several inputs: a folder, or a name such as out_%04d.png
-    #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
-    output: PathBuf,
-    /// The scene's time for a picture, or for a video's first frame
-    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_seconds)]
-    time: f64,
-    /// How transparency is stored
-    #[arg(long, default_value = "straight")]
-    alpha: AlphaChoice,
-    /// Write 8 bits a channel and standard range, even from a deeper or an HDR input
-    #[arg(long)]
-    sdr: bool,
-    /// Allow an input to be replaced by its own result
-    #[arg(long)]
-    overwrite: bool,
-}
-
-impl Apply {
-    fn keeps_depth(&self) -> bool {
-        !self.sdr
-    }
-}
+use crate::{Offscreen, Player};
 
 /// Returns the files that it wrote.
 pub fn apply(

@@ -4,7 +4,7 @@
 use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui};
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
-use super::{ACCENT, set};
+use super::common::{ACCENT, set};
 use crate::{
     Player,
     control::Command,

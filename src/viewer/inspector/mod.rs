@@ -1,6 +1,7 @@
 //! The inspector: panels around the picture, and the notices that show without them. Every change
 //! that it makes is a command, the same as `fxrun ctl` sends.
 
+mod common;
 mod curves;
 mod fields;
 mod form;
@@ -18,13 +19,13 @@ use std::{
 
 use egui::{Color32, FontData, FontFamily, Panel, Rect, ScrollArea, Sense, Ui};
 
+use self::common::{ACCENT, set};
 use crate::{
     EditHistory, Error, Inspection, Renderer,
     control::{Command, Session, describe},
     syntax::Value,
 };
 
-const ACCENT: Color32 = Color32::from_rgb(255, 176, 64);
 const MEASURE_EVERY: Duration = Duration::from_millis(250);
 const UNDO_STEPS: usize = 500;
 
@@ -278,11 +279,5 @@ impl Inspector {
             self.run(session, &Command::Quit {});
         }
         self.is_asking_to_close &= !cancels && letter != "f";
-    }
-}
-
-fn set(path: &str, ron: impl std::fmt::Display) -> Command {
-    Command::Set {
-        values: vec![format!("{path}={ron}")],
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align, CollapsingHeader, Label, Layout, RichText, Ui};
 use indexmap::IndexMap;
 
-use super::ACCENT;
+use super::common::ACCENT;
 use crate::Inspection;
 
 /// More rows than this are no help in a panel.

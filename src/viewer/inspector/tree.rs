@@ -2,7 +2,7 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
-use super::set;
+use super::common::set;
 use crate::{control::Command, scene::Scene};
 
 pub fn show(ui: &mut Ui, scene: &Scene, selected: &mut String, commands: &mut Vec<Command>) {

@@ -1,0 +1,9 @@
+//! What the command line asks of the window.
+
+use glam::UVec2;
+
+pub struct Options {
+    pub size: Option<UVec2>,
+    pub shows_inspector: bool,
+    pub loops: bool,
+}
