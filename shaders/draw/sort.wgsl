@@ -5,27 +5,37 @@
 
 var<uniform> sort: SortStep;
 var<storage> unsorted: array<Quad>;
+// Each is a key, then the index of its quad.
 var<storage, read_write> keys: array<vec2u>;
 var<storage, read_write> sorted: array<Quad>;
 
 var<workgroup> block: array<vec2u, SORT_BLOCK>;
 
+// Runs rise and fall by turns, so that each two make a bitonic sequence.
 fn out_of_order(a: vec2u, b: vec2u, index: u32, run: u32) -> bool {
-    return (a.x > b.x || (a.x == b.x && a.y > b.y)) == ((index & run) == 0u);
+    let is_greater = a.x > b.x || (a.x == b.x && a.y > b.y);
+    let should_rise = (index & run) == 0u;
+    return is_greater == should_rise;
 }
 
+// The index of the first of two keys that are `gap` apart.
 fn lower_of_pair(pair: u32, gap: u32) -> u32 {
     return ((pair & ~(gap - 1u)) << 1u) | (pair & (gap - 1u));
 }
 
 fn key_of(index: u32) -> vec2u {
     let depth = max(unsorted[min(index, sort.count - 1u)].depth, 0.0);
-    return vec2u(select(0xffffffffu, 0x7fffffffu - bitcast<u32>(depth), index < sort.count), index);
+    // Positive floats are in the order of their bits. The padding sorts last.
+    let far_first = 0x7fffffffu - bitcast<u32>(depth);
+    return vec2u(select(0xffffffffu, far_first, index < sort.count), index);
 }
 
 // Does every step that stays within a block. A `run` of 0 starts from the quads.
 @compute @workgroup_size(SORT_THREADS)
-fn merge_within_blocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn merge_within_blocks(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
     let base = group.x * SORT_BLOCK;
     for (var index = thread; index < SORT_BLOCK; index += SORT_THREADS) {
         block[index] = select(keys[base + index], key_of(base + index), sort.run == 0u);

@@ -4,8 +4,10 @@
 // both its column and its row, so no list needs sorting and none can overflow.
 
 #import draw/canvas
+#import draw/kind
 #import draw/quad
 #import draw/shade
+#import draw/texel
 #import lib/color
 #import shared/tiles
 #import shared/quad
@@ -32,8 +34,9 @@ var<workgroup> ranges: array<vec4i, WORD_BITS>;
 fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     if thread < WORD_BITS {
         let index = group.x * WORD_BITS + thread;
-        let range = pixel_range(quads[min(index, grid.quads - 1u)], canvas.origin, canvas.size) >> vec4u(firstTrailingBit(TILE_SIDE));
-        ranges[thread] = select(vec4i(0, 0, -1, -1), range, index < grid.quads);
+        let pixels = pixel_range(quads[min(index, grid.quads - 1u)], canvas.origin, canvas.size);
+        let tiles = vec4i(pixels.first, pixels.last) >> vec4u(firstTrailingBit(TILE_SIDE));
+        ranges[thread] = select(vec4i(0, 0, -1, -1), tiles, index < grid.quads);
     }
     workgroupBarrier();
     for (var line = thread; line < grid.tiles.x + grid.tiles.y; line += BIN_THREADS) {
@@ -50,7 +53,7 @@ fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thr
 
 fn blend(back: vec4f, quad: Quad, pixel: vec2f) -> vec4f {
     var texel = vec4f(1.0);
-    if kind_of(quad) <= BLOB {
+    if has_picture(kind_of(quad)) {
         switch (quad.bits >> SLOT_SHIFT) & 3u {
             case 0u: { texel = texel_of(picture_0, quad, pixel); }
             case 1u: { texel = texel_of(picture_1, quad, pixel); }
@@ -60,9 +63,11 @@ fn blend(back: vec4f, quad: Quad, pixel: vec2f) -> vec4f {
     }
     let c = shade_quad(quad, pixel, texel);
     if (quad.bits & MULTIPLY) != 0u {
-        return vec4f(c.rgb * back.rgb + c.rgb * (1.0 - back.a) + back.rgb * (1.0 - c.a), over(c, back).a);
+        let multiplied = c.rgb * back.rgb + c.rgb * (1.0 - back.a) + back.rgb * (1.0 - c.a);
+        return vec4f(multiplied, over(c, back).a);
     }
-    return c + back * (1.0 - select(c.aaaa, c, (quad.bits & SCREEN) != 0u));
+    let hidden = select(c.aaaa, c, (quad.bits & SCREEN) != 0u);
+    return c + back * (1.0 - hidden);
 }
 
 // A tile reads its mask in rounds, a word for each thread.
@@ -73,37 +78,56 @@ var<workgroup> words: array<u32, TILE_THREADS>;
 // A bit for each of `words` that is not zero.
 var<workgroup> occupied: array<atomic<u32>, OCCUPIED_WORDS>;
 
+// The quads of one word that touch a tile.
+fn tile_word(tile: vec2u, word: u32) -> u32 {
+    let in_column = masks[tile.x * mask_words() + word];
+    let in_row = masks[(grid.tiles.x + tile.y) * mask_words() + word];
+    return in_column & in_row;
+}
+
+// Blends the quads in `words`, which begin at the mask's word `first`.
+fn blend_round(back: vec4f, first: u32, pixel: vec2f) -> vec4f {
+    var color = back;
+    for (var part = 0u; part < OCCUPIED_WORDS && first + part * WORD_BITS < mask_words(); part++) {
+        // `bits &= bits - 1` drops the lowest bit that is set.
+        for (var left = atomicLoad(&occupied[part]); left != 0u; left &= left - 1u) {
+            let word = part * WORD_BITS + firstTrailingBit(left);
+            for (var bits = words[word]; bits != 0u; bits &= bits - 1u) {
+                let quad = quads[(first + word) * WORD_BITS + firstTrailingBit(bits)];
+                color = blend(color, quad, pixel);
+            }
+        }
+    }
+    return color;
+}
+
 @compute @workgroup_size(TILE_SIDE, TILE_SIDE)
-fn fill(@builtin(workgroup_id) tile: vec3u, @builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn fill(
+    @builtin(workgroup_id) tile: vec3u,
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
     let pixel = vec2f(id.xy) + 0.5 + canvas.origin;
-    var c = grid.clear;
+    var color = grid.clear;
     if grid.keeps_previous != 0u {
-        c = textureLoad(previous, min(id.xy, vec2u(canvas.size) - 1u), 0);
+        color = textureLoad(previous, min(id.xy, vec2u(canvas.size) - 1u), 0);
     }
     for (var first = 0u; first < mask_words(); first += TILE_THREADS) {
         if thread < OCCUPIED_WORDS {
             atomicStore(&occupied[thread], 0u);
         }
         workgroupBarrier();
-        let word = first + thread;
-        if word < mask_words() {
-            words[thread] = masks[tile.x * mask_words() + word] & masks[(grid.tiles.x + tile.y) * mask_words() + word];
+        if first + thread < mask_words() {
+            words[thread] = tile_word(tile.xy, first + thread);
             if words[thread] != 0u {
                 atomicOr(&occupied[thread / WORD_BITS], 1u << (thread % WORD_BITS));
             }
         }
         workgroupBarrier();
-        for (var part = 0u; part < OCCUPIED_WORDS && first + part * WORD_BITS < mask_words(); part++) {
-            for (var left = atomicLoad(&occupied[part]); left != 0u; left &= left - 1u) {
-                let held = part * WORD_BITS + firstTrailingBit(left);
-                for (var bits = words[held]; bits != 0u; bits &= bits - 1u) {
-                    c = blend(c, quads[(first + held) * WORD_BITS + firstTrailingBit(bits)], pixel);
-                }
-            }
-        }
+        color = blend_round(color, first, pixel);
         workgroupBarrier();
     }
     if all(id.xy < vec2u(canvas.size)) {
-        textureStore(output, id.xy, min(c, vec4f(FXRUN_LARGEST_HALF)));
+        textureStore(output, id.xy, min(color, vec4f(FXRUN_LARGEST_HALF)));
     }
 }

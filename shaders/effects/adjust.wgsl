@@ -11,7 +11,8 @@
 fn effect(p: vec2f) -> vec4f {
     let c = source(p);
     let balance = 1.0 + params.temperature * vec3f(0.4, 0.0, -0.6);
-    var rgb = turn_hue(straight(c), params.hue) * balance / luminance(balance) * mix(vec3f(1.0), params.gain.rgb, params.gain.a);
+    let gained = mix(vec3f(1.0), params.gain.rgb, params.gain.a);
+    var rgb = turn_hue(straight(c), params.hue) * balance / luminance(balance) * gained;
     rgb = max(mix(vec3f(luminance(rgb)), rgb, params.saturation), vec3f(1e-12));
     return recolor(c, 0.18 * pow(rgb / 0.18, vec3f(params.contrast)));
 }

@@ -20,7 +20,8 @@
 fn bright(c: vec4f) -> vec4f {
     let beyond = (brightest(c.rgb) + dimmest(c.rgb)) / 2.0 - params.threshold;
     let knee = max(params.knee, 1e-6);
-    return vec4f(c.rgb * select(f32(beyond > 0.0), smoothstep(-knee, knee, beyond), params.knee > 0.0), 0.0);
+    let share = select(f32(beyond > 0.0), smoothstep(-knee, knee, beyond), params.knee > 0.0);
+    return vec4f(c.rgb * share, 0.0);
 }
 
 fn effect(p: vec2f) -> vec4f {

@@ -16,5 +16,6 @@ fn effect(p: vec2f) -> vec4f {
     let c = source(p);
     let width = f32(params.width) * (fx.scale.x + fx.scale.y) / 2.0;
     let cover = saturate((width - silhouette_distance(p)) * fx.density + 1.0) * f32(c.a <= 0.002);
-    return select(c, vec4f(), params.border_only) + premultiply(params.color) * (params.alpha * cover);
+    let inside = select(c, vec4f(), params.border_only);
+    return inside + premultiply(params.color) * (params.alpha * cover);
 }

@@ -9,7 +9,9 @@
 
 fn graded(rgb: vec3f) -> vec3f {
     switch params.preset {
-        case PRESET_SEPIA: { return rgb * mat3x3f(0.393, 0.769, 0.189, 0.349, 0.686, 0.168, 0.272, 0.534, 0.131); }
+        case PRESET_SEPIA: {
+            return rgb * mat3x3f(0.393, 0.769, 0.189, 0.349, 0.686, 0.168, 0.272, 0.534, 0.131);
+        }
         case PRESET_GRAYSCALE: { return vec3f(luma(rgb)); }
         case PRESET_NEGATIVE: { return 1.0 - rgb; }
         case PRESET_NIGHT: { return rgb * mat3x3f(-1.0, -0.5, 0.0, -0.5, 0.0, 0.5, 0.0, 0.5, 1.0); }

@@ -16,9 +16,12 @@ fn effect(p: vec2f) -> vec4f {
     var rgb = c.rgb + params.noise * (random(q, fx.tick) - 0.5) * c.a;
     rgb *= edge_shade(length(p) / fx.size.x, params.vignetting, params.vignetting_alpha, 0.3);
     let share = p / fx.size;
-    let bend = select(1.0, 0.935 + 0.25 * params.curvature * length(share * share), params.curvature > 0.0);
+    let curved = 0.935 + 0.25 * params.curvature * length(share * share);
+    let bend = select(1.0, curved, params.curvature > 0.0);
     let across = select(vec2f(-p.y, q.y), vec2f(p.x, q.x), params.vertical_line);
-    let wave = cos(1.2 * across.x * bend * 2.0 / max(params.line_width, 2.0) - TAU * cycles(1.0 / TAU));
-    let lines = (1.0 + 0.5 * params.line_contrast * wave) * (0.99 + 0.015 * ceil(4.0 * fract(across.y / 4.0)));
+    let phase = 1.2 * across.x * bend * 2.0 / max(params.line_width, 2.0);
+    let wave = cos(phase - TAU * cycles(1.0 / TAU));
+    let grille = 0.99 + 0.015 * ceil(4.0 * fract(across.y / 4.0));
+    let lines = (1.0 + 0.5 * params.line_contrast * wave) * grille;
     return vec4f(rgb * select(1.0, lines, params.line_width > 0.0), c.a);
 }

@@ -16,6 +16,7 @@
 //! sigma = "kawase(blur, quality)"
 
 fn effect(p: vec2f) -> vec4f {
-    let shadow = premultiply(params.color) * (fx.intensity * params.alpha * soft(p - params.offset).a);
+    let cover = fx.intensity * params.alpha * soft(p - params.offset).a;
+    let shadow = premultiply(params.color) * cover;
     return over(select(source(p), vec4f(), params.shadow_only), shadow);
 }

@@ -52,7 +52,8 @@ fn reflected(share: vec2f) -> vec2f {
 fn effect(p: vec2f) -> vec4f {
     let along = heading(params.direction);
     let band = band_at(reflected(vec2f(0.5 + (p.x * along.y - p.y * along.x) / fx.size.y)).x);
-    var moved = p + along * (fx.intensity * params.offset * (2.0 * draw(params.slices + band) - 1.0));
+    let slip = fx.intensity * params.offset * (2.0 * draw(params.slices + band) - 1.0);
+    var moved = p + along * slip;
     let share = moved / fx.size + 0.5;
     let outside = any(share != saturate(share));
     switch params.fill_mode {

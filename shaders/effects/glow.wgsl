@@ -27,5 +27,6 @@ fn effect(p: vec2f) -> vec4f {
     let outer = fx.intensity * params.outer_strength * alpha * around * (1.0 - c.a);
     let tint = vec4f(params.color.rgb, alpha);
     let lit = mix(c, tint, min(1.0, inner));
-    return select(lit + tint * min(outer, 1.0 - lit.a), vec4f(tint.rgb, 1.0) * min(inner + outer, 1.0), params.knockout);
+    let glow_alone = vec4f(tint.rgb, 1.0) * min(inner + outer, 1.0);
+    return select(lit + tint * min(outer, 1.0 - lit.a), glow_alone, params.knockout);
 }

@@ -31,7 +31,8 @@ fn perlin(point: vec3f) -> f32 {
     let f = point - cell;
     let right = vec4f(0.0, 1.0, 0.0, 1.0);
     let up = vec4f(0.0, 0.0, 1.0, 1.0);
-    let across = shuffle(shuffle(wrap(wrap(cell.x + right, 480.0), 289.0)) + wrap(wrap(cell.y + up, 320.0), 289.0));
+    let by_column = shuffle(wrap(wrap(cell.x + right, 480.0), 289.0));
+    let across = shuffle(by_column + wrap(wrap(cell.y + up, 320.0), 289.0));
     let z = wrap(wrap(cell.z + right, 480.0), 289.0);
     let k = quintic(f);
     let near = slopes(shuffle(across + z.x), f.x - right, f.y - up, f.z);
@@ -53,11 +54,13 @@ fn effect(p: vec2f) -> vec4f {
             let moved = drift(0.05 * scale, 480.0);
             let along = select(moved.a, moved.b, moment == 1);
             let share = select(1.0 - moved.weight, moved.weight, moment == 1);
-            sum += share * weight * perlin(vec3f(across, across, 0.05 * 62.1) * scale + vec3f(along, 0.0, along));
+            let place = vec3f(across, across, 0.05 * 62.1) * scale + vec3f(along, 0.0, along);
+            sum += share * weight * perlin(place);
             scale *= params.lacunarity;
             weight *= params.gain;
         }
         shafts += abs(sum);
     }
-    return source(p) + fx.intensity * params.alpha * vec4f(vec3f(0.7 * shafts * (1.0 - q.y / fx.size.y)), 1.0);
+    let brightness = 0.7 * shafts * (1.0 - q.y / fx.size.y);
+    return source(p) + fx.intensity * params.alpha * vec4f(vec3f(brightness), 1.0);
 }

@@ -11,5 +11,6 @@ fn effect(p: vec2f) -> vec4f {
     let gap = length(fract(rotate(from_top_left(p), params.angle) / params.size) - 0.5);
     let radius = (1.0 - luma(c.rgb)) / 2.0;
     let soft = max(0.02, 0.5 / (params.size * fx.density));
-    return vec4f(mix(c.rgb, vec3f(presence(c) * smoothstep(radius - soft, radius + soft, gap)), params.amount), c.a);
+    let paper = presence(c) * smoothstep(radius - soft, radius + soft, gap);
+    return vec4f(mix(c.rgb, vec3f(paper), params.amount), c.a);
 }

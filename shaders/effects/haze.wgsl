@@ -17,7 +17,9 @@ fn effect(p: vec2f) -> vec4f {
     // A seamless scene cross-fades two moments.
     for (var moment = 0; moment < 1 + i32(fx.loop_length > 0.0); moment++) {
         let moved = select(vec3f(x.a, y.a, z.a), vec3f(x.b, y.b, z.b), moment == 1);
-        shift += gradient_noise(vec3f(p / params.wavelength, 0.0) + moved, 7u).xy * select(1.0 - x.weight, x.weight, moment == 1);
+        let share = select(1.0 - x.weight, x.weight, moment == 1);
+        shift += gradient_noise(vec3f(p / params.wavelength, 0.0) + moved, 7u).xy * share;
     }
-    return source_clamped(p + shift * (fx.intensity * params.amplitude * inverseSqrt(0.3 + dot(shift, shift))));
+    let strength = fx.intensity * params.amplitude * inverseSqrt(0.3 + dot(shift, shift));
+    return source_clamped(p + shift * strength);
 }

@@ -15,7 +15,8 @@ fn effect(p: vec2f) -> vec4f {
     let front = pow(fx.intensity, 1.35);
     let reached = select(1.0, 1.0 - smoothstep(front, front + 0.18, u), params.expand_from_center);
     let pull = fx.intensity * reached * (1.0 - smoothstep(0.0, 1.0, u));
-    let c = source_clamped(params.center + rotate(outward, -params.swirl * pull) * (1.0 + params.strength * pull * (1.5 - 0.5 * u)));
+    let stretch = 1.0 + params.strength * pull * (1.5 - 0.5 * u);
+    let c = source_clamped(params.center + rotate(outward, -params.swirl * pull) * stretch);
     let core = fx.intensity * reached * (1.0 - smoothstep(0.0, 0.32, u));
     return vec4f(c.rgb * (1.0 - params.darkness * (0.3 * pull + 0.7 * core)), c.a);
 }

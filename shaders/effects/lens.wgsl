@@ -14,5 +14,7 @@ fn effect(p: vec2f) -> vec4f {
     let bent = p * (1.0 + k * dot(p, p) / corner) / (1.0 + k * held);
     let fringe = fx.intensity * params.fringe;
     let c = source_clamped(bent);
-    return vec4f(source_clamped(bent * (1.0 - fringe)).r, c.g, source_clamped(bent * (1.0 + fringe)).b, c.a);
+    let red = source_clamped(bent * (1.0 - fringe)).r;
+    let blue = source_clamped(bent * (1.0 + fringe)).b;
+    return vec4f(red, c.g, blue, c.a);
 }

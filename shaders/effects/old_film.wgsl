@@ -13,7 +13,11 @@
 
 // What this tick's scratches multiply the colour by.
 fn scratches(q: vec2f) -> f32 {
-    let luck = vec3f(random(vec2f(1.0), fx.tick), random(vec2f(2.0), fx.tick), random(vec2f(3.0), fx.tick));
+    let luck = vec3f(
+        random(vec2f(1.0), fx.tick),
+        random(vec2f(2.0), fx.tick),
+        random(vec2f(3.0), fx.tick),
+    );
     let density = max(params.scratch_density, 1e-6);
     let k = luck.x / density;
     let in_patch = distance(q / fx.size, vec2f(k, abs(round(luck.y) - k))) < 0.4 + 0.6 * luck.x;
@@ -21,7 +25,8 @@ fn scratches(q: vec2f) -> f32 {
     let gap = abs(fract(q.x / spacing + luck.z) - 0.5) * spacing;
     let width = params.scratch_width * (0.75 + luck.x) * fx.density;
     let cover = min(saturate(width / 2.0 - gap * fx.density + 0.5), width);
-    let factor = select(saturate(1.1 + params.scratch), min(1.1 + params.scratch, 2.0), params.scratch > 0.0);
+    let lightening = min(1.1 + params.scratch, 2.0);
+    let factor = select(saturate(1.1 + params.scratch), lightening, params.scratch > 0.0);
     return mix(1.0, factor, cover * f32(luck.x < params.scratch_density && in_patch));
 }
 
@@ -33,7 +38,15 @@ fn effect(p: vec2f) -> vec4f {
     let brown = vec3f(112.0, 66.0, 20.0) / 255.0;
     let toned = select(1.0 - 2.0 * (1.0 - grey) * (1.0 - brown), 2.0 * grey * brown, grey <= 0.5);
     rgb = select(rgb, mix(vec3f(grey), toned, params.sepia), params.sepia > 0.0);
-    rgb *= edge_shade(length(p) / fx.size.x, params.vignetting, params.vignetting_alpha, params.vignetting_blur) * scratches(q);
-    let grain = params.noise * (random(q / max(params.noise_size, 1e-3), ~fx.tick) - 0.5) * f32(params.noise_size > 0.0);
+    let from_middle = length(p) / fx.size.x;
+    let vignette = edge_shade(
+        from_middle,
+        params.vignetting,
+        params.vignetting_alpha,
+        params.vignetting_blur,
+    );
+    rgb *= vignette * scratches(q);
+    let speck = random(q / max(params.noise_size, 1e-3), ~fx.tick) - 0.5;
+    let grain = params.noise * speck * f32(params.noise_size > 0.0);
     return recolor(c, rgb) + vec4f(vec3f(grain * c.a), 0.0);
 }

@@ -13,12 +13,14 @@
 //! center = { type = "point", doc = "Where it starts: the host's origin unless written, or the point of a live trigger." }
 
 fn effect(p: vec2f) -> vec4f {
-    let ring = params.speed * select(fx.time, params.duration - fx.time, params.direction == DIRECTION_IN);
+    let progress = select(fx.time, params.duration - fx.time, params.direction == DIRECTION_IN);
+    let ring = params.speed * progress;
     let outward = p - params.center;
     let r = length(outward);
     let u = clamp(2.0 * (r - ring) / params.wavelength, -1.0, 1.0);
     let spent = select(0.0, ring / params.radius, params.radius > 0.0);
     let w = fx.intensity * (1.0 - u * u) * max(0.0, 1.0 - spent * spent);
-    let c = source_clamped(p + outward * (1.25 * params.amplitude * w * sin(TAU / 2.0 * u) / max(r, 1e-6)));
+    let push = 1.25 * params.amplitude * w * sin(TAU / 2.0 * u) / max(r, 1e-6);
+    let c = source_clamped(p + outward * push);
     return vec4f(c.rgb * mix(1.0, params.brightness, w), c.a);
 }

@@ -12,9 +12,11 @@
 fn effect(p: vec2f) -> vec4f {
     let outward = p - params.center;
     let r = length(outward);
-    let rim = max(1.0, params.radius * select(1.0, pow(fx.intensity, 1.35), params.expand_from_center));
+    let expansion = select(1.0, pow(fx.intensity, 1.35), params.expand_from_center);
+    let rim = max(1.0, params.radius * expansion);
     let outer = select(saturate((1.15 - r / rim) / 0.3), 1.0, params.radius < 0.0);
-    let k = select(outer, saturate((r / max(params.inner_radius, 1e-6) - 0.85) / 0.3), r < 1.15 * params.inner_radius);
+    let near_middle = saturate((r / max(params.inner_radius, 1e-6) - 0.85) / 0.3);
+    let k = select(outer, near_middle, r < 1.15 * params.inner_radius);
     let count = f32(params.max_kernel_size);
     let streak = outward * (fx.intensity * params.strength * k);
     var sum = vec4f();

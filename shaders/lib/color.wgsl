@@ -3,6 +3,12 @@
 // More than this would be infinite in a picture of half floats.
 const FXRUN_LARGEST_HALF = 65504.0;
 
+// By its bits, since a compiler may assume that no float is infinite or NaN.
+fn fxrun_is_finite(c: vec4f) -> bool {
+    let exponent = vec4u(0x7f800000u);
+    return all((bitcast<vec4u>(c) & exponent) != exponent);
+}
+
 // An entry of a `stops` parameter.
 struct Stop {
     number: f32,
@@ -10,11 +16,13 @@ struct Stop {
 }
 
 fn srgb_encode(light: vec3f) -> vec3f {
-    return select(1.055 * pow(max(light, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308));
+    let curved = 1.055 * pow(max(light, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curved, 12.92 * light, light <= vec3f(0.0031308));
 }
 
 fn srgb_decode(encoded: vec3f) -> vec3f {
-    return select(pow(max(encoded + 0.055, vec3f(1e-9)) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+    let curved = pow(max(encoded + 0.055, vec3f(1e-9)) / 1.055, vec3f(2.4));
+    return select(curved, encoded / 12.92, encoded <= vec3f(0.04045));
 }
 
 // Coverage keeps its own colour, and light beyond it is encoded as it would be over black.
@@ -27,7 +35,8 @@ fn to_encoded(c: vec4f) -> vec4f {
 // The inverse of `to_encoded`.
 fn to_linear(c: vec4f) -> vec4f {
     let covered = c.rgb <= vec3f(c.a);
-    let light = srgb_decode(select(c.rgb - c.a + srgb_encode(vec3f(c.a)), c.rgb / max(c.a, 1e-9), covered));
+    let over_black = c.rgb - c.a + srgb_encode(vec3f(c.a));
+    let light = srgb_decode(select(over_black, c.rgb / max(c.a, 1e-9), covered));
     return vec4f(select(light, light * c.a, covered), c.a);
 }
 
@@ -75,7 +84,8 @@ fn turn_hue(rgb: vec3f, degrees: f32) -> vec3f {
     let top = brightest(rgb);
     let chroma = top - dimmest(rgb);
     let sides = (rgb.gbr - rgb.brg) / max(chroma, 1e-9) + vec3f(0.0, 2.0, 4.0);
-    let hue = select(select(sides.z, sides.y, top == rgb.g), sides.x, top == rgb.r) + degrees / 60.0;
+    let unless_red = select(sides.z, sides.y, top == rgb.g);
+    let hue = select(unless_red, sides.x, top == rgb.r) + degrees / 60.0;
     let k = fract((hue + vec3f(5.0, 3.0, 1.0)) / 6.0) * 6.0;
     return top - chroma * saturate(min(k, 4.0 - k));
 }

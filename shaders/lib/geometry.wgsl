@@ -21,7 +21,8 @@ fn rotate(v: vec2f, degrees: f32) -> vec2f {
 fn ellipse_distance(p: vec2f, radii: vec2f) -> f32 {
     let safe = max(radii, vec2f(1e-6));
     let level = length(p / safe);
-    return select((level - 1.0) * level / length(p / (safe * safe)), -min(safe.x, safe.y), level < 1e-6);
+    let estimate = (level - 1.0) * level / length(p / (safe * safe));
+    return select(estimate, -min(safe.x, safe.y), level < 1e-6);
 }
 
 // The distance to a rounded rectangle's edge, negative inside.
@@ -32,5 +33,6 @@ fn box_distance(p: vec2f, half: vec2f, corner: f32) -> f32 {
 
 // The darkening of an old tube or lens, at a distance from the middle in frame widths.
 fn edge_shade(distance: f32, amount: f32, alpha: f32, blur: f32) -> f32 {
-    return select(1.0, 1.0 - alpha * (1.0 - saturate((1.0 - amount - distance) / max(blur, 0.00001))), amount > 0.0);
+    let lit = saturate((1.0 - amount - distance) / max(blur, 0.00001));
+    return select(1.0, 1.0 - alpha * (1.0 - lit), amount > 0.0);
 }

@@ -16,11 +16,33 @@ fn vec4_at(index: u32) -> vec4f {
     return bitcast<vec4f>(vec4s[index]);
 }
 
+// Entries in `vec4s`. A job holds one as a `vec2u`.
+struct List {
+    first: u32,
+    count: u32,
+}
+
+fn list(packed: vec2u) -> List {
+    return List(packed.x, packed.y);
+}
+
+// Where a particle's event is kept, in a ring that is given as (offset, length).
+fn ring_slot(ring: vec2u, particle: u32) -> u32 {
+    return (particle + ring.x) % ring.y;
+}
+
+fn has_flag(job: u32, flag: u32) -> bool {
+    return (jobs[job].flags & flag) != 0u;
+}
+
 // The particle that a thread works on.
 struct Task {
     job: u32,
+    // Within its job, oldest first.
     index: u32,
+    // Its first `vec4` in `states`: its motion, then its trail's points.
     state: u32,
+    // Its first quad: its trail's pieces, then its own.
     quad: u32,
 }
 
@@ -28,13 +50,32 @@ fn thread_of(id: vec3u) -> u32 {
     return id.x + id.y * ROW_THREADS;
 }
 
+// Some of a job's particles, which consecutive threads work on.
+struct Slice {
+    first_thread: u32,
+    job: u32,
+    first_index: u32,
+    first_state: u32,
+    first_quad: u32,
+}
+
+fn slice_at(index: u32) -> Slice {
+    let first = dispatch.first_slice + 2u * index;
+    let head = vec4s[first];
+    return Slice(head.x, head.y, head.z, head.w, vec4s[first + 1u].x);
+}
+
 fn task_of(thread: u32) -> Task {
+    // A binary search for the last slice that begins at or before the thread.
     var low = 0u;
     for (var left = dispatch.slices; left > 1u; left -= left / 2u) {
-        low += select(0u, left / 2u, vec4s[dispatch.first_slice + 2u * (low + left / 2u)].x <= thread);
+        let middle = low + left / 2u;
+        low = select(low, middle, slice_at(middle).first_thread <= thread);
     }
-    let slice = vec4s[dispatch.first_slice + 2u * low];
-    let within = thread - slice.x;
-    let points = select(0u, jobs[slice.y].trail_points, STEPPED);
-    return Task(slice.y, slice.z + within, slice.w + within * (MOTION_VEC4S + points), vec4s[dispatch.first_slice + 2u * low + 1u].x + within * (1u + points));
+    let slice = slice_at(low);
+    let within = thread - slice.first_thread;
+    let trail_points = select(0u, jobs[slice.job].trail_points, STEPPED);
+    let state = slice.first_state + within * (MOTION_VEC4S + trail_points);
+    let quad = slice.first_quad + within * (1u + trail_points);
+    return Task(slice.job, slice.first_index + within, state, quad);
 }

@@ -2,43 +2,99 @@
 
 #import lib/hash
 #import particles/birth
+#import particles/cap
+#import particles/events
+#import particles/forces
 #import particles/job
 #import particles/motion
 #import pipeline/particle_features
 #import shared/particles
 
+// Adds a point to the particle's ring of trail points, if it has gone far enough from the last.
 fn leave_trail(task: Task, start: Motion) -> Motion {
     var motion = start;
     let points = jobs[task.job].trail_points;
-    let left = motion.flags / ONE_TRAIL_POINT;
-    let newest = states[task.state + MOTION_VEC4S + (left + points - 1u) % points].xyz;
-    if left == 0u || distance(newest, motion.position) >= max(jobs[task.job].trail_distance, 1e-3) {
-        states[task.state + MOTION_VEC4S + left % points] = vec4f(motion.position, 0.0);
-        motion.flags += ONE_TRAIL_POINT;
+    if points != 0u {
+        let first_point = task.state + MOTION_VEC4S;
+        let left = motion.flags / ONE_TRAIL_POINT;
+        let newest = states[first_point + (left + points - 1u) % points].xyz;
+        let least_distance = max(jobs[task.job].trail_distance, 1e-3);
+        if left == 0u || distance(newest, motion.position) >= least_distance {
+            states[first_point + left % points] = vec4f(motion.position, 0.0);
+            motion.flags += ONE_TRAIL_POINT;
+        }
     }
     return motion;
 }
 
-// Writes the events that were still open in `before`.
-fn fire(task: Task, born: Born, before: u32) {
+// Takes a particle from the start of the step `from_ago` to where the dispatch ends, and stores it.
+fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
+    // The frame's own step is taken ahead for its events alone, and is never stored.
+    let takes_own_step = LINKED && dispatch.to_ago == 0;
+    let end = dispatch.to_ago - i32(takes_own_step);
+    var motion = start;
+    var kept = start;
+    for (var ago = from_ago; ago > end && (motion.flags & DEAD) == 0u; ago--) {
+        motion = advance(task.job, born, motion, ago, 1.0);
+        if ago > 0 {
+            motion = leave_trail(task, motion);
+            kept = motion;
+        }
+    }
+    store(task.state, kept);
+}
+
+// A particle that is not stepped has a formula for its whole life.
+fn foreseen_death(job: u32, born: Born) -> Event {
+    let steps = born.fraction + born.lifetime / jobs[job].step_seconds;
+    let motion = integrate(at_birth(born), constant_pull(job), born.lifetime);
+    return event_at(job, motion, born.ago - i32(steps), fract(steps));
+}
+
+struct SubEmitter {
+    first_event: u32,
+    trigger: u32,
+    chance: f32,
+    seed: u32,
+}
+
+fn sub_emitter_at(index: u32) -> SubEmitter {
+    let packed = vec4s[index];
+    return SubEmitter(packed.x, packed.y, bitcast<f32>(packed.z), packed.w);
+}
+
+// For a particle that moves with its emitter.
+fn event_in_world(job: u32, local: Event) -> Event {
+    let end_of_own_step = packed_time(job, 0, 0.0) + FRACTION_MASK;
+    let ago = max(i32(end_of_own_step - local.time) >> FRACTION_BITS, 0);
+    let pose = sampled_pose(job, ago, fraction_of(local.time));
+    var event = local;
+    event.position = vec4f(local.position, 1.0) * pose;
+    event.velocity = vec4f(local.velocity, 0.0) * pose;
+    return event;
+}
+
+// Writes the particle's event for each sub-emitter. Those that `flags_before` says were over
+// before this dispatch are written already.
+fn fire(task: Task, born: Born, flags_before: u32) {
     let job = task.job;
-    let replaced = replaced_at(job, task.index);
-    for (var sub = 0u; sub < jobs[job].subs.y; sub++) {
-        let link = vec4s[jobs[job].subs.x + sub];
-        if (link.y == ON_DEATH && (before & DEAD) != 0u) || (link.y == ON_COLLISION && (before & COLLIDED) != 0u) {
+    let subs = list(jobs[job].subs);
+    for (var index = 0u; index < subs.count; index++) {
+        let sub = sub_emitter_at(subs.first + index);
+        let had_died = sub.trigger == ON_DEATH && (flags_before & DEAD) != 0u;
+        let had_collided = sub.trigger == ON_COLLISION && (flags_before & COLLIDED) != 0u;
+        if had_died || had_collided {
             continue;
         }
-        var event = step_events[link.y];
-        let id = hash_with(born.id, link.w);
-        let in_time = replaced.x == 0u || i32(replaced.y - event.time) >= 0;
-        event.id = select(0u, id | 1u, event.id != 0u && in_time && to_unit(id) < bitcast<f32>(link.z));
-        if (jobs[job].flags & LOCAL) != 0u {
-            let ago = max(i32(packed_time(job, 0, 0.0) + FRACTION_MASK - event.time) >> FRACTION_BITS, 0);
-            let pose = pose_at(jobs[job].poses + POSE_VEC4S * sample_of(job, ago), 1.0 - f32(event.time & FRACTION_MASK) / FRACTIONS);
-            event.position = vec4f(event.position, 1.0) * pose;
-            event.velocity = vec4f(event.velocity, 0.0) * pose;
+        var event = step_events[sub.trigger];
+        let id = hash_with(born.id, sub.seed);
+        let is_chosen = event.id != 0u && to_unit(id) < sub.chance;
+        let fires = is_chosen && !is_replaced_before(job, task.index, event.time);
+        event.id = select(0u, id | 1u, fires);
+        if has_flag(job, LOCAL) {
+            event = event_in_world(job, event);
         }
-        events[link.x + (task.index + jobs[job].ring.x) % jobs[job].ring.y] = event;
+        events[sub.first_event + ring_slot(jobs[job].ring, task.index)] = event;
     }
 }
 
@@ -50,41 +106,28 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let task = task_of(thread_of(id));
     let job = task.job;
     let born = spawn(job, task.index);
-    var motion = at_birth(born);
-    var before = 0u;
-    if born.id != 0u {
-        step_events[ON_BIRTH] = event_at(job, motion, born.ago, born.fraction);
+    let exists = born.id != 0u;
+    var flags_before = 0u;
+    if exists {
+        step_events[ON_BIRTH] = event_at(job, at_birth(born), born.ago, born.fraction);
     }
-    if born.id != 0u && STEPPED {
-        let stands = min(jobs[job].stored_ago, dispatch.from_ago);
-        if stands < dispatch.to_ago || born.ago < dispatch.to_ago {
+    if exists && STEPPED {
+        let stored_ago = min(jobs[job].stored_ago, dispatch.from_ago);
+        if stored_ago < dispatch.to_ago || born.ago < dispatch.to_ago {
             return;
         }
-        if born.ago > stands {
+        var motion: Motion;
+        if born.ago > stored_ago {
             motion = stored(task.state);
-            before = motion.flags;
-        } else if jobs[job].trail_points != 0u {
-            motion = leave_trail(task, motion);
+            flags_before = motion.flags;
+        } else {
+            motion = leave_trail(task, at_birth(born));
         }
-        // The frame's own step is taken ahead for its events alone, and is never stored.
-        let last = dispatch.to_ago - i32(LINKED && dispatch.to_ago == 0);
-        var kept = motion;
-        for (var ago = min(born.ago, stands); ago > last && (motion.flags & DEAD) == 0u; ago--) {
-            motion = advance(job, born, motion, ago, 1.0);
-            if ago > 0 {
-                if jobs[job].trail_points != 0u {
-                    motion = leave_trail(task, motion);
-                }
-                kept = motion;
-            }
-        }
-        states[task.state] = vec4f(kept.position, kept.lost_life);
-        states[task.state + 1u] = vec4f(kept.velocity, f32(kept.flags));
-    } else if born.id != 0u {
-        let steps = born.fraction + born.lifetime / jobs[job].step_seconds;
-        step_events[ON_DEATH] = event_at(job, integrate(motion, vec4_at(jobs[job].forces), born.lifetime), born.ago - i32(steps), fract(steps));
+        take_steps(task, born, motion, min(born.ago, stored_ago));
+    } else if exists {
+        step_events[ON_DEATH] = foreseen_death(job, born);
     }
     if LINKED {
-        fire(task, born, before);
+        fire(task, born, flags_before);
     }
 }

@@ -11,7 +11,8 @@ var earlier: texture_2d<f32>;
 
 fn shade(pixel: vec2f) -> vec4f {
     let metered = textureLoad(metering, vec2i(), 0).r;
-    let wanted = clamp(values.wanted_luminance - metered, values.least_exposure, values.greatest_exposure);
+    let unbounded = values.wanted_luminance - metered;
+    let wanted = clamp(unbounded, values.least_exposure, values.greatest_exposure);
     let so_far = textureLoad(earlier, vec2i(), 0);
     let stops = (so_far.g + so_far.b) * values.earlier_share + wanted * values.share;
     let rounded = round(stops * 16.0) / 16.0;

@@ -1,5 +1,5 @@
-// Between a pass's pixels and an effect's frame. An effect's point `p` is in logical pixels from the
-// frame's middle, y up.
+// Between a pass's pixels and an effect's frame. An effect's point `p` is in logical pixels from
+// the frame's middle, y up.
 
 #import pipeline/effects
 #import shared/PassFrame

@@ -1,11 +1,8 @@
 // Reading a pass's input, and what happens between one effect and the next.
 
+#import lib/color
 #import pipeline/effects
 #import post/frame
-
-// All are set in a float that is infinite or no number.
-const FXRUN_EXPONENT_BITS = 0x7f800000u;
-const FXRUN_LARGEST_HALF_FLOAT = 65504.0;
 
 // The colour so far, for effects that read only their own pixel.
 var<private> fxrun_carried: vec4f;
@@ -43,9 +40,7 @@ fn fxrun_source_nearest(p: vec2f) -> vec4f {
 
 // Cross-fades to an effect's result. One that is not finite is dropped, so it cannot spread.
 fn fxrun_settle(before: vec4f, result: vec4f, weight: f32) -> vec4f {
-    let exponent = vec4u(FXRUN_EXPONENT_BITS);
-    let is_finite = all((bitcast<vec4u>(result) & exponent) != exponent);
-    let ceiling = select(1.0, FXRUN_LARGEST_HALF_FLOAT, FXRUN_LINEAR);
+    let ceiling = select(1.0, FXRUN_LARGEST_HALF, FXRUN_LINEAR);
     let in_range = clamp(result, vec4f(), vec4f(vec3f(ceiling), 1.0));
-    return select(before, mix(before, in_range, weight), is_finite);
+    return select(before, mix(before, in_range, weight), fxrun_is_finite(result));
 }

@@ -1,6 +1,6 @@
 //! A list of effects on one frame: where its middle is, and how far it grows.
 
-use glam::{Affine2, UVec2, Vec2};
+use glam::{Affine2, Vec2};
 
 use crate::{
     post::{Applied, Host, Running},
@@ -38,6 +38,7 @@ impl<'a> Chain<'a> {
         'a: 'r,
     {
         let mut center = content.center();
+        // The picture's size in logical pixels, without and with the effects' reach.
         let mut bare = content.size() / view.density;
         let mut grown = bare;
         let mut largest = bare;
@@ -46,16 +47,16 @@ impl<'a> Chain<'a> {
             let mut effect = running.apply(&host, view, center, bare, world.scene.is_linear());
             match growth {
                 Growth::Reach => {
-                    (bare, grown) = (
-                        effect.resized(bare),
-                        effect.resized(grown)
-                            + 2.0 * (effect.reach * view.density).ceil() / view.density,
-                    )
+                    let whole_pixels = (effect.reach * view.density).ceil();
+                    bare = effect.resized(bare);
+                    grown = effect.resized(grown) + 2.0 * whole_pixels / view.density;
                 }
                 Growth::File if effect.shader.header.grows => {
+                    // The margin keeps an exact size from rounding up.
+                    let whole_size = (effect.resized(grown) - 1e-3).ceil().max(Vec2::ONE);
                     bare = effect.resized(bare);
-                    grown = (effect.resized(grown) - 1e-3).ceil().max(Vec2::ONE)
-                        + 2.0 * effect.reach.ceil();
+                    grown = whole_size + 2.0 * effect.reach.ceil();
+                    // The corner stays on a whole pixel.
                     center = (center - grown / 2.0).floor() + grown / 2.0;
                     effect.output_center = center;
                 }
@@ -64,9 +65,9 @@ impl<'a> Chain<'a> {
             largest = largest.max(grown);
             applied.push(effect);
         }
-        applied
-            .iter_mut()
-            .for_each(|effect| effect.set_frame(largest));
+        for effect in &mut applied {
+            effect.set_frame(largest);
+        }
         Self {
             effects: applied,
             largest,
@@ -82,30 +83,19 @@ impl<'a> Chain<'a> {
         effects: &[Running<'a>],
     ) -> Self {
         let content = file.unwrap_or(view.area()).bounds();
+        let growth = if file.is_some() {
+            Growth::File
+        } else {
+            Growth::Fixed
+        };
         let hosted = effects.iter().map(|running| {
-            (
-                running,
-                region_host(world, view, running.owner, content.center()),
-            )
+            let host = region_host(world, view, running.owner, content.center());
+            (running, host)
         });
-        let mut chain = Self::new(
-            world,
-            view,
-            content,
-            if file.is_some() {
-                Growth::File
-            } else {
-                Growth::Fixed
-            },
-            hosted,
-        );
-        chain
-            .effects
-            .iter_mut()
-            .zip(effects)
-            .for_each(|(effect, running)| {
-                effect.is_transient = world.instances[running.owner].is_transient
-            });
+        let mut chain = Self::new(world, view, content, growth, hosted);
+        for (effect, running) in chain.effects.iter_mut().zip(effects) {
+            effect.is_transient = world.instances[running.owner].is_transient;
+        }
         chain
     }
 
@@ -122,6 +112,7 @@ impl<'a> Chain<'a> {
     }
 }
 
+/// A node as the host of its effects. `place` takes its own plane to pixels.
 pub fn host(place: Affine2, view: &View) -> Host {
     Host {
         place,
@@ -130,85 +121,25 @@ pub fn host(place: Affine2, view: &View) -> Host {
     }
 }
 
+/// `middle` is the middle of the picture, in pixels.
 fn region_host(world: &World, view: &View, index: usize, middle: Vec2) -> Host {
     let instance = &world.instances[index];
     let lens = view.lens(instance);
-    let is_placed = world
-        .lineage(index)
-        .any(|index| world.instances[index].is_placed());
-    let size = Vec2::new(
-        instance.pose.matrix3.x_axis.length(),
-        instance.pose.matrix3.y_axis.length(),
-    ) * lens.focus_scale;
-    let in_view = Affine2::from_scale_angle_translation(size * Vec2::new(1.0, -1.0), 0.0, middle);
-    let own = host(
-        lens.place(&instance.pose)
-            .map_or(in_view, |(place, _)| place),
-        view,
-    );
-    // A region that nobody placed has no distance of its own.
-    if is_placed {
-        own
-    } else {
-        Host {
-            origin: middle,
-            ..host(
-                if lens.is_perspective {
-                    in_view
-                } else {
-                    own.place
-                },
-                view,
-            )
-        }
+    let axes = instance.pose.matrix3;
+    let scale = Vec2::new(axes.x_axis.length(), -axes.y_axis.length()) * lens.focus_scale;
+    let at_focus = Affine2::from_scale_angle_translation(scale, 0.0, middle);
+    let own = lens
+        .place(&instance.pose)
+        .map_or(at_focus, |placement| placement.transform);
+
+    let mut lineage = world.lineage(index);
+    if lineage.any(|index| world.instances[index].is_placed()) {
+        return host(own, view);
     }
-}
-
-/// Where a file lies on a canvas that has room for what its effects add.
-#[derive(Clone, Copy, Debug)]
-pub struct Fitting {
-    pub canvas: UVec2,
-    pub file: Area,
-    /// The part of the canvas that holds the result.
-    pub result: Area,
-    /// Whether the file comes through unchanged.
-    pub is_untouched: bool,
-    /// Whether the display transform has no curve and no exposure.
-    pub is_plain: bool,
-}
-
-impl Fitting {
-    pub fn new(world: &World, size: UVec2) -> Self {
-        let lay_out = |canvas: UVec2| {
-            let view = View::new(world, canvas, 1.0);
-            let stacks = crate::post::Stacks::new(world, &view);
-            let file = Area {
-                origin: ((canvas - size) / 2).as_ivec2(),
-                size,
-            };
-            let chain = Chain::of_regions(world, &view, Some(file), &stacks.effects);
-            let is_plain = stacks.curve == crate::scene::Curve::Linear
-                && stacks.exposure == 1.0
-                && world.scene.settings.auto_exposure.is_none();
-            let is_untouched = is_plain && chain.effects.iter().all(|effect| effect.weight == 0.0);
-            (
-                Self {
-                    canvas,
-                    file,
-                    result: chain.last.area().unwrap_or(file),
-                    is_untouched,
-                    is_plain,
-                },
-                chain,
-            )
-        };
-        let (tight, chain) = lay_out(size);
-        // Each resizing may move the middle by half a pixel.
-        let slack = 2 * chain.effects.len() as u32;
-        if tight.result == tight.file && chain.largest.as_uvec2() == size {
-            tight
-        } else {
-            lay_out(chain.largest.as_uvec2() + slack).0
-        }
+    // A region that nobody placed has no distance of its own.
+    let place = if lens.is_perspective { at_focus } else { own };
+    Host {
+        origin: middle,
+        ..host(place, view)
     }
 }

@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
     scene::{
-        Line, NodeKind, Trail,
+        Line, LineWave, NodeKind, Trail,
         footprint::{TRAIL_RATE, line_quads, trail_quads, wave_chord},
     },
-    value::{Quad, QuadKind, mean_scale},
+    value::{Clock, Quad, QuadKind, mean_scale},
     world::{Instance, Lens, Projected, World, jump_between},
 };
 
@@ -66,145 +66,141 @@ fn reach_back(instance: &Instance, trail: &Trail) -> Option<f64> {
     (instance.moves && longest > 0.0).then_some(longest)
 }
 
-pub fn line(world: &World, index: usize, line: &Line, lens: &Lens, quads: &mut Vec<Quad>) {
-    let instance = &world.instances[index];
-    let scale = mean_scale(&instance.pose);
+pub fn line(instance: &Instance, line: &Line, lens: &Lens, quads: &mut Vec<Quad>) {
     let clock = instance.clock;
-    let mut points = line
-        .points
-        .iter()
-        .map(|point| point.xyz(instance.clock))
-        .collect::<Vec<_>>();
-    if let Some(wave) = line.wave.as_ref().filter(|_| points.len() > 1) {
-        let amplitude = wave.amplitude.at(clock);
-        let wavelength = wave.wavelength.at(clock);
-        let phase = f64::from(wave.phase.at(clock)) / 360.0 - wave.speed.cycles(clock).fract();
-        let length: f32 = points
-            .windows(2)
-            .map(|pair| pair[0].distance(pair[1]))
-            .sum();
-        let chord = wave_chord(
-            length,
-            wavelength,
-            amplitude.abs() * scale * lens.focus_scale,
-        );
-        let mut waved = Vec::new();
-        let mut reached = 0.0;
-        for pair in points.windows(2) {
-            let span = pair[0].distance(pair[1]);
-            let left = (pair[1] - pair[0])
-                .truncate()
-                .normalize_or_zero()
-                .perp()
-                .extend(0.0);
-            let pieces = (span / chord).ceil().max(1.0);
-            waved.extend((0..=pieces as u32).map(|piece| {
-                let share = piece as f32 / pieces;
-                pair[0].lerp(pair[1], share)
-                    + left
-                        * amplitude
-                        * (TAU * (f64::from((reached + span * share) / wavelength) + phase)).sin()
-                            as f32
-            }));
-            reached += span;
-        }
-        points = waved;
+    let scale = mean_scale(&instance.pose);
+    let mut points: Vec<Vec3> = line.points.iter().map(|point| point.xyz(clock)).collect();
+    if let Some(wave) = &line.wave
+        && points.len() > 1
+    {
+        points = waved(&points, wave, clock, scale, lens);
     }
     let width = line.width.at(clock) * scale;
-    pieces(
-        points
-            .into_iter()
-            .map(|point| knot(lens, instance.pose.transform_point3(point), width, 1.0)),
-        line.color.at(clock),
-        quads,
+    let in_world = points
+        .iter()
+        .map(|&point| instance.pose.transform_point3(point));
+    let knots = in_world
+        .map(|point| knot(lens, point, width, 1.0))
+        .collect();
+    add_pieces(knots, line.color.at(clock), quads);
+}
+
+/// Points along a sine wave that follows the path, close enough together to look smooth.
+fn waved(path: &[Vec3], wave: &LineWave, clock: Clock, scale: f32, lens: &Lens) -> Vec<Vec3> {
+    let amplitude = wave.amplitude.at(clock);
+    let wavelength = wave.wavelength.at(clock);
+    let phase = f64::from(wave.phase.at(clock)) / 360.0 - wave.speed.cycles(clock).fract();
+    let length: f32 = path.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    let chord = wave_chord(
+        length,
+        wavelength,
+        amplitude.abs() * scale * lens.focus_scale,
     );
+
+    let mut points = Vec::new();
+    let mut travelled = 0.0;
+    for &[start, end] in path.array_windows() {
+        let span = start.distance(end);
+        let left = (end - start)
+            .truncate()
+            .normalize_or_zero()
+            .perp()
+            .extend(0.0);
+        let pieces = (span / chord).ceil().max(1.0);
+        for piece in 0..=pieces as u32 {
+            let share = piece as f32 / pieces;
+            let cycles = f64::from((travelled + span * share) / wavelength) + phase;
+            let swing = (TAU * cycles).sin() as f32;
+            points.push(start.lerp(end, share) + left * amplitude * swing);
+        }
+        travelled += span;
+    }
+    points
 }
 
 pub fn trail(world: &World, index: usize, trail: &Trail, lens: &Lens, quads: &mut Vec<Quad>) {
     let instance = &world.instances[index];
-    let now = world.now;
-    let seconds = f64::from(trail.seconds.at(instance.clock));
-    let width = trail.width.at(instance.clock) * mean_scale(&instance.pose);
-    let Some(longest) = reach_back(instance, trail) else {
+    let Some(oldest) = reach_back(instance, trail) else {
         return;
     };
+    let seconds = f64::from(trail.seconds.at(instance.clock));
+    let width = trail.width.at(instance.clock) * mean_scale(&instance.pose);
     // Knots stay on a grid of the clock, so that the ribbon does not crawl as it slides.
     let newest = (instance.clock.time * TRAIL_RATE).rem_euclid(1.0) / TRAIL_RATE;
-    let between = (0..)
-        .map(|step| newest + f64::from(step) / TRAIL_RATE)
-        .take_while(|&age| age < longest);
-    let position = |age: f64| Vec3::from(world.pose_at(index, now.after(-age)).translation);
+    let on_grid = (0..).map(|step| newest + f64::from(step) / TRAIL_RATE);
+    let between = on_grid.take_while(|&age| age < oldest);
+    let position_at =
+        |age: f64| Vec3::from(world.pose_at(index, world.now.after(-age)).translation);
+
     let mut knots = Vec::new();
-    let mut before = (0.0, position(0.0));
-    for age in [0.0].into_iter().chain(between).chain([longest]) {
-        let there = position(age);
-        let left = 1.0 - (age / seconds) as f32;
-        if jump_between([before.1, there], |share| {
-            position(before.0 + (age - before.0) * share)
-        })
-        .is_some()
-        {
+    let mut last_age = 0.0;
+    let mut last_position = position_at(0.0);
+    for age in [0.0].into_iter().chain(between).chain([oldest]) {
+        let position = position_at(age);
+        let on_the_way = |share: f64| position_at(last_age + (age - last_age) * share);
+        if jump_between([last_position, position], on_the_way).is_some() {
             knots.push(None);
         }
-        knots.push(knot(lens, there, width * left, left));
-        before = (age, there);
+        let taper = 1.0 - (age / seconds) as f32;
+        knots.push(knot(lens, position, width * taper, taper));
+        last_age = age;
+        last_position = position;
     }
-    pieces(
-        knots.into_iter().rev(),
-        trail.color.at(instance.clock),
-        quads,
-    );
+    knots.reverse();
+    add_pieces(knots, trail.color.at(instance.clock), quads);
+}
+
+/// Whether both exist, and lie too close together to give a piece a direction.
+fn coincide(a: Option<Knot>, b: Option<Knot>) -> bool {
+    const LEAST_PIXELS: f32 = 0.05;
+    a.zip(b)
+        .is_some_and(|(a, b)| a.pixel.distance(b.pixel) < LEAST_PIXELS)
 }
 
 /// Lays quads out as `ribbon` in `shaders/draw/quad.wgsl` does for particles.
-fn pieces(knots: impl Iterator<Item = Option<Knot>>, color: Vec4, quads: &mut Vec<Quad>) {
-    let mut knots: Vec<_> = knots.collect();
-    knots.dedup_by(|b, a| {
-        a.zip(*b)
-            .is_some_and(|(a, b)| a.pixel.distance(b.pixel) < 0.05)
-    });
-    let last = knots.len().saturating_sub(1);
-    let is_closed = last > 2
-        && knots[0]
-            .zip(knots[last])
-            .is_some_and(|(a, b)| a.pixel.distance(b.pixel) < 0.05);
-    let direction = |piece: Option<usize>| {
-        piece.and_then(|piece| {
-            Some((knots.get(piece + 1)?.as_ref()?.pixel - knots[piece]?.pixel).normalize())
-        })
+fn add_pieces(mut knots: Vec<Option<Knot>>, color: Vec4, quads: &mut Vec<Quad>) {
+    knots.dedup_by(|later, earlier| coincide(*earlier, *later));
+    let pieces = knots.len().saturating_sub(1);
+    let is_closed = pieces > 2 && coincide(knots[0], knots[pieces]);
+    let direction = |piece: usize| {
+        let start = knots[piece]?;
+        let end = (*knots.get(piece + 1)?)?;
+        Some((end.pixel - start.pixel).normalize())
     };
-    for piece in 0..last {
-        let (Some(a), Some(b), Some(along)) =
-            (knots[piece], knots[piece + 1], direction(Some(piece)))
-        else {
+    for piece in 0..pieces {
+        let (Some(start), Some(end)) = (knots[piece], knots[piece + 1]) else {
             continue;
         };
-        let neighbours = [
-            piece.checked_sub(1).or(is_closed.then(|| last - 1)),
-            Some(if is_closed {
-                (piece + 1) % last
-            } else {
-                piece + 1
-            }),
-        ];
-        let mitres = neighbours.map(|other| {
-            direction(other)
-                .map(|other| other + along)
-                .filter(|sum| sum.length() > 0.1)
-                .map_or(Vec2::ZERO, Vec2::normalize)
+        let previous = match piece {
+            0 if is_closed => direction(pieces - 1),
+            0 => None,
+            _ => direction(piece - 1),
+        };
+        let next = direction(if is_closed {
+            (piece + 1) % pieces
+        } else {
+            piece + 1
         });
-        let widest = a.half_width.max(b.half_width).max(0.5);
+        let along = (end.pixel - start.pixel).normalize();
+        let widest = start.half_width.max(end.half_width).max(0.5);
+        let half_length = start.pixel.distance(end.pixel) / 2.0 + widest;
         quads.push(Quad {
-            center: a.pixel.midpoint(b.pixel),
-            depth: a.depth,
+            center: start.pixel.midpoint(end.pixel),
+            depth: start.depth,
             bits: QuadKind::Ribbon as u32,
-            axes: Vec4::from((
-                along * (a.pixel.distance(b.pixel) / 2.0 + widest),
-                along.perp() * widest,
-            )),
+            axes: Vec4::from((along * half_length, along.perp() * widest)),
             color,
-            a: Vec4::from((mitres[0], mitres[1])),
-            b: Vec4::new(a.half_width, b.half_width, a.alpha, b.alpha),
+            a: Vec4::from((mitre(previous, along), mitre(next, along))),
+            b: Vec4::new(start.half_width, end.half_width, start.alpha, end.alpha),
         });
+    }
+}
+
+/// The normal of the line that parts a piece from its neighbour. It is zero where there is no
+/// neighbour, or where the ribbon doubles back.
+fn mitre(neighbour: Option<Vec2>, along: Vec2) -> Vec2 {
+    match neighbour.map(|neighbour| neighbour + along) {
+        Some(sum) if sum.length() > 0.1 => sum.normalize(),
+        _ => Vec2::ZERO,
     }
 }

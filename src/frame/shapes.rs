@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::{
     assets::Picture,
-    scene::{Filter, NodeKind, Texture},
+    scene::{Blob, Filter, NodeKind, Sprite, Texture},
     value::{Blend, Clock, Quad, QuadKind, hash, quad_bits, snap_frequency},
-    world::Instance,
+    world::{Instance, OnCanvas},
 };
+
+/// Sets a sprite's first frame apart from the node's other randomness.
+const START_FRAME_SALT: u64 = 3;
 
 pub struct Shape<'a> {
     pub quad: Quad,
@@ -37,121 +40,156 @@ pub fn possible_quad_kinds(node: &NodeKind) -> &'static [QuadKind] {
     }
 }
 
-/// `place` takes the node's own plane to pixels.
-pub fn shape<'a>(instance: &Instance<'a>, place: Affine2, depth: f32) -> Option<Shape<'a>> {
+/// `None` for a node of another kind, and for a shape with no area.
+pub fn shape<'a>(instance: &Instance<'a>, placement: OnCanvas) -> Option<Shape<'a>> {
     let clock = instance.clock;
-    let outlined = |half: Vec2, corner: f32, stroke: f32| {
-        (
-            half + stroke / 2.0,
-            Vec4::new(half.x, half.y, corner.min(half.min_element()), stroke / 2.0),
-        )
-    };
-    let (mut kind, (half, a), color, blend, picture) = match &instance.node.kind {
-        NodeKind::Sprite(sprite, texture) => {
-            let half = sprite
-                .size
-                .as_ref()
-                .map_or(texture.size, |size| size.xy(clock))
-                / 2.0;
-            let cell = Vec4::from((
-                sheet_cell(texture, clock),
-                texture.picture.cell_size().as_vec2(),
-            ));
-            (
-                QuadKind::Picture,
-                (half, cell),
-                &sprite.color,
-                sprite.blend,
-                Some(&texture.picture),
-            )
-        }
+    let shape = match &instance.node.kind {
+        NodeKind::Sprite(node, texture) => sprite(instance, node, texture, placement),
+        NodeKind::Blob(node, ramp) => blob(instance, node, ramp, placement),
         NodeKind::Rect(rect) => {
-            let corner = rect.corner_radius.at(clock);
-            let stroke = rect.stroke.at(clock);
-            let kind = if corner == 0.0 && stroke == 0.0 {
+            let outline = Outline {
+                half_size: rect.size.xy(clock) / 2.0,
+                corner_radius: rect.corner_radius.at(clock),
+                stroke: rect.stroke.at(clock),
+            };
+            let is_plain = outline.corner_radius == 0.0 && outline.stroke == 0.0;
+            let kind = if is_plain {
                 QuadKind::Square
             } else {
                 QuadKind::Box
             };
-            (
-                kind,
-                outlined(rect.size.xy(clock) / 2.0, corner, stroke),
-                &rect.color,
-                rect.blend,
-                None,
-            )
+            outline.shape(kind, placement, rect.color.at(clock), rect.blend)
         }
-        NodeKind::Ellipse(oval) => (
-            QuadKind::Ellipse,
-            outlined(oval.size.xy(clock) / 2.0, 0.0, oval.stroke.at(clock)),
-            &oval.color,
-            oval.blend,
-            None,
-        ),
-        NodeKind::Blob(blob, ramp) => {
-            let radius = blob.radius.at(clock);
-            let shift = blob.hue_shift.xy(clock);
-            let along = |axis: glam::Vec3A| shift.dot(axis.truncate());
-            let axes = instance.pose.matrix3;
-            let middle = along(instance.pose.translation) % 360.0;
-            (
-                QuadKind::Blob,
-                (
-                    Vec2::splat(radius),
-                    Vec4::new(
-                        along(axes.x_axis) * radius,
-                        along(axes.y_axis) * radius,
-                        middle,
-                        0.0,
-                    ),
-                ),
-                &blob.color,
-                blob.blend,
-                Some(ramp),
+        NodeKind::Ellipse(ellipse) => {
+            let outline = Outline {
+                half_size: ellipse.size.xy(clock) / 2.0,
+                corner_radius: 0.0,
+                stroke: ellipse.stroke.at(clock),
+            };
+            outline.shape(
+                QuadKind::Ellipse,
+                placement,
+                ellipse.color.at(clock),
+                ellipse.blend,
             )
         }
         _ => return None,
     };
-    let right = place.x_axis * half.x;
-    let up = place.y_axis * half.y;
-    if !right.perp_dot(up).is_normal() {
-        return None;
+    let axes = shape.quad.axes;
+    axes.xy().perp_dot(axes.zw()).is_normal().then_some(shape)
+}
+
+/// `half_size` is in the node's own units.
+fn placed_quad(kind: QuadKind, placement: OnCanvas, half_size: Vec2, color: Vec4) -> Quad {
+    let right = placement.transform.x_axis * half_size.x;
+    let up = placement.transform.y_axis * half_size.y;
+    Quad {
+        center: placement.transform.translation,
+        depth: placement.depth,
+        bits: quad_bits(kind, Blend::Normal, false),
+        axes: Vec4::from((right, up)),
+        color,
+        a: Vec4::ZERO,
+        // All shape, and no tent.
+        b: Vec4::W,
     }
-    let mut is_nearest = false;
-    let mut center = place.translation;
-    if let NodeKind::Sprite(
-        sprite,
-        Texture {
-            picture, offset, ..
-        },
-    ) = &instance.node.kind
-    {
-        center += right * offset.x + up * offset.y;
-        is_nearest = sprite.filter == Filter::Nearest || instance.scene.settings.pixel_art;
-        let texels = picture.cell_size().as_vec2();
-        let pixels = 2.0 * Vec2::new(right.length(), up.length());
-        let is_upright = right == Vec2::X * texels.x / 2.0 && up == Vec2::NEG_Y * texels.y / 2.0;
-        if is_upright && (center - texels / 2.0).fract() == Vec2::ZERO && sprite.sheet.is_none() {
-            kind = QuadKind::Copy;
-        } else if !is_nearest && (texels / pixels).max_element() > 1.001 {
-            kind = QuadKind::Mipped;
+}
+
+struct Outline {
+    half_size: Vec2,
+    corner_radius: f32,
+    /// 0 to fill it.
+    stroke: f32,
+}
+
+impl Outline {
+    fn shape<'a>(
+        &self,
+        kind: QuadKind,
+        placement: OnCanvas,
+        color: Vec4,
+        blend: Blend,
+    ) -> Shape<'a> {
+        let half_stroke = self.stroke / 2.0;
+        let corner_radius = self.corner_radius.min(self.half_size.min_element());
+        let mut quad = placed_quad(kind, placement, self.half_size + half_stroke, color);
+        quad.a = Vec4::from((self.half_size, corner_radius, half_stroke));
+        Shape {
+            quad,
+            kind,
+            blend,
+            picture: None,
         }
     }
-    let quad = Quad {
-        center,
-        depth,
-        bits: quad_bits(kind, Blend::Normal, is_nearest),
-        axes: Vec4::from((right, up)),
-        color: color.at(clock),
-        a,
-        b: Vec4::W,
-    };
-    Some(Shape {
+}
+
+fn blob<'a>(
+    instance: &Instance,
+    blob: &Blob,
+    ramp: &'a Arc<Picture>,
+    placement: OnCanvas,
+) -> Shape<'a> {
+    let clock = instance.clock;
+    let kind = QuadKind::Blob;
+    let radius = blob.radius.at(clock);
+    let mut quad = placed_quad(kind, placement, Vec2::splat(radius), blob.color.at(clock));
+
+    let hue_shift = blob.hue_shift.xy(clock);
+    let degrees_along = |vector: Vec3A| hue_shift.dot(vector.truncate());
+    let pose = instance.pose;
+    quad.a.x = degrees_along(pose.matrix3.x_axis) * radius;
+    quad.a.y = degrees_along(pose.matrix3.y_axis) * radius;
+    quad.a.z = degrees_along(pose.translation) % 360.0;
+    Shape {
         quad,
         kind,
-        blend,
-        picture,
-    })
+        blend: blob.blend,
+        picture: Some(ramp),
+    }
+}
+
+fn sprite<'a>(
+    instance: &Instance,
+    sprite: &Sprite,
+    texture: &'a Texture,
+    placement: OnCanvas,
+) -> Shape<'a> {
+    let clock = instance.clock;
+    let size = sprite
+        .size
+        .as_ref()
+        .map_or(texture.size, |size| size.xy(clock));
+    let mut quad = placed_quad(
+        QuadKind::Picture,
+        placement,
+        size / 2.0,
+        sprite.color.at(clock),
+    );
+    let right = quad.axes.xy();
+    let up = quad.axes.zw();
+    quad.center += right * texture.offset.x + up * texture.offset.y;
+
+    let texels = texture.picture.cell_size().as_vec2();
+    let pixels = 2.0 * Vec2::new(right.length(), up.length());
+    let is_nearest = sprite.filter == Filter::Nearest || instance.scene.settings.pixel_art;
+    let is_at_own_size = right == Vec2::X * texels.x / 2.0 && up == Vec2::NEG_Y * texels.y / 2.0;
+    let is_on_pixels = (quad.center - texels / 2.0).fract() == Vec2::ZERO;
+    let is_shrunk = (texels / pixels).max_element() > 1.001;
+    let kind = if is_at_own_size && is_on_pixels && sprite.sheet.is_none() {
+        QuadKind::Copy
+    } else if is_shrunk && !is_nearest {
+        QuadKind::Mipped
+    } else {
+        QuadKind::Picture
+    };
+    quad.bits = quad_bits(kind, Blend::Normal, is_nearest);
+    quad.a = Vec4::from((sheet_cell(texture, clock), texels));
+    Shape {
+        quad,
+        kind,
+        blend: sprite.blend,
+        picture: Some(&texture.picture),
+    }
 }
 
 /// The column and row of the frame to show.
@@ -160,7 +198,8 @@ fn sheet_cell(texture: &Texture, clock: Clock) -> Vec2 {
         return Vec2::ZERO;
     };
     let [least, most] = playback.start_frames.to_array();
-    let start = least + (hash::mix(clock.seed, 3) % u64::from(most - least + 1)) as u32;
+    let choice = hash::mix(clock.seed, START_FRAME_SALT) % u64::from(most - least + 1);
+    let start = least + choice as u32;
     let frames = f64::from(playback.frames);
     let fps = if playback.looping {
         snap_frequency(playback.fps / frames, clock.loop_seconds) * frames

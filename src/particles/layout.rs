@@ -71,8 +71,11 @@ wgsl_struct! {
         /// A list of sub-emitters, each one `vec4`: its first event, its [`Trigger`], its chance and
         /// its seed.
         pub subs: UVec2,
-        /// The sheet's columns, its first cell, the cells played, and frames a second.
-        pub sheet: Vec4,
+        pub sheet_columns: u32,
+        /// The cells that are played, counted row by row.
+        pub sheet_first_cell: u32,
+        pub sheet_frames: u32,
+        pub sheet_fps: f32,
         /// The range of frames that a particle may start at.
         pub start_frames: Vec2,
         /// In texels.
@@ -81,8 +84,9 @@ wgsl_struct! {
         pub cell_offset: Vec2,
         /// A list of (when it begins, frame), for a sheet whose frames differ in length.
         pub beginnings: UVec2,
-        /// Bounce, friction and lifetime loss.
-        pub floor: Vec3,
+        pub floor_bounce: f32,
+        pub floor_friction: f32,
+        pub floor_lifetime_loss: f32,
         /// Of its noise; 0 for none.
         pub octaves: u32,
         pub trail_points: u32,

@@ -1,12 +1,20 @@
 //! How far a stream's particles can get, and how large they can be: bounds that are never too
 //! small.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
 
 use crate::{
     scene::{Emitter, EmitterShape},
     world::{Bounds, Lens, Projected},
 };
+
+/// The shader scales noise by a measured peak, which it may pass a little.
+const NOISE_MARGIN: f32 = 1.2;
+/// From a square's side to its corner's distance from its middle, rounded up.
+const HALF_DIAGONAL: f32 = 0.71;
+/// In pixels: the most that antialiasing widens a particle.
+const EDGE_MARGIN: f32 = 2.5;
+const OUT_OF_SIGHT: f32 = 1e9;
 
 /// A box in the particles' own space.
 #[derive(Clone, Copy)]
@@ -26,72 +34,58 @@ pub struct Extremes {
     /// The seconds for which its launch speed would have to last to cover as much ground.
     coast: f32,
     speed: f32,
-    stirring: f32,
-    gravity: [Vec3; 2],
-    /// Its least and greatest height, and its bounce.
-    floor: Option<(Vec2, f32)>,
+    /// The speed at which noise carries it.
+    flow: f32,
+    /// Along each axis.
+    least_gravity: Vec3,
+    greatest_gravity: Vec3,
+    floor: Option<FloorExtremes>,
     /// With a trail's width.
     pub size: f32,
     stretch: f32,
 }
 
+#[derive(Clone, Copy)]
+struct FloorExtremes {
+    lowest: f32,
+    highest: f32,
+    bounce: f32,
+}
+
 impl Extremes {
     pub fn of(emitter: &Emitter) -> Self {
-        let sizes = emitter.shape.dimensions();
-        let shape = match emitter.shape {
-            EmitterShape::Rect(_) | EmitterShape::Box(_) => {
-                sizes
-                    .iter()
-                    .map(|size| size.largest_magnitude().powi(2))
-                    .sum::<f32>()
-                    .sqrt()
-                    / 2.0
-            }
-            _ => sizes
-                .first()
-                .map_or(0.0, |radius| radius.largest_magnitude()),
-        };
         let life = emitter.lifetime.largest_magnitude();
-        let damping = emitter.damping.bounds().x;
-        let start = emitter.start_size.largest_magnitude();
-        let size = match emitter
-            .size_curve
-            .0
-            .iter()
-            .map(|(_, factor)| factor.largest_magnitude())
-            .reduce(f32::max)
-        {
-            Some(factor) => start * factor,
-            None => start.max(
-                emitter
-                    .end_size
-                    .as_ref()
-                    .map_or(0.0, |end| end.largest_magnitude()),
-            ),
+        let least_damping = emitter.damping.bounds().x;
+        let coast = if least_damping * life > 0.01 {
+            (1.0 - (-least_damping * life).exp()) / least_damping
+        } else {
+            life
         };
+        let noise_strength = emitter
+            .noise()
+            .map_or(0.0, |noise| noise.strength.largest_magnitude());
+        let [x, y, z] = [0, 1, 2].map(|axis| emitter.gravity[axis].bounds());
+        let floor = emitter.floor.as_ref().map(|floor| {
+            let heights = floor.y.bounds();
+            FloorExtremes {
+                lowest: heights.x,
+                highest: heights.y,
+                bounce: floor.bounce,
+            }
+        });
+        let widest_aspect = emitter.aspect.largest_magnitude().max(1.0);
+        let trail = emitter.trail.as_ref();
+        let trail_width = trail.map_or(0.0, |trail| trail.width.largest_magnitude());
         Self {
-            shape,
+            shape: farthest_birth(&emitter.shape),
             life,
-            coast: if damping * life > 0.01 {
-                (1.0 - (-damping * life).exp()) / damping
-            } else {
-                life
-            },
+            coast,
             speed: emitter.speed.largest_magnitude(),
-            stirring: emitter
-                .noise()
-                .map_or(0.0, |noise| 1.2 * noise.strength.largest_magnitude()),
-            gravity: [0, 1]
-                .map(|end| Vec3::from([0, 1, 2].map(|axis| emitter.gravity[axis].bounds()[end]))),
-            floor: emitter
-                .floor
-                .as_ref()
-                .map(|floor| (floor.y.bounds(), floor.bounce)),
-            size: size * emitter.aspect.largest_magnitude().max(1.0)
-                + emitter
-                    .trail
-                    .as_ref()
-                    .map_or(0.0, |trail| trail.width.largest_magnitude()),
+            flow: NOISE_MARGIN * noise_strength,
+            least_gravity: Vec3::new(x.x, y.x, z.x),
+            greatest_gravity: Vec3::new(x.y, y.y, z.y),
+            floor,
+            size: largest_diameter(emitter) * widest_aspect + trail_width,
             stretch: emitter.stretch.largest_magnitude(),
         }
     }
@@ -106,6 +100,33 @@ impl Extremes {
     }
 }
 
+fn farthest_birth(shape: &EmitterShape) -> f32 {
+    let dimensions = shape.dimensions();
+    let mut largest = dimensions.iter().map(|size| size.largest_magnitude());
+    match shape {
+        EmitterShape::Rect(_) | EmitterShape::Box(_) => {
+            let diagonal_squared: f32 = largest.map(|side| side * side).sum();
+            diagonal_squared.sqrt() / 2.0
+        }
+        // The first is the radius.
+        _ => largest.next().unwrap_or(0.0),
+    }
+}
+
+fn largest_diameter(emitter: &Emitter) -> f32 {
+    let start = emitter.start_size.largest_magnitude();
+    let factors = emitter
+        .size_curve
+        .0
+        .iter()
+        .map(|(_, factor)| factor.largest_magnitude());
+    match (factors.reduce(f32::max), &emitter.end_size) {
+        (Some(factor), _) => start * factor,
+        (None, Some(end)) => start.max(end.largest_magnitude()),
+        (None, None) => start,
+    }
+}
+
 impl MotionBounds {
     pub const NONE: Self = Self {
         min: Vec3::INFINITY,
@@ -116,16 +137,11 @@ impl MotionBounds {
 
     /// Takes in a place where births happen.
     pub fn include(&mut self, pose: &Affine3A) {
-        let scale = [0, 1, 2]
-            .map(|axis| pose.matrix3.col(axis).length())
-            .into_iter()
-            .fold(self.scale, f32::max);
-        *self = Self {
-            min: self.min.min(pose.translation.into()),
-            max: self.max.max(pose.translation.into()),
-            scale,
-            speed: self.speed,
-        };
+        self.min = self.min.min(pose.translation.into());
+        self.max = self.max.max(pose.translation.into());
+        for axis in 0..3 {
+            self.scale = self.scale.max(pose.matrix3.col(axis).length());
+        }
     }
 
     /// Where a sub-emitter's births happen: anywhere that the parent gets, at its `own` scales.
@@ -140,27 +156,29 @@ impl MotionBounds {
     /// Grows from the places of birth to all that a life can reach. `pull` is the fields' part.
     pub fn travelled(self, most: &Extremes, pull: f32) -> Self {
         let life = most.life;
-        let [low, high] = most.gravity;
+        let low = most.least_gravity;
+        let high = most.greatest_gravity;
         let coast = if pull == 0.0 { most.coast } else { life };
         let launch = self.speed + most.speed * self.scale;
+        // The distance that an acceleration of 1 covers.
         let falling = life * coast.min(life / 2.0);
-        let around =
-            most.shape * self.scale + launch * coast + most.stirring * life + pull * falling;
+        let around = most.shape * self.scale + launch * coast + most.flow * life + pull * falling;
         let mut min = self.min - around + low.min(Vec3::ZERO) * falling;
         let mut max = self.max + around + high.max(Vec3::ZERO) * falling;
-        if let Some((heights, bounce)) = most.floor {
+        if let Some(floor) = most.floor {
             // A bounce turns the whole fall upward, and a lively one adds to it.
-            max.y = if bounce > 1.0 {
-                1e9
+            max.y = if floor.bounce > 1.0 {
+                OUT_OF_SIGHT
             } else {
-                max.y.max(heights.y) + (max.y - min.y) * bounce
+                max.y.max(floor.highest) + (max.y - min.y) * floor.bounce
             };
-            min.y = min.y.max(heights.x);
+            min.y = min.y.max(floor.lowest);
         }
+        let acceleration = low.abs().max(high.abs()).length() + pull;
         Self {
             min,
             max,
-            speed: launch + most.stirring + (low.abs().max(high.abs()).length() + pull) * life,
+            speed: launch + most.flow + acceleration * life,
             ..self
         }
     }
@@ -172,23 +190,17 @@ impl MotionBounds {
 
     /// The pixels that particles of `size` can touch; `None` if they can reach the camera.
     pub fn on_canvas(&self, lens: &Lens, pose: &Affine3A, size: f32) -> Option<Bounds> {
-        let corners = if lens.is_perspective || pose.matrix3.z_axis != glam::Vec3A::Z {
-            8
-        } else {
-            4
-        };
-        (0..corners).try_fold(Bounds::EMPTY, |bounds, corner| {
-            let point = Vec3::select(
-                glam::BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0),
-                self.max,
-                self.min,
-            );
+        let depth_shows = lens.is_perspective || pose.matrix3.z_axis != Vec3A::Z;
+        let corners = if depth_shows { 8 } else { 4 };
+        let mut bounds = Bounds::EMPTY;
+        for corner in 0..corners {
+            let is_far = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            let point = Vec3::select(is_far, self.max, self.min);
             let Projected { pixel, shrink, .. } = lens.project(pose.transform_point3(point))?;
-            Some(bounds.union(Bounds::around(
-                pixel,
-                Vec2::splat(0.71 * size * lens.scale * shrink + 2.5),
-            )))
-        })
+            let radius = HALF_DIAGONAL * size * lens.scale * shrink + EDGE_MARGIN;
+            bounds = bounds.union(Bounds::around(pixel, Vec2::splat(radius)));
+        }
+        Some(bounds)
     }
 
     pub fn middle(&self) -> Vec3 {

@@ -1,6 +1,6 @@
 //! An emitter's fields at one instant, as the shaders take them.
 
-use glam::{UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::layout::{self, Birth, Job};
 use crate::{
@@ -49,8 +49,8 @@ impl EmitterValues {
                 size_easing: emitter.size_easing as u32,
                 color_easing: emitter.color_easing as u32,
                 quad_bits: quad_bits(kind, emitter.blend, kind == QuadKind::Picture),
-                // One cell, one frame.
-                sheet: Vec4::new(1.0, 0.0, 1.0, 0.0),
+                sheet_columns: 1,
+                sheet_frames: 1,
                 cell_size: Vec2::ONE,
                 ring: UVec2::Y,
                 ..Job::default()
@@ -86,7 +86,9 @@ impl EmitterValues {
             && emitter.space == ParticleSpace::World
         {
             job.flags |= layout::HAS_FLOOR;
-            job.floor = Vec3::new(floor.bounce, floor.friction, floor.lifetime_loss);
+            job.floor_bounce = floor.bounce;
+            job.floor_friction = floor.friction;
+            job.floor_lifetime_loss = floor.lifetime_loss;
         }
         if let Some(trail) = &emitter.trail {
             job.trail_points = trail.points;
@@ -114,12 +116,10 @@ impl EmitterValues {
         if playback.looping {
             self.job.flags |= layout::SHEET_LOOPS;
         }
-        self.job.sheet = Vec4::new(
-            texture.picture.cells.x as f32,
-            playback.first_cell as f32,
-            playback.frames as f32,
-            playback.fps as f32,
-        );
+        self.job.sheet_columns = texture.picture.cells.x;
+        self.job.sheet_first_cell = playback.first_cell;
+        self.job.sheet_frames = playback.frames;
+        self.job.sheet_fps = playback.fps as f32;
         self.job.start_frames = playback.start_frames.as_vec2();
         let frames = playback.beginnings.iter().enumerate();
         let stops = frames.map(|(frame, &time)| (time as f32, Vec4::splat(frame as f32)));

@@ -2,12 +2,12 @@
 
 use glam::{Vec3, Vec4};
 
+use super::{parameters::parameters, phase::Phase};
 use crate::{
     effect::{Inputs, ParamType},
-    limits,
-    scene::{Argument, Effect, Layer, Material},
-    value::{Clock, Time, as_written, snap_period},
-    world::{Cue, TimedCue, World},
+    scene::{Argument, Effect, Layer},
+    value::{Clock, as_written},
+    world::World,
 };
 
 /// A region's shape, for a weight at each pixel.
@@ -52,55 +52,19 @@ impl<'a> Running<'a> {
             .effects
             .get(&(instance.node.id, effect.id))
             .filter(|_| instance.hears_events);
-        let loop_seconds = instance.clock.loop_seconds;
-        let every = Some(life.every)
-            .filter(|&every| every > 0.0)
-            .map(|every| snap_period(every, loop_seconds));
-        let within_period = |since: f64, period: Option<f64>| {
-            period
-                .map_or(since, |period| (since + 1e-9).rem_euclid(period) - 1e-9)
-                .max(0.0)
-        };
-        let elapsed = instance.clock.time - life.start;
-        let mut since = (life.play_on_start && (elapsed >= -1e-9 || loop_seconds.is_some()))
-            .then(|| within_period(elapsed, every.or(loop_seconds)));
-        let mut clock = instance.clock;
-        let mut triggered_at = None;
-        match track.and_then(|track| track.cues_until(now).last()) {
-            Some(TimedCue {
-                cue: Cue::Stop | Cue::Reset,
-                ..
-            }) => since = None,
-            Some(&TimedCue { time, cue, .. })
-                if since.is_none_or(|since| every.is_none() || now - time <= since) =>
-            {
-                since = Some(within_period(
-                    Time::from_seconds(now - time).seconds(),
-                    every.filter(|_| !life.play_on_start),
-                ));
-                clock.loop_seconds = None;
-                triggered_at = if let Cue::Trigger(at) = cue { at } else { None };
-            }
-            _ => {}
-        }
-        clock.time = since.unwrap_or(0.0);
+        let last_cue = track.and_then(|track| track.cues_until(now).last());
+        let phase = Phase::new(life, instance.clock, last_cue, now);
+        let clock = phase.clock;
         let params = parameters(&effect.material, clock);
-        let lasts = effect.material.shader.header.lasts.as_ref().map(|lasts| {
-            as_written(lasts.value(Inputs {
-                params: &params,
-                ..Inputs::default()
-            }))
-        });
-        let end = Some(life.ttl)
-            .filter(|&ttl| ttl > 0.0)
-            .or(every)
-            .unwrap_or(f64::INFINITY);
-        let ramp = |time: f64, length: f64| {
-            if length > 0.0 {
-                (time / length).clamp(0.0, 1.0) as f32
-            } else {
-                1.0
-            }
+
+        let end = if life.ttl > 0.0 {
+            life.ttl
+        } else {
+            phase.period.unwrap_or(f64::INFINITY)
+        };
+        let lasts = match &effect.material.shader.header.lasts {
+            Some(formula) => as_written(formula.value(of_params(&params))),
+            None => end,
         };
         let written = life.intensity.at(clock).clamp(0.0, 1.0);
         Self {
@@ -115,8 +79,8 @@ impl<'a> Running<'a> {
             mask: None,
             params,
             sources: effect.material.arguments.iter().collect(),
-            triggered_at,
-            is_alive: since.is_some_and(|since| since < end.min(lasts.unwrap_or(end))),
+            triggered_at: phase.triggered_at,
+            is_alive: phase.has_begun && clock.time < end.min(lasts),
         }
     }
 
@@ -136,12 +100,7 @@ impl<'a> Running<'a> {
 
     fn acts_at_zero(&self) -> bool {
         let formula = self.effect.material.shader.header.runs_at_zero.as_ref();
-        formula.is_some_and(|formula| {
-            formula.value(Inputs {
-                params: &self.params,
-                ..Inputs::default()
-            }) != 0.0
-        })
+        formula.is_some_and(|formula| formula.value(of_params(&self.params)) != 0.0)
     }
 
     /// The intensity that its shader gets, and what its result is cross-faded by. A region's weight
@@ -155,49 +114,55 @@ impl<'a> Running<'a> {
         }
     }
 
+    /// How much of it there is, before its intensity.
+    fn presence(&self) -> f32 {
+        if self.is_alive {
+            self.weight * self.envelope
+        } else {
+            0.0
+        }
+    }
+
     /// Blends in the values that a later effect of the same kind and key writes.
     pub fn merge(&mut self, other: &Self) {
-        let presence = |running: &Self| {
-            if running.is_alive {
-                running.weight * running.envelope
-            } else {
-                0.0
-            }
-        };
-        let own = presence(self);
-        let added = presence(other);
-        let total = own * (1.0 - added) + added;
+        let own = self.presence();
+        let added = other.presence();
         if added == 0.0 {
             return;
         }
-        let share = added / total;
+        let total = own * (1.0 - added) + added;
+        let written_share = added / total;
+        // With nothing of its own present, it shows the other's defaults too.
+        let default_share = (1.0 - own) * written_share;
+        let share_of = |is_written: bool| {
+            if is_written {
+                written_share
+            } else {
+                default_share
+            }
+        };
+
         let material = &other.effect.material;
         for (index, param) in material.shader.header.params.values().enumerate() {
+            let share = share_of(material.written[index]);
             let slots = param.slot..param.slot + param.slots();
             let blends = matches!(
                 param.kind,
                 ParamType::Float | ParamType::Vec2 | ParamType::Color
             );
-            // With nothing of its own present, it shows the other's defaults too.
-            let share = if material.written[index] {
-                share
-            } else {
-                (1.0 - own) * share
-            };
-            for slot in slots.filter(|_| blends || share >= 0.5) {
-                self.params[slot] =
-                    self.params[slot].lerp(other.params[slot], if blends { share } else { 1.0 });
+            // What cannot be blended changes over halfway.
+            if blends {
+                self.params[param.slot] =
+                    self.params[param.slot].lerp(other.params[param.slot], share);
+            } else if share >= 0.5 {
+                self.params[slots.clone()].copy_from_slice(&other.params[slots]);
             }
             if share >= 0.5 {
                 self.sources[index] = other.sources[index];
             }
         }
-        let level_share = if other.effect.writes_intensity || other.level != 1.0 {
-            share
-        } else {
-            (1.0 - own) * share
-        };
-        self.level += (other.level - self.level) * level_share;
+        let has_own_level = other.effect.writes_intensity || other.level != 1.0;
+        self.level += (other.level - self.level) * share_of(has_own_level);
         if own == 0.0 {
             self.clock = other.clock;
             self.owner = other.owner;
@@ -209,46 +174,18 @@ impl<'a> Running<'a> {
     }
 }
 
-/// A whole number as the two halves that `fxrun_whole` joins.
-pub(super) fn halves(whole: u32) -> [f32; 2] {
-    [(whole >> 16) as f32, (whole & 0xffff) as f32]
+fn of_params(params: &[Vec4]) -> Inputs<'_> {
+    Inputs {
+        params,
+        ..Inputs::default()
+    }
 }
 
-/// The slots that a shader's `params` is read from, before lengths are scaled.
-pub(super) fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
-    let header = &material.shader.header;
-    let mut slots = vec![Vec4::ZERO; header.slots()];
-    let whole = |number: f64| {
-        let [high, low] = halves(number.rem_euclid(4_294_967_296.0) as u32);
-        Vec4::new(number as f32, high, low, 0.0)
-    };
-    for (param, argument) in header.params.values().zip(&material.arguments) {
-        match argument {
-            Argument::Absent | Argument::Picture(_) => {}
-            Argument::Whole(number) => slots[param.slot] = whole(*number),
-            Argument::Numbers(components) if param.kind == ParamType::Int => {
-                let first = param.min.map_or(0.0, f64::from);
-                let step = param.step.map_or(1.0, f64::from);
-                slots[param.slot] = whole(
-                    first + ((f64::from(components.0[0].at(clock)) - first) / step).floor() * step,
-                );
-            }
-            Argument::Numbers(components) if param.integrate => {
-                slots[param.slot] = components
-                    .at(clock)
-                    .with_w(components.0[0].cycles(clock).rem_euclid(1.0) as f32)
-            }
-            Argument::Numbers(components) => slots[param.slot] = components.at(clock),
-            Argument::Stops(stops) => {
-                slots[param.slot].x = stops.len() as f32;
-                for (pair, (number, color)) in slots[param.slot + 1..][..2 * limits::EFFECT_STOPS]
-                    .chunks_mut(2)
-                    .zip(stops)
-                {
-                    pair.copy_from_slice(&[Vec4::X * number.at(clock), color.at(clock)]);
-                }
-            }
-        }
+/// From 0 to 1 over `length` seconds.
+fn ramp(time: f64, length: f64) -> f32 {
+    if length > 0.0 {
+        (time / length).clamp(0.0, 1.0) as f32
+    } else {
+        1.0
     }
-    slots
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Running, ledger::Ledger, region::Volume};
 use crate::{
-    scene::{AppliesTo, Curve, Effect, Layer, NodeKind, RegionShape},
+    scene::{AppliesTo, Curve, Effect, Layer, NodeKind, PostProcess, RegionShape},
     world::{View, World},
 };
 
@@ -24,21 +24,26 @@ pub struct Stacks<'a> {
     pub exposure: f32,
 }
 
+/// A region that asks for the display transform.
+struct DisplayBid {
+    order: f64,
+    began: f64,
+    instance: usize,
+}
+
 impl<'a> Stacks<'a> {
     pub fn new(world: &World<'a>, view: &View) -> Self {
-        let own = &world.scene.settings.display;
-        let mut claims = Vec::new();
-        let curve = own.curve.unwrap_or(Curve::Linear);
-        let exposure = own.exposure.at(world.clock());
+        let display = &world.scene.settings.display;
         let mut stacks = Self {
             regions: Vec::new(),
             effects: Vec::new(),
             targeted: FxHashMap::default(),
             ledger: Ledger::default(),
-            curve,
+            curve: display.curve.unwrap_or(Curve::Linear),
             curves: world.scene.curves,
-            exposure,
+            exposure: display.exposure.at(world.clock()),
         };
+        let mut bids = Vec::new();
         for (index, instance) in world.instances.iter().enumerate() {
             let NodeKind::PostProcess(region) = &instance.node.kind else {
                 continue;
@@ -49,64 +54,78 @@ impl<'a> Stacks<'a> {
                 continue;
             }
             if region.shape == RegionShape::Global && region.asks_for_display() {
-                claims.push((
-                    region.display_order,
-                    instance.run.map_or(0.0, |run| run.from.max(0.0)),
-                    index,
-                ));
+                let began = instance.run.map_or(0.0, |run| run.from.max(0.0));
+                bids.push(DisplayBid {
+                    order: region.display_order,
+                    began,
+                    instance: index,
+                });
             }
-            let volume = Volume::of(region, instance);
-            let mask = volume
-                .as_ref()
-                .filter(|_| region.applies_to == AppliesTo::Pixels)
-                .map(|volume| volume.mask(view));
-            let at_camera = volume
-                .filter(|_| mask.is_none())
-                .map_or(1.0, |volume| volume.weight_at(view.eye));
-            let weight = at_camera * instance.opacity(world.now);
-            stacks.regions.push((index, weight));
-            for effect in region.effects.0.iter().filter(|effect| effect.life.enabled) {
-                let mut running = Running::new(world, index, effect);
-                running.weight = weight;
-                running.mask = mask;
-                running.priority += region.priority;
-                for target in region
-                    .targets
-                    .iter()
-                    .filter_map(|target| instance.scene.by_path.get(&target.path))
-                {
-                    stacks
-                        .targeted
-                        .entry(instance.scene.nodes[*target].id)
-                        .or_default()
-                        .push(running.clone());
-                }
-                if region.targets.is_empty() {
-                    stacks.effects.push(running);
+            stacks.add_region(world, view, index, region);
+        }
+        for effects in stacks.targeted.values_mut() {
+            order_and_merge(effects);
+        }
+        order_and_merge(&mut stacks.effects);
+        stacks.effects.sort_by_key(|running| running.layer);
+        stacks.give_display(world, bids);
+        stacks
+    }
+
+    fn add_region(
+        &mut self,
+        world: &World<'a>,
+        view: &View,
+        index: usize,
+        region: &'a PostProcess,
+    ) {
+        let instance = &world.instances[index];
+        let mut weight = instance.opacity(world.now);
+        let mut mask = None;
+        match Volume::of(region, instance) {
+            Some(volume) if region.applies_to == AppliesTo::Pixels => {
+                mask = Some(volume.mask(view))
+            }
+            Some(volume) => weight *= volume.weight_at(view.eye),
+            None => {}
+        }
+        self.regions.push((index, weight));
+
+        for effect in region.effects.0.iter().filter(|effect| effect.life.enabled) {
+            let mut running = Running::new(world, index, effect);
+            running.weight = weight;
+            running.mask = mask;
+            running.priority += region.priority;
+            if region.targets.is_empty() {
+                self.effects.push(running);
+                continue;
+            }
+            for target in &region.targets {
+                if let Some(&node) = instance.scene.by_path.get(&target.path) {
+                    let id = instance.scene.nodes[node].id;
+                    self.targeted.entry(id).or_default().push(running.clone());
                 }
             }
         }
-        stacks
-            .targeted
-            .values_mut()
-            .chain([&mut stacks.effects])
-            .for_each(order_and_merge);
-        stacks.effects.sort_by_key(|running| running.layer);
+    }
 
-        claims.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        claims
-            .into_iter()
-            .for_each(|(.., index)| stacks.ledger.register(index));
-        if let Some(owner) = stacks.ledger.owner().map(|index| &world.instances[index])
+    /// Takes the curve and the exposure from the region that wins the display, if any does.
+    fn give_display(&mut self, world: &World, mut bids: Vec<DisplayBid>) {
+        bids.sort_by(|a, b| {
+            a.order
+                .total_cmp(&b.order)
+                .then(a.began.total_cmp(&b.began))
+        });
+        for bid in bids {
+            self.ledger.register(bid.instance);
+        }
+        if let Some(owner) = self.ledger.owner().map(|index| &world.instances[index])
             && let NodeKind::PostProcess(region) = &owner.node.kind
         {
-            stacks.curve = region.curve();
-            stacks.exposure = region
-                .display
-                .as_ref()
-                .map_or(1.0, |display| display.exposure.at(owner.clock));
+            self.curve = region.curve();
+            let display = region.display.as_ref();
+            self.exposure = display.map_or(1.0, |display| display.exposure.at(owner.clock));
         }
-        stacks
     }
 
     pub fn of_layer(&self, layer: Layer) -> impl Iterator<Item = &Running<'a>> {

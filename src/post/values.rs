@@ -7,7 +7,8 @@ use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 use super::{
     Running,
-    life::{Mask, halves, parameters},
+    life::Mask,
+    parameters::{halves, parameters},
 };
 use crate::{
     assets::Picture,

@@ -18,8 +18,8 @@ pub use config::{
 };
 pub use decode::numeric::{animation_records, color_of, easing_of, easings};
 pub use model::{
-    AppliesTo, Argument, AutoExposure, BuiltIn, Curve, Effect, Emitter, EmitterShape, FieldKind,
-    Filter, ForceField, Layer, Life, Line, Material, Node, NodeId, NodeKind, ParticleSpace,
-    ParticleTexture, PostProcess, RegionShape, Scene, Settings, ShapeKind, Texture, Trail, Trigger,
-    node_records, shader_info,
+    AppliesTo, Argument, AutoExposure, Blob, BuiltIn, Curve, Effect, Emitter, EmitterShape,
+    FieldKind, Filter, ForceField, Layer, Life, Line, LineWave, Material, Node, NodeId, NodeKind,
+    ParticleSpace, ParticleTexture, PostProcess, RegionShape, Scene, Settings, ShapeKind, Sprite,
+    Text, Texture, Trail, Trigger, node_records, shader_info,
 };

@@ -18,7 +18,7 @@ wgsl_struct! {
         pub axes: Vec4,
         /// Straight colour and alpha.
         pub color: Vec4,
-        /// What these two mean depends on the kind, as `shaders/draw/shade.wgsl` says.
+        /// What these two mean depends on the kind, as `shaders/draw/quad.wgsl` says.
         pub a: Vec4,
         pub b: Vec4,
     }

@@ -2,13 +2,18 @@
 
 mod bounds;
 mod camera;
+mod context;
 mod events;
 mod flatten;
 mod instance;
+mod lens;
+mod playings;
+mod projection;
 mod view;
 
 pub use bounds::{Area, Bounds};
 pub use camera::Camera;
 pub use events::{Cue, EventTrack, Events, Fade, Move, Moves, Placement, Spawned, TimedCue};
 pub use instance::{Instance, Moment, Run, World, jump_between};
-pub use view::{IN_FRONT, Lens, Projected, View};
+pub use lens::{Lens, OnCanvas, Projected};
+pub use view::{IN_FRONT, View};

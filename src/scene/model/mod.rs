@@ -17,7 +17,7 @@ mod sheet;
 mod texture;
 
 pub use catalog::{catalog, node_records};
-pub use drawn::{Blob, Filter, Line, Sprite, Text, Trail};
+pub use drawn::{Blob, Filter, Line, LineWave, Sprite, Text, Trail};
 pub use effect::{Effect, Layer, Life, effect_name};
 pub use emitter::{BuiltIn, Emitter, ParticleSpace, ParticleTexture, Trigger};
 pub use emitter_shape::{EmitterShape, ShapeKind};

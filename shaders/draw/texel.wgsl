@@ -1,0 +1,57 @@
+// Reads a quad's picture at a pixel.
+
+#import draw/canvas
+#import draw/kind
+#import draw/quad
+#import shared/quad
+
+// A size at a mip level. The margin keeps an exact half from rounding down.
+fn size_at_level(size: vec2f, level: f32) -> vec2f {
+    return max(floor(size * exp2(-level) + 1e-3), vec2f(1.0));
+}
+
+// Reads one cell of a sheet, and never its neighbours. `uv` runs from −1 to 1, y up.
+fn cell_at(picture: texture_2d<f32>, quad: Quad, uv: vec2f, level: f32) -> vec4f {
+    let cell_size = size_at_level(quad.a.zw, level);
+    let exact = (vec2f(uv.x, -uv.y) * 0.5 + 0.5) * cell_size;
+    let filtered = select(exact, floor(exact) + 0.5, (quad.bits & NEAREST) != 0u);
+    let in_cell = clamp(filtered, vec2f(0.5), cell_size - 0.5);
+    let texel = quad.a.xy * cell_size + in_cell;
+    let sheet_size = size_at_level(vec2f(textureDimensions(picture)), level);
+    return textureSampleLevel(picture, picture_sampler, texel / sheet_size, level);
+}
+
+// The premultiplied texel, or white for a kind that has no picture.
+fn texel_of(picture: texture_2d<f32>, quad: Quad, pixel: vec2f) -> vec4f {
+    let to_square = square_from_pixel(quad);
+    let uv = to_square * (pixel - quad.center);
+    let corner = quad.center - abs(quad.axes.xw);
+    switch kind_of(quad) {
+        case COPY: {
+            return textureLoad(picture, vec2i(pixel - corner), 0);
+        }
+        case MASK: {
+            return textureLoad(picture, vec2i(pixel - corner), 0).rrrr;
+        }
+        case PICTURE: {
+            return cell_at(picture, quad, uv, 0.0);
+        }
+        case MIPPED: {
+            let texels_per_pixel = pixel_widths(to_square) * quad.a.zw / 2.0;
+            let wanted = log2(max(texels_per_pixel.x, texels_per_pixel.y));
+            let level = clamp(wanted, 0.0, f32(textureNumLevels(picture) - 1u));
+            let finer = cell_at(picture, quad, uv, floor(level));
+            let coarser = cell_at(picture, quad, uv, ceil(level));
+            return mix(finer, coarser, fract(level));
+        }
+        case BLOB: {
+            // Its picture is one row, from its middle to its rim.
+            let width = f32(textureDimensions(picture).x);
+            let across = (length(uv) * (width - 1.0) + 0.5) / width;
+            return textureSampleLevel(picture, picture_sampler, vec2f(across, 0.5), 0.0);
+        }
+        default: {
+            return vec4f(1.0);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+// What pulls on a particle during one step. `src/particles/forces.rs` packs it: three `vec4`s for
+// the emitter's own forces, then three for each force field.
+
+#import lib/noise
+#import particles/job
+#import pipeline/particle_features
+#import shared/particles
+
+// dv/dt = acceleration − damping·v.
+struct Pull {
+    acceleration: vec3f,
+    damping: f32,
+}
+
+struct Forces {
+    pull: Pull,
+    noise_strength: f32,
+    noise_frequency: f32,
+    floor_height: f32,
+    // How far the noise has scrolled now and a loop ago, and the weight of the latter.
+    scroll_now: f32,
+    scroll_before: f32,
+    weight_before: f32,
+    // Where the fields begin in `vec4s`.
+    first_field: u32,
+}
+
+fn forces_at(job: u32, ago: i32) -> Forces {
+    let entry = min(u32(ago), jobs[job].forces_last);
+    let first = jobs[job].forces + entry * jobs[job].forces_stride;
+    let pull = vec4_at(first);
+    let noise_and_floor = vec4_at(first + 1u);
+    let scroll = vec4_at(first + 2u);
+
+    var forces: Forces;
+    forces.pull = Pull(pull.xyz, pull.w);
+    forces.noise_strength = noise_and_floor.x;
+    forces.noise_frequency = noise_and_floor.y;
+    forces.floor_height = noise_and_floor.z;
+    forces.scroll_now = scroll.x;
+    forces.scroll_before = scroll.y;
+    forces.weight_before = scroll.z;
+    forces.first_field = first + FORCE_VEC4S;
+    return forces;
+}
+
+// For a job whose gravity and damping never change.
+fn constant_pull(job: u32) -> Pull {
+    let pull = vec4_at(jobs[job].forces);
+    return Pull(pull.xyz, pull.w);
+}
+
+struct Field {
+    position: vec3f,
+    strength: f32,
+    // Its direction, or the axis of a vortex.
+    axis: vec3f,
+    // 0 if it reaches everywhere.
+    radius: f32,
+    kind: u32,
+    // 1 if it fades towards its radius, or else 0.
+    falloff: f32,
+    kill_radius: f32,
+}
+
+fn field_at(forces: Forces, index: u32) -> Field {
+    let first = forces.first_field + FORCE_VEC4S * index;
+    let source = vec4_at(first);
+    let shape = vec4_at(first + 1u);
+    let rest = vec4_at(first + 2u);
+    return Field(source.xyz, source.w, shape.xyz, shape.w, u32(rest.x), rest.y, rest.z);
+}
+
+fn field_pull(field: Field, position: vec3f) -> Pull {
+    let away = position - field.position;
+    let share = select(0.0, length(away) / field.radius, field.radius > 0.0);
+    let strength = select(0.0, field.strength * (1.0 - share * field.falloff), share <= 1.0);
+    let toward = select(-away, cross(field.axis, away), field.kind == FIELD_VORTEX);
+    let unit_toward = toward / max(length(toward), 1e-6);
+    let direction = select(unit_toward, field.axis, field.kind == FIELD_DIRECTIONAL);
+    let is_drag = field.kind == FIELD_DRAG;
+    return Pull(select(direction * strength, vec3f(), is_drag), select(0.0, strength, is_drag));
+}
+
+// The emitter's own pull and its fields', at one place.
+fn total_pull(job: u32, forces: Forces, position: vec3f) -> Pull {
+    var total = forces.pull;
+    for (var index = 0u; index < jobs[job].fields; index++) {
+        let pull = field_pull(field_at(forces, index), position);
+        total.acceleration += pull.acceleration;
+        total.damping += pull.damping;
+    }
+    total.damping = max(total.damping, 0.0);
+    return total;
+}
+
+// A share of the way that is never reached.
+const NEVER = 2.0;
+
+// The share of the way from `a` to `b` at which a field's kill radius is entered.
+fn field_kills(field: Field, a: vec3f, b: vec3f) -> f32 {
+    let away = a - field.position;
+    let path = b - a;
+    let length_squared = max(dot(path, path), 1e-12);
+    let nearest = saturate(-dot(away, path) / length_squared);
+    let miss = away + path * nearest;
+    let depth_squared = field.kill_radius * field.kill_radius - dot(miss, miss);
+    let entry = saturate(nearest - sqrt(max(depth_squared, 0.0) / length_squared));
+    return select(NEVER, entry, depth_squared > 0.0);
+}
+
+// The same for whichever field kills first.
+fn first_kill(job: u32, forces: Forces, a: vec3f, b: vec3f) -> f32 {
+    var first = NEVER;
+    for (var index = 0u; index < jobs[job].fields; index++) {
+        first = min(first, field_kills(field_at(forces, index), a, b));
+    }
+    return first;
+}
+
+// The largest slope of `gradient_noise` in a plane, and of two of them crossed.
+const PEAK_FLAT_CURL = 2.25;
+const PEAK_SOLID_CURL = 2.8;
+// Keeps the octaves' lattices from meeting at the origin.
+const LATTICE_OFFSET = vec3f(0.37, 0.59, 0.21);
+
+// A flow with no divergence and a speed of at most 1.
+fn curl(job: u32, position: vec3f, scroll: f32) -> vec3f {
+    let seed = jobs[job].noise_seed;
+    let is_solid = SOLID && has_flag(job, SOLID_NOISE);
+    let point = vec3f(position.xy, select(0.0, position.z, is_solid));
+    var sum = vec3f();
+    var total_weight = 0.0;
+    for (var octave = 0u; octave < jobs[job].octaves; octave++) {
+        let fineness = f32(1u << octave);
+        let place = point * fineness + LATTICE_OFFSET;
+        let slope = gradient_noise(place + vec3f(0.0, 0.0, scroll), seed + octave).xyz;
+        var other_slope = vec3f(0.0, 0.0, 1.0 / PEAK_FLAT_CURL);
+        if is_solid {
+            let other_place = place.yzx + vec3f(0.5, 0.5, 0.5 - scroll);
+            other_slope = gradient_noise(other_place, ~seed + octave).zxy / PEAK_SOLID_CURL;
+        }
+        sum += cross(slope, other_slope) / fineness;
+        total_weight += 1.0 / fineness;
+    }
+    return sum / total_weight;
+}
+
+// The velocity with which the emitter's noise carries a particle.
+fn noise_flow(job: u32, forces: Forces, position: vec3f) -> vec3f {
+    var flow = vec3f();
+    if NOISY && jobs[job].octaves != 0u {
+        // A seamless scene cross-fades two moments. The loop keeps `curl` from being inlined twice.
+        let moments = 1 + i32(forces.weight_before > 0.0);
+        for (var moment = 0; moment < moments; moment++) {
+            let is_before = moment == 1;
+            let weight = select(1.0 - forces.weight_before, forces.weight_before, is_before);
+            let scroll = select(forces.scroll_now, forces.scroll_before, is_before);
+            let unit_flow = curl(job, position * forces.noise_frequency, scroll);
+            flow += unit_flow * (forces.noise_strength * weight);
+        }
+    }
+    return flow;
+}
