@@ -1,7 +1,7 @@
 // What pulls on a particle during one step. `src/particles/forces.rs` packs it: three `vec4`s for
 // the emitter's own forces, then three for each force field.
 
-#import lib/noise
+#import particles/curl
 #import particles/job
 #import pipeline/particle_features
 #import shared/particles
@@ -118,45 +118,19 @@ fn first_kill(job: u32, forces: Forces, a: vec3f, b: vec3f) -> f32 {
     return first;
 }
 
-// The largest slope of `gradient_noise` in a plane, and of two of them crossed.
-const PEAK_FLAT_CURL = 2.25;
-const PEAK_SOLID_CURL = 2.8;
-// Keeps the octaves' lattices from meeting at the origin.
-const LATTICE_OFFSET = vec3f(0.37, 0.59, 0.21);
-
-// A flow with no divergence and a speed of at most 1.
-fn curl(job: u32, position: vec3f, scroll: f32) -> vec3f {
-    let seed = jobs[job].noise_seed;
-    let is_solid = SOLID && has_flag(job, SOLID_NOISE);
-    let point = vec3f(position.xy, select(0.0, position.z, is_solid));
-    var sum = vec3f();
-    var total_weight = 0.0;
-    for (var octave = 0u; octave < jobs[job].octaves; octave++) {
-        let fineness = f32(1u << octave);
-        let place = point * fineness + LATTICE_OFFSET;
-        let slope = gradient_noise(place + vec3f(0.0, 0.0, scroll), seed + octave).xyz;
-        var other_slope = vec3f(0.0, 0.0, 1.0 / PEAK_FLAT_CURL);
-        if is_solid {
-            let other_place = place.yzx + vec3f(0.5, 0.5, 0.5 - scroll);
-            other_slope = gradient_noise(other_place, ~seed + octave).zxy / PEAK_SOLID_CURL;
-        }
-        sum += cross(slope, other_slope) / fineness;
-        total_weight += 1.0 / fineness;
-    }
-    return sum / total_weight;
-}
-
 // The velocity with which the emitter's noise carries a particle.
 fn noise_flow(job: u32, forces: Forces, position: vec3f) -> vec3f {
     var flow = vec3f();
     if NOISY && jobs[job].octaves != 0u {
+        let is_solid = SOLID && has_flag(job, SOLID_NOISE);
+        let noise = CurlNoise(jobs[job].noise_seed, jobs[job].octaves, is_solid);
         // A seamless scene cross-fades two moments. The loop keeps `curl` from being inlined twice.
         let moments = 1 + i32(forces.weight_before > 0.0);
         for (var moment = 0; moment < moments; moment++) {
             let is_before = moment == 1;
             let weight = select(1.0 - forces.weight_before, forces.weight_before, is_before);
             let scroll = select(forces.scroll_now, forces.scroll_before, is_before);
-            let unit_flow = curl(job, position * forces.noise_frequency, scroll);
+            let unit_flow = curl(noise, position * forces.noise_frequency, scroll);
             flow += unit_flow * (forces.noise_strength * weight);
         }
     }

@@ -1,13 +1,21 @@
 //! `fxrun bench`.
 
-use std::{collections::VecDeque, path::PathBuf, time::Instant};
+use std::{
+    collections::VecDeque,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use glam::UVec2;
-use serde_json::json;
+use serde::Serialize;
 
 use super::print::say;
-use crate::{Offscreen, Player, Target, export};
+use crate::{
+    Inspection, Offscreen, PassState, Player, Target,
+    export::{self, BakeTimes},
+};
 
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// Frames by which the CPU may lead the GPU, as with a swap chain.
 const LEAD: usize = 3;
 /// Frames whose pass times are taken, for a median.
@@ -39,6 +47,21 @@ pub struct Bench {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Figures {
+    adapter: String,
+    size: [u32; 2],
+    frames: u32,
+    ms_per_frame: f64,
+    cpu_ms_per_frame: f64,
+    first_frame_ms: f64,
+    peak_rss_mib: Option<f64>,
+    alive: u64,
+    passes: Vec<PassState>,
+    bake: Option<BakeTimes>,
+}
+
+/// `started` is when the process did.
 pub fn bench(
     mut player: Player,
     mut offscreen: Offscreen,
@@ -48,111 +71,148 @@ pub fn bench(
     let size = options
         .size
         .unwrap_or(player.scene.size().round().as_uvec2());
-    let gpu = offscreen.gpu.clone();
-    let view = gpu.target(size, wgpu::TextureFormat::Rgba8Unorm)?;
+    let view = offscreen
+        .gpu
+        .target(size, wgpu::TextureFormat::Rgba8Unorm)?;
+    let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+    let frames = f64::from(options.frames);
+
     player.seek(options.time);
-    // Returns the seconds that the CPU spent on its own part.
-    let mut run = |frames: u32, step: f64| {
-        let mut in_flight = VecDeque::new();
-        let mut busy = 0.0;
-        for _ in 0..frames {
-            let begun = Instant::now();
-            player.advance(step);
-            let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            player.draw(&mut offscreen.renderer, &mut encoder, &Target::new(&view))?;
-            let commands = encoder.finish();
-            busy += begun.elapsed().as_secs_f64();
-            in_flight.push_back(gpu.queue.submit([commands]));
-            if in_flight.len() > LEAD {
-                gpu.wait(in_flight.pop_front())?;
-            }
-        }
-        gpu.wait(None).map(|()| busy)
-    };
-    run(1, 0.0)?;
-    let first_frame_ms = started.elapsed().as_secs_f64() * 1e3;
-    run(options.warmup, 1.0 / 60.0)?;
+    play(&mut player, &mut offscreen, &view, 1, 0.0)?;
+    let first_frame_ms = milliseconds(started.elapsed());
+    play(
+        &mut player,
+        &mut offscreen,
+        &view,
+        options.warmup,
+        FRAME_SECONDS,
+    )?;
     let begun = Instant::now();
-    let cpu_ms_per_frame = run(options.frames, 1.0 / 60.0)? * 1e3 / f64::from(options.frames);
-    let ms_per_frame = begun.elapsed().as_secs_f64() * 1e3 / f64::from(options.frames);
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak_rss_mib = status
-        .lines()
-        .find_map(|line| {
-            line.strip_prefix("VmHWM:")?
-                .trim_end_matches("kB")
-                .trim()
-                .parse::<f64>()
-                .ok()
-        })
-        .map(|kib| kib / 1024.0);
+    let busy = play(
+        &mut player,
+        &mut offscreen,
+        &view,
+        options.frames,
+        FRAME_SECONDS,
+    )?;
+    let ms_per_frame = milliseconds(begun.elapsed()) / frames;
+    let peak_rss_mib = peak_rss_mib();
 
     if let Some(path) = &options.png {
         export::screenshot(offscreen.render(&mut player, size.into())?, path, &player)?;
     }
     let mut reports = Vec::new();
     for _ in 0..TIMED_FRAMES {
-        player.advance(1.0 / 60.0);
+        player.advance(FRAME_SECONDS);
         reports.push(offscreen.inspect(&mut player, size.into())?);
     }
+    let mut bake = None;
+    if options.bake {
+        bake = Some(export::time_sequence(
+            &mut offscreen,
+            &mut player,
+            size,
+            options.frames.into(),
+        )?);
+    }
+    let figures = Figures {
+        adapter: offscreen.gpu.device.adapter_info().name,
+        size: size.to_array(),
+        frames: options.frames,
+        ms_per_frame,
+        cpu_ms_per_frame: milliseconds(busy) / frames,
+        first_frame_ms,
+        peak_rss_mib,
+        alive: reports[0]
+            .emitters
+            .iter()
+            .map(|emitter| emitter.alive)
+            .sum(),
+        passes: median_passes(&reports),
+        bake,
+    };
+    if options.json {
+        say(serde_json::to_string_pretty(&figures)?);
+    } else {
+        figures.print();
+    }
+    Ok(())
+}
+
+/// Draws frames `step` seconds apart and waits for the last. Returns the CPU's own time.
+fn play(
+    player: &mut Player,
+    offscreen: &mut Offscreen,
+    view: &wgpu::TextureView,
+    frames: u32,
+    step: f64,
+) -> anyhow::Result<Duration> {
+    let gpu = &offscreen.gpu;
+    let mut in_flight = VecDeque::new();
+    let mut busy = Duration::ZERO;
+    for _ in 0..frames {
+        let begun = Instant::now();
+        player.advance(step);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        player.draw(&mut offscreen.renderer, &mut encoder, &Target::new(view))?;
+        let commands = encoder.finish();
+        busy += begun.elapsed();
+        in_flight.push_back(gpu.queue.submit([commands]));
+        if in_flight.len() > LEAD {
+            gpu.wait(in_flight.pop_front())?;
+        }
+    }
+    gpu.wait(None)?;
+    Ok(busy)
+}
+
+/// Only Linux says.
+fn peak_rss_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kibibytes: f64 = line.trim_end_matches("kB").trim().parse().ok()?;
+    Some(kibibytes / 1024.0)
+}
+
+/// The first report's passes, each with its median time over all the reports.
+fn median_passes(reports: &[Inspection]) -> Vec<PassState> {
     let mut passes = reports[0].passes.clone();
     for (index, pass) in passes.iter_mut().enumerate() {
-        let mut times: Vec<f64> = reports
-            .iter()
-            .filter_map(|report| {
-                report
-                    .passes
-                    .get(index)
-                    .filter(|other| other.label == pass.label)?
-                    .gpu_ms
-            })
-            .collect();
+        let in_each = reports.iter().filter_map(|report| report.passes.get(index));
+        let same = in_each.filter(|other| other.label == pass.label);
+        let mut times: Vec<f64> = same.filter_map(|other| other.gpu_ms).collect();
         times.sort_by(f64::total_cmp);
         pass.gpu_ms = times.get(times.len() / 2).copied();
     }
-    let baking = options
-        .bake
-        .then(|| export::time_sequence(&mut offscreen, &mut player, size, options.frames.into()))
-        .transpose()?;
-    let adapter = gpu.device.adapter_info().name;
-    let alive = reports[0]
-        .emitters
-        .iter()
-        .map(|emitter| emitter.alive)
-        .sum::<u64>();
-    if options.json {
-        let size = size.to_array();
-        let frames = options.frames;
-        let figures = json!({
-            "adapter": adapter, "size": size, "frames": frames, "ms_per_frame": ms_per_frame, "cpu_ms_per_frame": cpu_ms_per_frame,
-            "first_frame_ms": first_frame_ms, "peak_rss_mib": peak_rss_mib, "alive": alive, "passes": passes, "bake": baking,
-        });
-        say(format_args!("{figures:#}"));
-    } else {
+    passes
+}
+
+impl Figures {
+    fn print(&self) {
+        let [width, height] = self.size;
         say(format_args!(
-            "{adapter}, {}×{}, {alive} particles",
-            size.x, size.y
+            "{}, {width}×{height}, {} particles",
+            self.adapter, self.alive
         ));
         say(format_args!(
-            "{ms_per_frame:.3} ms a frame, of which {cpu_ms_per_frame:.3} ms on the CPU; first frame after {first_frame_ms:.0} ms"
+            "{:.3} ms a frame, of which {:.3} ms on the CPU; first frame after {:.0} ms",
+            self.ms_per_frame, self.cpu_ms_per_frame, self.first_frame_ms
         ));
-        if let Some(times) = baking {
-            let drawing = times.drawing_ms;
-            let encoding = times.encoding_ms;
+        if let Some(times) = &self.bake {
             say(format_args!(
-                "{:.3} ms a frame as a PNG sequence; drawing alone {drawing:.3} ms, encoding alone {encoding:.3} ms",
-                times.together_ms
+                "{:.3} ms a frame as a PNG sequence; drawing alone {:.3} ms, encoding alone {:.3} ms",
+                times.together_ms, times.drawing_ms, times.encoding_ms
             ));
         }
-        passes.iter().for_each(|pass| {
+        for pass in &self.passes {
+            let time = pass.gpu_ms.unwrap_or(f64::NAN);
+            let [width, height] = pass.size;
             say(format_args!(
-                "{:9.3} ms  {} ({}×{})",
-                pass.gpu_ms.unwrap_or(f64::NAN),
-                pass.label,
-                pass.size[0],
-                pass.size[1]
-            ))
-        });
+                "{time:9.3} ms  {} ({width}×{height})",
+                pass.label
+            ));
+        }
     }
-    Ok(())
 }

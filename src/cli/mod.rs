@@ -64,13 +64,8 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             let mut player = loading.open(&scene)?;
             player.seek(time);
             let size = size.unwrap_or(player.scene.size().round().as_uvec2());
-            inspect::print(
-                &loading
-                    .offscreen()?
-                    .inspect(&mut player, size.into())?
-                    .to_json()?,
-                json,
-            );
+            let report = loading.offscreen()?.inspect(&mut player, size.into())?;
+            inspect::print(&report.to_json()?, json);
         }
         Verb::Render {
             scene,
@@ -81,9 +76,8 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
         } => {
             export::watch_for_interrupt(|| {});
             let mut player = loading.open(&scene)?;
-            export::bake(&mut loading.offscreen()?, &mut player, &bake)?
-                .iter()
-                .for_each(|path| say(path.display()));
+            let written = export::bake(&mut loading.offscreen()?, &mut player, &bake)?;
+            say_paths(&written);
         }
         Verb::Render {
             scene,
@@ -93,32 +87,11 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             ..
         } => render_on_every_save(loading.unloaded(FileSystem, &scene)?, &bake, poll, &loading)?,
         Verb::Apply {
-            mut files,
+            files,
             effects,
             apply,
             loading,
-        } => {
-            export::watch_for_interrupt(|| {});
-            let names_scene = files[0]
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-            ensure!(
-                !names_scene || effects.is_empty(),
-                "--effect takes the place of the scene file; give one or the other"
-            );
-            let mut player = if names_scene {
-                loading.open(&files.remove(0))?
-            } else {
-                loading.with_effects(&effects)?
-            };
-            ensure!(
-                !files.is_empty(),
-                "name at least one picture or video after the scene"
-            );
-            export::apply(|| loading.offscreen(), &mut player, &files, &apply)?
-                .iter()
-                .for_each(|path| say(path.display()));
-        }
+        } => apply_to_files(files, &effects, &apply, &loading)?,
         Verb::Compare(options) => {
             let (report, passed) = export::compare(&options)?;
             say(report);
@@ -133,14 +106,8 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
         Verb::New { name, from } => project::new(&name, &from)?,
         Verb::List { json } => project::list(json),
         Verb::Lsp { .. } => lsp::serve()?,
-        Verb::Schema { config } => say(format_args!(
-            "{:#}",
-            if config {
-                reference::config_schema()
-            } else {
-                reference::scene_schema()
-            }
-        )),
+        Verb::Schema { config: true } => say(format_args!("{:#}", reference::config_schema())),
+        Verb::Schema { config: false } => say(format_args!("{:#}", reference::scene_schema())),
         Verb::Reference { page } => say(reference::page(page).trim_end()),
         Verb::Completions { shell } => {
             let mut script = Vec::new();
@@ -149,6 +116,41 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
         }
     }
     Ok(true)
+}
+
+fn say_paths(paths: &[PathBuf]) {
+    for path in paths {
+        say(path.display());
+    }
+}
+
+/// The first of `files` is the scene, unless `effects` take its place.
+fn apply_to_files(
+    mut files: Vec<PathBuf>,
+    effects: &[String],
+    options: &export::Apply,
+    loading: &Loading,
+) -> anyhow::Result<()> {
+    export::watch_for_interrupt(|| {});
+    let names_scene = files[0]
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    ensure!(
+        !names_scene || effects.is_empty(),
+        "--effect takes the place of the scene file; give one or the other"
+    );
+    let mut player = if names_scene {
+        loading.open(&files.remove(0))?
+    } else {
+        loading.with_effects(effects)?
+    };
+    ensure!(
+        !files.is_empty(),
+        "name at least one picture or video after the scene"
+    );
+    let written = export::apply(|| loading.offscreen(), &mut player, &files, options)?;
+    say_paths(&written);
+    Ok(())
 }
 
 fn check(files: &[PathBuf], json: bool, loading: &Loading) -> anyhow::Result<bool> {

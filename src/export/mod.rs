@@ -22,4 +22,4 @@ pub use compare::{Compare, compare};
 pub use encode_frames::{is_interrupted, watch_for_interrupt};
 pub use output::parse_size;
 pub use screenshot::screenshot;
-pub use sequence::time_sequence;
+pub use sequence::{BakeTimes, time_sequence};

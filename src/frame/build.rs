@@ -33,7 +33,7 @@ impl<'a> Frame<'a> {
         tables: &mut Tables,
         crops_layers: bool,
     ) -> Self {
-        let mut builder = FrameBuilder {
+        let mut builder = ItemBuilder {
             world,
             view,
             stacks,
@@ -84,7 +84,7 @@ impl Inherited {
     }
 }
 
-struct FrameBuilder<'a, 'w> {
+struct ItemBuilder<'a, 'w> {
     world: &'w World<'a>,
     view: &'w View,
     stacks: &'w Stacks<'a>,
@@ -93,7 +93,7 @@ struct FrameBuilder<'a, 'w> {
     overlay: Vec<Item<'a>>,
 }
 
-impl<'a> FrameBuilder<'a, '_> {
+impl<'a> ItemBuilder<'a, '_> {
     fn add_siblings(
         &mut self,
         mut range: Range<usize>,

@@ -4,6 +4,7 @@ mod inspector;
 mod keys;
 mod navigation;
 mod options;
+mod painter;
 mod screen;
 mod swapchain;
 

@@ -102,7 +102,7 @@ fn every_verb_takes_effect() {
     ]
     .map(ctl);
     assert_eq!(state("/emitters/0/alive"), 40);
-    assert!(folder.picture("live.png").at(-20.0, 10.0)[1] > 200.0);
+    assert2::assert!(folder.picture("live.png").at(-20.0, 10.0)[1] > 200.0);
     ctl("play");
     eventually("the clock to run", || state("/time").as_f64() > Some(3.05));
     ctl("pause");
@@ -119,7 +119,7 @@ fn every_verb_takes_effect() {
     _ = ["set e.rate=1", "revert"].map(ctl);
     assert_eq!(ctl("get e.rate"), "40\n");
     ctl("quit");
-    assert!(running.0.wait().unwrap().success());
+    assert2::assert!(running.0.wait().unwrap().success());
     mentions(
         &folder.refusal("ctl scene.ron pause"),
         &["no fxrun is running scene.ron"],

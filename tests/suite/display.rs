@@ -153,7 +153,7 @@ fn crossing_a_falloff_never_pops_and_never_compiles() {
         near_all(now, before, 2.0);
         before = now;
     }
-    assert!(first[0] - before[0] > 50.0 && host.renderer.usage().compiled == compiled);
+    assert2::assert!(first[0] - before[0] > 50.0 && host.renderer.usage().compiled == compiled);
 }
 
 #[test]
@@ -231,7 +231,9 @@ fn auto_exposure_meters_adapts_and_leaves_the_curve_to_the_owner() {
         [3.6, 0.2, 0.1],
         0.05,
     );
-    assert!(exposure(3.0) > exposure(3.3) && exposure(3.3) > exposure(3.8) && exposure(3.8) > 0.25);
+    assert2::assert!(
+        exposure(3.0) > exposure(3.3) && exposure(3.3) > exposure(3.8) && exposure(3.8) > 0.25
+    );
     near(light(ron, 8.0).pixel(0, 31)[0], 0.18 / 1.18, 0.002);
     let mut played = at(load(ron), 2.5);
     let mut host = host();
@@ -278,12 +280,14 @@ fn inspect_reports_what_is_live() {
     assert!(
         ["drawing_ms", "encoding_ms", "together_ms"]
             .iter()
-            .all(|part| timed["bake"][part].as_f64() > Some(0.0))
+            .all(|part| timed["bake"][part].as_f64() > Some(0.0)),
+        "{timed}"
     );
     assert!(
         timed["ms_per_frame"].as_f64() > Some(0.0)
             && timed["first_frame_ms"].is_number()
             && timed["adapter"].is_string()
-            && timed["passes"][0]["label"].is_string()
+            && timed["passes"][0]["label"].is_string(),
+        "{timed}"
     );
 }

@@ -112,7 +112,7 @@ fn a_wavy_line_follows_its_sine_and_never_overlaps_itself() {
             0.15,
         );
     }
-    assert!(picture.pixels.iter().all(|pixel| pixel[0] < 0.502));
+    picture.assert_every_pixel(|_, pixel| pixel[0] < 0.502);
 }
 
 #[test]
@@ -128,11 +128,8 @@ fn a_trail_tapers_behind_its_node_and_breaks_at_a_teleport() {
         [0.13, 0.255, 0.38],
         0.01,
     );
-    assert!(
-        picture.pixels.iter().all(|pixel| pixel[0] < 0.502)
-            && picture.at(12.0, 3.5)[0] > 0.3
-            && picture.at(-12.0, 3.5)[0] == 0.0
-    );
+    picture.assert_every_pixel(|_, pixel| pixel[0] < 0.502);
+    assert2::assert!(picture.at(12.0, 3.5)[0] > 0.3 && picture.at(-12.0, 3.5)[0] == 0.0);
     assert_eq!(
         light(&small("Trail(seconds: 1, position: Keys([(0, (-20, -9)), (0.5, (-20, 9)), (0.6, (20, 9), Step), (1, (20, -9))]))"), 1.0)
             .at(0.0, 9.0)[0],
@@ -294,13 +291,9 @@ fn an_enlarged_sprite_has_no_dark_fringe() {
         }
     });
     let ron = "Scene(size: (64, 64), background: \"white\", nodes: [Sprite(texture: \"t.png\", scale: 11.3, rotation: 20)])";
-    assert!(
-        host()
-            .codes(&mut load_with(ron, &[("t.png", &dot)]))
-            .pixels
-            .iter()
-            .all(|pixel| *pixel == [255.0; 4])
-    );
+    host()
+        .codes(&mut load_with(ron, &[("t.png", &dot)]))
+        .assert_every_pixel(|_, pixel| pixel == [255.0; 4]);
 }
 
 #[test]
@@ -342,7 +335,7 @@ fn a_glyph_far_larger_than_the_picture_is_filled_like_a_part_of_a_small_one() {
             }
         }
     }
-    assert!(
+    assert2::assert!(
         light(&small("Text(text: \"a\", size: 9, scale: (1e30, 1))"), 0.0)
             .sum(0)
             .is_finite()
@@ -377,7 +370,9 @@ fn text_is_sharp_at_any_zoom_and_follows_its_alignment() {
         )
         .centroid(0)[0]
     };
-    assert!(middle("Left") > 10.0 && middle("Right") < -10.0 && middle("Center").abs() < 1.0);
+    assert2::assert!(
+        middle("Left") > 10.0 && middle("Right") < -10.0 && middle("Center").abs() < 1.0
+    );
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn the_schemas_root_is_a_named_scene() {
                 .trim_start_matches('#'),
         )
         .unwrap();
-    assert!(fields["properties"]["nodes"].is_object());
+    assert2::assert!(fields["properties"]["nodes"].is_object());
     assert_eq!(
         schema["$defs"]["Glitch"]["properties"]["seed"]["anyOf"][1]["$ref"],
         "#/$defs/Animation"

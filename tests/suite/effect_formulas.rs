@@ -58,7 +58,7 @@ fn colour_effects() {
     ] {
         near_all(graded(effect), wanted, 0.004);
     }
-    assert!(graded("Adjust(temperature: 0.3)")[0] > 0.82);
+    assert2::assert!(graded("Adjust(temperature: 0.3)")[0] > 0.82);
 }
 
 #[test]
@@ -117,7 +117,8 @@ fn warps() {
     assert!(
         shifts.iter().all(|&shift| shift <= 4.05)
             && shifts.iter().any(|&shift| shift > 2.0)
-            && now(0.5, 0.5) != later(0.5, 0.5)
+            && now(0.5, 0.5) != later(0.5, 0.5),
+        "shifts: {shifts:?}"
     );
 }
 
@@ -178,7 +179,7 @@ fn bloom_scatters_the_same_light_further_and_its_knee_softens() {
     let tight = halo("threshold: 0");
     let scattered = halo("threshold: 0, scatter: 0.5");
     near_all([tight.sum(0), scattered.sum(0)], [28.8; 2], 0.6);
-    assert!(
+    assert2::assert!(
         tight.at(40.0, 0.0)[0] == 0.0
             && scattered.at(40.0, 0.0)[0] > 1e-5
             && halo("").sum(0) == 0.0
@@ -312,7 +313,10 @@ fn grain_is_even_and_new_each_tick_and_scratches_are_upright() {
             0.3 * 255.0 / 12_f32.sqrt(),
             0.7,
         );
-        assert!(grain != codes(&scene(effect), 1.0 / 60.0));
+        assert!(
+            grain != codes(&scene(effect), 1.0 / 60.0),
+            "the grain stands still"
+        );
     }
     let scratched = codes(
         &scene("OldFilm(sepia: 0, noise: 0, vignetting: 0, scratch_density: 1, scratch_width: 2)"),
@@ -332,7 +336,7 @@ fn grain_is_even_and_new_each_tick_and_scratches_are_upright() {
             .filter(|&x| scratched.pixel(x, y)[0] > 150.0)
             .collect::<Vec<_>>()
     };
-    assert!(
+    assert2::assert!(
         !bright(31).is_empty()
             && bright(31).iter().filter(|x| bright(32).contains(x)).count() + 2 >= bright(31).len()
     );
@@ -363,7 +367,7 @@ fn a_colour_table_agrees_with_ffmpeg() {
         "ffmpeg",
         "-v error -i in.png -vf format=rgb24,lut3d=t.cube:interp=tetrahedral theirs.png",
     );
-    assert!(
+    assert2::assert!(
         folder
             .picture("ours.png")
             .largest_gap(&folder.picture("theirs.png"))

@@ -285,7 +285,7 @@ fn pointwise_effects_add_no_pass() {
         assert_eq!(host.inspect(&mut scene(six)).passes.len(), plain);
         host.renderer.fuses = false;
         assert_eq!(host.inspect(&mut scene(six)).passes.len(), plain + 6);
-        assert!(host.codes(&mut scene(six)).largest_gap(&fused) <= 1.0);
+        assert2::assert!(host.codes(&mut scene(six)).largest_gap(&fused) <= 1.0);
     }
 }
 
@@ -337,7 +337,7 @@ fn a_pixel_that_is_not_finite_spreads_nowhere() {
         let mut host = host_on(executor);
         let mut player = scene("Shader(file: \"bad.wgsl\"),");
         let clean = host.codes(&mut scene(""));
-        assert!(
+        assert2::assert!(
             host.codes(&mut player).largest_gap(&clean) <= 1.0
                 && host.codes(&mut at(player, 2.0)).largest_gap(&clean) <= 1.0
         );
@@ -422,7 +422,7 @@ fn reach_follows_zoom_and_adds_up_through_nesting() {
     );
     // A halo keeps all its light, and comes in from a node that is out of view.
     near(light(&small("Group(effects: [Blur(radius: 4)], children: [Rect(size: 4, effects: [Blur(radius: 5)])])"), 0.0).sum(0), 16.0, 0.2);
-    assert!(
+    assert2::assert!(
         light(
             &small("Rect(size: 10, position: (40, 0), effects: [Blur(radius: 5)])"),
             0.0
@@ -456,7 +456,7 @@ fn a_nodes_effects_cost_its_bounds_and_are_kept_while_it_is_still() {
     }
     for _ in 0..8 {
         player.advance(0.25);
-        assert!(outlines(&mut host, &mut player).is_empty());
+        assert2::assert!(outlines(&mut host, &mut player).is_empty());
     }
     assert_eq!(host.codes(&mut player), Host::new().codes(&mut player));
 }

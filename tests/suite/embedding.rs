@@ -190,7 +190,7 @@ fn instances_have_their_own_place_values_and_end() {
         ),
         (&[first][..], false, true)
     );
-    assert!(matches!(
+    assert2::assert!(matches!(
         player.move_instance(first, [0.0, 0.0]),
         Err(Error::StaleHandle)
     ));
@@ -202,7 +202,7 @@ fn instances_have_their_own_place_values_and_end() {
         (player.ended(), player.inspect().instances),
         (&[torch][..], 0)
     );
-    assert!(
+    assert2::assert!(
         matches!(player.spawn("hti", [0.0, 0.0]), Err(Error::Scene(_)))
             && matches!(player.spawn("hit", [f32::NAN, 0.0]), Err(Error::Invalid(_)))
     );
@@ -235,7 +235,7 @@ fn effects_come_and_go_by_handle() {
         .unwrap();
     player.advance(0.75);
     near(shown(&mut player), 0.625, 0.002);
-    assert!(
+    assert2::assert!(
         [
             player.remove_effect(&dim),
             player.set_effect(&dim, "amount", "1")
@@ -281,7 +281,9 @@ fn a_new_shader_compiles_while_the_old_scene_shows() {
     host.renderer.compile = Compile::InBackground;
     host.codes(&mut player);
     player.add("scene", "ColorGrade(preset: Negative)").unwrap();
-    assert!(host.codes(&mut player).at(0.0, 0.0)[0] == 255.0 && host.renderer.is_compiling());
+    assert2::assert!(
+        host.codes(&mut player).at(0.0, 0.0)[0] == 255.0 && host.renderer.is_compiling()
+    );
     eventually("the new scene", || {
         host.codes(&mut player).at(0.0, 0.0)[0] == 0.0
     });
@@ -292,7 +294,7 @@ fn an_unusable_target_is_an_error() {
     let mut host = host();
     let view = host.texture([4, 4], TextureFormat::R32Uint);
     let mut encoder = host.device.create_command_encoder(&Default::default());
-    assert!(matches!(
+    assert2::assert!(matches!(
         load("Scene()").draw(&mut host.renderer, &mut encoder, &Target::new(&view)),
         Err(Error::Invalid(_))
     ));

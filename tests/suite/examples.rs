@@ -26,7 +26,7 @@ fn thumbnail(host: &mut Host, player: &mut Player, time: f64) -> Picture {
 
 #[test]
 fn every_example_shows_the_same_picture_on_both_executors() {
-    assert!(Examples::list().len() >= 20);
+    assert2::assert!(Examples::list().len() >= 20);
     for (name, _) in Examples::list() {
         let [raster, compute] = [Executor::Raster, Executor::Compute]
             .map(|executor| thumbnail(&mut host_on(executor), &mut example(name), 0.1));
@@ -167,7 +167,7 @@ fn every_example_in_the_manual_loads_without_a_warning() {
             .iter()
             .map(|path| path.to_string_lossy().replace(' ', "~")),
     );
-    assert!(scenes.len() > 15);
+    assert2::assert!(scenes.len() > 15);
     assert_eq!(
         folder
             .try_run(&format!("check --json {}", scenes.join(" ")))

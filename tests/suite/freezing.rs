@@ -115,7 +115,7 @@ fn freezing_writes_through_links_and_never_over_a_change() {
 
     let good = format!("// meanwhile\n{}", folder.text("real/a.ron"));
     folder.write("real/a.ron", "Scene(");
-    assert!(
+    assert2::assert!(
         player.freeze().is_err()
             && folder.text("real/a.ron") == "Scene("
             && player.pending_edits() == 2
@@ -144,7 +144,7 @@ fn freezing_writes_through_links_and_never_over_a_change() {
             "Shader(name: \"dim\", file: \"dim.wgsl\")",
         ],
     );
-    assert!(
+    assert2::assert!(
         fs::symlink_metadata(folder.path("link.ron"))
             .unwrap()
             .is_symlink()

@@ -131,7 +131,7 @@ fn scenes() -> Vec<String> {
 fn scene_files() {
     fuzz(1, mutated(scenes()), |ron| match with_files(&ron, &[]) {
         Ok(player) => drop(at(player, 0.7).inspect()),
-        Err(error) => assert!(error.to_string().contains("scene.ron")),
+        Err(error) => assert!(error.to_string().contains("scene.ron"), "{error}"),
     });
 }
 
@@ -166,13 +166,8 @@ fn odd_values_are_drawn_or_refused() {
             .is_ok()
         {
             host.queue.submit([encoder.finish()]);
-            assert!(
-                host.read(&view)
-                    .pixels
-                    .as_flattened()
-                    .iter()
-                    .all(|value| value.is_finite())
-            );
+            host.read(&view)
+                .assert_every_pixel(|_, pixel| pixel.iter().all(|value| value.is_finite()));
         }
     });
 }
@@ -198,10 +193,13 @@ fn effect_headers() {
             &small("PostProcess(effects: [Shader(file: \"a.wgsl\")])"),
             &[("a.wgsl", wgsl.as_bytes())],
         );
-        assert!(loaded.map_or_else(
-            |error| error.to_string().contains("error"),
-            |player| player.inspect().stack.len() <= 1
-        ));
+        assert!(
+            loaded.map_or_else(
+                |error| error.to_string().contains("error"),
+                |player| player.inspect().stack.len() <= 1
+            ),
+            "it is neither refused nor at most one effect"
+        );
     });
 }
 
@@ -229,7 +227,8 @@ fn colour_tables_and_settings() {
                 loaded.is_ok()
                     || loaded.is_err_and(|error| ["t.cube", "fxrun.toml"]
                         .iter()
-                        .any(|name| error.to_string().contains(name)))
+                        .any(|name| error.to_string().contains(name))),
+                "the error names neither file"
             );
         },
     );
@@ -314,7 +313,7 @@ fn the_control_protocol() {
     ];
     fuzz(1, mutated(texts(&lines)), |line| {
         writeln!(&stream, "{}", line.replace('\n', " ")).unwrap();
-        assert!(
+        assert2::assert!(
             BufReader::new(&stream)
                 .lines()
                 .next()
@@ -376,5 +375,5 @@ fn half_typed_files_in_the_language_server() {
                 });
         },
     );
-    assert!(server.0.try_wait().unwrap().is_none());
+    assert2::assert!(server.0.try_wait().unwrap().is_none());
 }

@@ -232,7 +232,7 @@ fn copies_have_their_own_seeds_and_starts() {
     near(light(&ron, 2.5).sum(0), 0.3, 0.002);
     let all = light(&ron, 9.0);
     near(all.sum(0), 0.8, 0.004);
-    assert!(all.pixels.iter().all(|pixel| pixel[0] < 0.11));
+    all.assert_every_pixel(|_, pixel| pixel[0] < 0.11);
 }
 
 #[test]

@@ -327,15 +327,15 @@ fn uploads_that_grow_and_states_that_shrink_leave_nothing_behind() {
     };
     let at_first = draw(&mut player, 1, 1.0);
     // The trails grow to 1.1 MiB of quads; a buffer for each frame would be 23 MiB.
-    assert!(draw(&mut player, 40, 1.5) < at_first + 6 * MIB);
+    assert2::assert!(draw(&mut player, 40, 1.5) < at_first + 6 * MIB);
 
     // Few are alive yet, but the ring has room for a million.
     player.restart();
     player.set_all(&["e.rate=1000", "e.lifetime=1000"]).unwrap();
-    assert!(draw(&mut player, 1, 0.1) > at_first + 30 * MIB);
+    assert2::assert!(draw(&mut player, 1, 0.1) > at_first + 30 * MIB);
     player.revert().unwrap();
     player.seek(1.0);
-    assert!(draw(&mut player, 125, 0.0) < at_first + 6 * MIB);
+    assert2::assert!(draw(&mut player, 125, 0.0) < at_first + 6 * MIB);
 }
 
 #[test]
@@ -385,7 +385,7 @@ fn a_live_session_outlives_a_set_a_save_a_spawn_and_a_screenshot_that_are_too_la
     });
     folder.run("ctl scene.ron screenshot after.png");
     assert_eq!(folder.picture("before.png"), folder.picture("after.png"));
-    assert!(folder.picture("after.png").sum(0) > 0.0);
+    assert2::assert!(folder.picture("after.png").sum(0) > 0.0);
 }
 
 /// The limit is the shell's, so the machine's own memory does not matter.

@@ -154,13 +154,10 @@ fn a_value_in_the_wrong_form_gets_the_right_one() {
             .to_string(),
         &["`\"rgb(255 128 0)\"`"],
     );
-    assert!(
-        load(&small(
-            "Rect(color: (255.0, 128, 0)), Rect(color: (40, 8, 1))"
-        ))
-        .warnings()
-        .is_empty()
-    );
+    let player = load(&small(
+        "Rect(color: (255.0, 128, 0)), Rect(color: (40, 8, 1))",
+    ));
+    assert2::assert!(player.warnings().is_empty(), "{}", player.warnings());
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn fields_push_pull_turn_and_drag() {
         [20.0 * 8_f32.sin(), 20.0 - 20.0 * 8_f32.cos()],
         0.05,
     );
-    assert!(
+    assert2::assert!(
         place(
             "",
             "ForceField(kind: Vortex, position: (-50, 0), strength: 20)",
@@ -185,7 +185,8 @@ fn noise_stirs_without_bunching() {
             .step_by(7)
             .sum::<f32>()
     };
-    assert!(still != stirred && unevenness(&stirred) < 1.3 * unevenness(&still));
+    assert!(still != stirred, "the noise moved nothing");
+    assert2::assert!(unevenness(&stirred) < 1.3 * unevenness(&still));
 }
 
 /// Runs the shader's own `curl` at many points, for its speed and its divergence.
@@ -195,26 +196,39 @@ fn the_flow_has_no_divergence_and_peaks_at_its_strength() {
         let text = std::fs::read_to_string(repository(&format!("shaders/{name}.wgsl"))).unwrap();
         text.replace("#import", "// import")
     };
-    let motion = read("particles/motion");
-    let curl =
-        &motion[motion.find("const PEAK_CURL").unwrap()..motion.find("fn field_pull").unwrap()];
-    for solid in [0, 1] {
+    for is_solid in [false, true] {
         let probe = format!(
-            "struct Job {{ noise_seed: u32, flags: u32, octaves: u32 }} const SOLID = true; const SOLID_NOISE = 1u; const NOISE_PERIOD = 1024.0;
-            var<private> jobs = array(Job(5u, {solid}u, 1u));
-            @group(0) @binding(0) var<storage, read_write> found: array<vec2f>;
-            fn change(p: vec3f, along: vec3f) -> f32 {{ return dot(curl(0u, p + along, 0.3) - curl(0u, p - along, 0.3), along) / (2.0 * dot(along, along)); }}
-            @compute @workgroup_size(64) fn probe(@builtin(global_invocation_id) id: vec3u) {{
-                let p = vec3f(to_unit(hash_with(1u, id.x)), to_unit(hash_with(2u, id.x)), to_unit(hash_with(3u, id.x))) * 30.0;
-                found[id.x] = vec2f(length(curl(0u, p, 0.3)), change(p, vec3f(0.004, 0, 0)) + change(p, vec3f(0, 0.004, 0)) + change(p, vec3f(0, 0, 0.004)));
+            "const NOISE_PERIOD = 1024.0;
+            @group(0) @binding(0) var<storage, read_write> speed_and_divergence: array<vec2f>;
+
+            fn flow(p: vec3f) -> vec3f {{
+                return curl(CurlNoise(5u, 1u, {is_solid}), p, 0.3);
+            }}
+
+            fn slope(p: vec3f, along: vec3f) -> f32 {{
+                return dot(flow(p + along) - flow(p - along), along) / (2.0 * dot(along, along));
+            }}
+
+            @compute @workgroup_size(64)
+            fn probe(@builtin(global_invocation_id) id: vec3u) {{
+                let bits = vec3u(hash_with(1u, id.x), hash_with(2u, id.x), hash_with(3u, id.x));
+                let p = vec3f(to_unit(bits.x), to_unit(bits.y), to_unit(bits.z)) * 30.0;
+                let step = vec2f(0.004, 0.0);
+                let divergence = slope(p, step.xyy) + slope(p, step.yxy) + slope(p, step.yyx);
+                speed_and_divergence[id.x] = vec2f(length(flow(p)), divergence);
             }}"
         );
         let host = host();
         let size = 8 * 65536;
         let source = wgpu::ShaderSource::Wgsl(
-            [&read("lib/hash"), &read("lib/noise"), curl, &probe]
-                .join("\n")
-                .into(),
+            [
+                read("lib/hash"),
+                read("lib/noise"),
+                read("particles/curl"),
+                probe,
+            ]
+            .join("\n")
+            .into(),
         );
         let module = &host
             .device

@@ -83,7 +83,7 @@ fn a_photo_is_turned_as_its_exif_says() {
     folder.write("IMG.JPG", [&jpeg[..2], exif, &jpeg[2..]].concat());
     folder.run("apply scene.ron IMG.JPG -o out.png");
     let upright = folder.picture("out.png");
-    assert!(
+    assert2::assert!(
         (upright.width, upright.height) == (16, 32)
             && upright.pixel(8, 4)[0] > 240.0
             && upright.pixel(8, 28)[0] < 15.0
@@ -99,7 +99,10 @@ fn with_no_effect_a_picture_comes_back_unchanged() {
     for picture in [deep.clone(), deep.to_rgba8().into(), deep.to_luma8().into()] {
         folder.write("in.png", encoded(&picture, ImageFormat::Png));
         folder.run("apply scene.ron in.png -o out.png");
-        assert!(image::open(folder.path("out.png")).unwrap() == picture);
+        assert!(
+            image::open(folder.path("out.png")).unwrap() == picture,
+            "the picture was changed"
+        );
     }
     folder.write("in.png", encoded(&deep, ImageFormat::Png));
     folder.run("apply --effect Exposure() in.png -o out.png");
@@ -157,7 +160,7 @@ fn effects_that_grow_a_picture_grow_the_file() {
         [bordered.pixel(0, 3), bordered.pixel(0, 0)],
         [[0.0, 0.0, 255.0, 255.0], [0.0, 0.0, 255.0, 0.0]]
     );
-    assert!(applied("DropShadow").width > 20);
+    assert2::assert!(applied("DropShadow").width > 20);
     // They run in the order given, whatever their spaces.
     assert_eq!(
         applied("Grayscale --effect Border(color:\"blue\")").pixel(0, 2),

@@ -21,7 +21,7 @@ fn looks_as_released(version: &str, executor: Executor) {
     let folder = repository(&format!("tests/released/{version}"));
     let cases: Vec<Case> =
         serde_json::from_slice(&std::fs::read(folder.join("cases.json")).unwrap()).unwrap();
-    assert!(!cases.is_empty());
+    assert2::assert!(!cases.is_empty());
     let mut host = host_on(executor);
     let mut differences = Vec::new();
     for Case { scene, times, set } in cases {

@@ -26,7 +26,7 @@ fn reloads(player: &mut Player) {
 fn stays_quiet(player: &mut Player) {
     for _ in 0..20 {
         sleep(Duration::from_millis(20));
-        assert!(player.poll().is_none());
+        assert2::assert!(player.poll().is_none());
     }
 }
 
@@ -77,7 +77,7 @@ fn the_old_scene_runs_until_a_slow_save_is_done() {
     assert_eq!(player.get("seed").unwrap(), "2");
     folder.write("scene.ron", numbered(3));
     reloads(&mut player);
-    assert!(player.error().is_none() && player.get("seed").unwrap() == "3");
+    assert2::assert!(player.error().is_none() && player.get("seed").unwrap() == "3");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn ctl(folder: &Folder, line: &str) -> String {
 
 fn quit(folder: &Folder, mut running: Running) {
     ctl(folder, "quit");
-    assert!(running.0.wait().unwrap().success());
+    assert2::assert!(running.0.wait().unwrap().success());
 }
 
 fn journal_files(folder: &Folder) -> Vec<std::path::PathBuf> {
@@ -60,9 +60,9 @@ fn reverting_gives_the_edits_up() {
     let folder = Folder::with_scene(&small(NODES));
     let _running = start(&folder, "");
     ctl(&folder, "set a.size=11");
-    assert!(!journal_files(&folder).is_empty());
+    assert2::assert!(!journal_files(&folder).is_empty());
     ctl(&folder, "revert");
-    assert!(journal_files(&folder).is_empty());
+    assert2::assert!(journal_files(&folder).is_empty());
 }
 
 #[test]
@@ -96,9 +96,9 @@ fn restored_edits_wait_out_a_typo_and_find_their_things_in_a_changed_file() {
     mentions(&ctl(&folder, "inspect"), &[waiting]);
     mentions(&folder.text("log"), &[waiting]);
     ctl(&folder, "freeze");
-    assert!(!journal_files(&folder).is_empty());
+    assert2::assert!(!journal_files(&folder).is_empty());
     ctl(&folder, "revert --unplaced");
-    assert!(journal_files(&folder).is_empty());
+    assert2::assert!(journal_files(&folder).is_empty());
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_journal_that_cannot_be_read_is_named_and_left() {
         &folder.text("log"),
         &["cannot read the edits", journal.to_str().unwrap()],
     );
-    assert!(journal.exists());
+    assert2::assert!(journal.exists());
 }
 
 #[test]

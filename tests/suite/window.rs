@@ -141,7 +141,7 @@ fn saves_show_at_once_and_a_broken_one_keeps_the_last_good_scene() {
     desk.shows(200, 290, GREEN);
     desk.folder.write("scene.ron", flat("red"));
     desk.shows(5, 5, RED);
-    assert!(!has_notice());
+    assert2::assert!(!has_notice());
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn keys_pause_step_and_restart_and_any_size_is_survived() {
     desk.act("key q");
     eventually("the question", || desk.screen().pixel(300, 250) != GREEN);
     desk.act("key f");
-    assert!(
+    assert2::assert!(
         desk.fxrun.0.wait().unwrap().success() && desk.folder.text("scene.ron") == flat("lime")
     );
 }
@@ -301,7 +301,7 @@ fn discarding_on_close_gives_the_edits_up_and_a_waiting_edit_is_shown() {
     desk.act("key q");
     eventually("the question", || desk.screen().pixel(200, 290) != GREEN);
     desk.act("key d");
-    assert!(desk.fxrun.0.wait().unwrap().success());
+    assert2::assert!(desk.fxrun.0.wait().unwrap().success());
     assert_eq!(
         std::fs::read_dir(desk.folder.state.path().join("fxrun/edits"))
             .unwrap()

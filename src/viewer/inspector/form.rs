@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-use egui::{CollapsingHeader, Color32, Label, RichText, Sense, Ui};
-
-use super::{
-    curves, set,
-    widgets::{self, number_of},
+use egui::{
+    CollapsingHeader, Color32, Label, Response, RichText, Sense, Ui,
+    collapsing_header::CollapsingState,
 };
+
+use super::{common::set, controls, curves, widgets};
 use crate::{
     control::Command,
     diagnostic::Source,
-    effect,
+    effect, reference,
     scene::{
         Effect, animation_records, path,
         record::{FieldInfo, RecordInfo, Rule, Type},
@@ -21,6 +21,11 @@ use crate::{
 };
 
 const LABEL_WIDTH: f32 = 118.0;
+const LEAST_LABEL_WIDTH: f32 = 60.0;
+/// A record of no more fields than this shows them all, written or not.
+const SHORT_RECORD_FIELDS: usize = 12;
+/// The tree of nodes has these.
+const SHOWN_ELSEWHERE: [&str; 4] = ["name", "nodes", "children", "enabled"];
 
 pub struct FieldForm<'a> {
     pub commands: &'a mut Vec<Command>,
@@ -66,79 +71,63 @@ impl FieldForm<'_> {
         value: Option<&Value>,
         records: &[Cow<RecordInfo>],
     ) {
-        let all = records
+        let fields: Vec<&FieldInfo> = records
             .iter()
             .flat_map(|record| &record.fields)
-            .filter(|field| {
-                !["name", "nodes", "children", "enabled"].contains(&field.name.as_str())
-            });
-        let given = |field: &FieldInfo| value.and_then(|value| value.get(&field.name));
-        // Kept as it was when first shown, so that a field does not jump away while it is dragged.
+            .filter(|field| !SHOWN_ELSEWHERE.contains(&field.name.as_str()))
+            .collect();
+        let written = |field: &FieldInfo| value.and_then(|value| value.get(&field.name));
+        let comes_first = |field: &&FieldInfo| {
+            let own = &records[0];
+            let is_short = own.fields.len() <= SHORT_RECORD_FIELDS && own.name != "Scene";
+            let is_own = own.field(&field.name).is_some();
+            written(field).is_some() || (is_short && is_own) || field.name == "effects"
+        };
+
+        // Kept while the pointer is there, so that a field does not jump away as it is dragged.
         let id = ui.scope_id().with("first");
-        let is_short = |field: &FieldInfo| {
-            records[0].fields.len() <= 12
-                && records[0].field(&field.name).is_some()
-                && records[0].name != "Scene"
+        let is_first: Vec<bool> = match ui.data(|data| data.get_temp::<Vec<bool>>(id)) {
+            Some(kept) if kept.len() == fields.len() && ui.ui_contains_pointer() => kept,
+            _ => fields.iter().map(comes_first).collect(),
         };
-        let fresh = || {
-            all.clone()
-                .map(|field| given(field).is_some() || is_short(field) || field.name == "effects")
-                .collect::<Vec<_>>()
-        };
-        let is_first = ui
-            .data(|data| data.get_temp::<Vec<bool>>(id))
-            .filter(|kept| kept.len() == all.clone().count() && ui.ui_contains_pointer())
-            .unwrap_or_else(fresh);
         ui.data_mut(|data| data.insert_temp(id, is_first.clone()));
-        let mut show = |ui: &mut Ui, wanted: bool| {
-            all.clone()
-                .zip(&is_first)
-                .filter(|(_, is_first)| **is_first == wanted)
-                .for_each(|(field, _)| {
-                    self.field(ui, &joined(path, &field.name), given(field), field)
-                });
+
+        let mut show_part = |ui: &mut Ui, first_part: bool| {
+            for (field, &is_first) in fields.iter().zip(&is_first) {
+                if is_first == first_part {
+                    self.field(ui, &joined(path, &field.name), written(field), field);
+                }
+            }
         };
-        show(ui, true);
+        show_part(ui, true);
         if is_first.contains(&false) {
-            CollapsingHeader::new(RichText::new("more").weak())
-                .show_unindented(ui, |ui| show(ui, false));
+            let fold = CollapsingHeader::new(RichText::new("more").weak());
+            fold.show_unindented(ui, |ui| show_part(ui, false));
         }
     }
 
-    fn field(&mut self, ui: &mut Ui, path: &str, given: Option<&Value>, info: &FieldInfo) {
-        ui.push_id(path, |ui| {
-            let default = syntax::parse(&Source::new("default", &*info.default)).ok();
-            let value = given
-                .filter(|value| value.name() != Some("None"))
-                .or(default.as_ref());
-            // A value that comes from a parameter is tuned there, so that it stays one.
-            let param = value
-                .filter(|value| value.name() == Some("Param"))
-                .and_then(|value| value.items().first()?.text());
-            match param.and_then(|name| {
-                Some((
-                    name,
-                    self.params?
-                        .get(name)
-                        .filter(|value| value.name() != Some("Param"))?,
-                ))
-            }) {
-                Some((name, value)) => self.value(
-                    ui,
-                    &format!("{}{name}", self.prefix),
-                    Some(value),
-                    true,
-                    &FieldInfo {
-                        name: format!("{} ← {name}", info.name),
-                        ..info.clone()
-                    },
-                ),
-                None => self.value(ui, path, value, given.is_some(), info),
+    fn field(&mut self, ui: &mut Ui, path: &str, written: Option<&Value>, info: &FieldInfo) {
+        let default = syntax::parse(&Source::new("default", &*info.default)).ok();
+        let value = written
+            .filter(|value| value.name() != Some("None"))
+            .or(default.as_ref());
+        // A value that comes from a parameter is tuned there, so that it stays one.
+        let param = value.and_then(|value| parameter_behind(value, self.params?));
+        ui.push_id(path, |ui| match param {
+            Some((name, value)) => {
+                let info = FieldInfo {
+                    name: format!("{} ← {name}", info.name),
+                    ..info.clone()
+                };
+                let path = format!("{}{name}", self.prefix);
+                self.row(ui, &path, Some(value), true, &info);
             }
+            None => self.row(ui, path, value, written.is_some(), info),
         });
     }
 
-    fn value(
+    /// A field's label and controls, and whatever it has below them.
+    fn row(
         &mut self,
         ui: &mut Ui,
         path: &str,
@@ -148,280 +137,189 @@ impl FieldForm<'_> {
     ) {
         let as_text = ui.scope_id().with("as text");
         let is_text = ui.data(|data| data.get_temp(as_text)).unwrap_or(false);
-        let name = value.and_then(Value::name);
-        let mut changed = None;
-        ui.horizontal(|ui| {
-            let text = RichText::new(&info.name).color(if is_written {
-                Color32::from_gray(225)
+        let row = ui.horizontal(|ui| {
+            label(ui, info, is_written).context_menu(|ui| {
+                let switch = if is_text {
+                    "Edit with controls"
+                } else {
+                    "Edit as RON"
+                };
+                if ui.button(switch).clicked() {
+                    ui.data_mut(|data| data.insert_temp(as_text, !is_text));
+                }
+                if is_written && ui.button("Back to the default").clicked() {
+                    self.commands.push(Command::Remove { path: path.into() });
+                }
+            });
+            if is_text {
+                controls::as_text(ui, value)
             } else {
-                Color32::from_gray(130)
-            });
-            let width =
-                (LABEL_WIDTH - (ui.cursor().left() - ui.clip_rect().left()) / 2.0).max(60.0);
-            let label = ui.allocate_ui_with_layout(egui::vec2(width, 18.0), *ui.layout(), |ui| {
-                ui.set_min_width(width);
-                ui.add(
-                    Label::new(text)
-                        .truncate()
-                        .show_tooltip_when_elided(false)
-                        .sense(Sense::click()),
-                )
-            });
-            label
-                .inner
-                .on_hover_text(format!(
-                    "{}\n{}",
-                    info.name,
-                    crate::reference::describe(info)
-                ))
-                .context_menu(|ui| {
-                    if ui
-                        .button(if is_text {
-                            "Edit with controls"
-                        } else {
-                            "Edit as RON"
-                        })
-                        .clicked()
-                    {
-                        ui.data_mut(|data| data.insert_temp(as_text, !is_text));
-                    }
-                    self.commands.extend(
-                        (is_written && ui.button("Back to the default").clicked())
-                            .then(|| Command::Remove { path: path.into() }),
-                    );
-                });
-            let plain = value
-                .filter(|_| !is_text)
-                .and_then(|value| self.controls(ui, value, info));
-            changed = match (plain, value, starting_point(&info.kind)) {
-                (Some(changed), ..) => changed,
-                (None, None, Some(start)) if !is_text => ui
-                    .small_button("+")
-                    .on_hover_text("Write this field")
-                    .clicked()
-                    .then_some(start),
-                _ => widgets::ron(ui, &value.map(Value::to_string).unwrap_or_default()),
-            };
+                controls::show(ui, value, info, self.linear)
+            }
         });
-        match (value.filter(|_| !is_text), &info.kind) {
-            (Some(list), Type::Stops(item)) if matches!(**item, Type::Color) => {
-                changed = changed.or(curves::gradient(ui, list, self.linear).flatten())
+        let below = match value {
+            Some(value) if !is_text => self.below_row(ui, path, value, info),
+            _ => None,
+        };
+        if let Some(ron) = row.inner.or(below) {
+            self.commands.push(set(path, ron));
+        }
+    }
+
+    /// A curve, a gradient, or the fields within. Returns the field's new RON if it changed whole.
+    fn below_row(
+        &mut self,
+        ui: &mut Ui,
+        path: &str,
+        value: &Value,
+        info: &FieldInfo,
+    ) -> Option<String> {
+        match &info.kind {
+            Type::Stops(item) if matches!(**item, Type::Color) => {
+                return curves::gradient(ui, value, self.linear)?;
             }
-            (Some(list), Type::Stops(_)) => {
-                changed = changed.or(curves::curve(ui, list, info.rule, false).flatten())
+            Type::Stops(_) => return curves::curve(ui, value, info.rule, false)?,
+            kind if kind.is_animatable() && matches!(value.name(), Some("Keys" | "Loop")) => {
+                let keys = curves::curve(ui, value.items().first()?, info.rule, true)??;
+                self.commands.push(set(&joined(path, 0), keys));
             }
-            (Some(keys), kind) if kind.is_animatable() && matches!(name, Some("Keys" | "Loop")) => {
-                let edited = keys
-                    .items()
-                    .first()
-                    .and_then(|list| curves::curve(ui, list, info.rule, true))
-                    .flatten();
-                self.commands
-                    .extend(edited.map(|list| set(&joined(path, 0), list)));
+            Type::List(item) if matches!(**item, Type::Effect) => self.effects(ui, path, value),
+            Type::List(item) if !matches!(**item, Type::NodeName) => {
+                ui.indent("items", |ui| self.items(ui, path, value, item, info));
             }
-            (Some(list), Type::List(item)) if matches!(**item, Type::Effect) => {
-                self.effects(ui, path, list)
+            Type::Map => {
+                ui.indent("entries", |ui| self.entries(ui, path, value));
             }
-            (Some(list), Type::List(item)) if !matches!(**item, Type::NodeName) => {
-                drop(ui.indent("items", |ui| {
-                    for (index, value) in list.items().iter().enumerate() {
-                        self.field(
-                            ui,
-                            &joined(path, index),
-                            Some(value),
-                            &FieldInfo {
-                                name: index.to_string(),
-                                kind: (**item).clone(),
-                                default: String::new(),
-                                ..info.clone()
-                            },
-                        );
-                    }
-                }))
-            }
-            (Some(map), Type::Map) => drop(ui.indent("entries", |ui| {
-                let within = if path == "params" { "" } else { path };
-                map.fields().iter().for_each(|field| {
-                    self.field(
-                        ui,
-                        &joined(within, &field.key),
-                        Some(&field.value),
-                        &guessed(&field.key, &field.value),
-                    )
-                });
-            })),
-            (
-                Some(
-                    value @ Value {
-                        kind: Kind::Record(..),
-                        ..
-                    },
-                ),
-                kind,
-            ) => {
-                let waves = animation_records(kind)
-                    .into_iter()
-                    .filter(|record| kind.is_animatable() && Some(&*record.name) == name)
-                    .map(Cow::Owned);
-                let records: Vec<_> = path::records_of(kind, name)
-                    .into_iter()
-                    .chain(waves)
-                    .collect();
-                records.first().map(|_| {
-                    ui.indent("fields", |ui| self.record(ui, path, Some(value), &records))
-                });
+            kind if matches!(value.kind, Kind::Record(..)) => {
+                let records = records_for(kind, value.name());
+                if !records.is_empty() {
+                    ui.indent("fields", |ui| self.record(ui, path, Some(value), &records));
+                }
             }
             _ => {}
         }
-        self.commands.extend(changed.map(|ron| set(path, ron)));
+        None
     }
 
-    /// The controls on a field's own row; `None` if its value is not one that they can show.
-    fn controls(&self, ui: &mut Ui, value: &Value, info: &FieldInfo) -> Option<Option<String>> {
-        let animations = animation_records(&info.kind);
-        Some(match (&value.kind, &info.kind) {
-            (_, Type::Color) if value.name().is_none() => widgets::color(ui, value, self.linear)?,
-            (Kind::Bool(flag), _) => ui
-                .checkbox(&mut flag.clone(), "")
-                .changed()
-                .then(|| (!flag).to_string()),
-            (Kind::Number(number), kind) if !matches!(kind, Type::Keyword(_)) => {
-                widgets::slider(ui, *number, info.rule, matches!(kind, Type::Whole))
-            }
-            (Kind::Tuple(None, items), _) => {
-                let mut numbers: Vec<_> = items.iter().map(number_of).collect::<Option<_>>()?;
-                let (index, number) = match numbers
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(index, &number)| {
-                        Some((index, widgets::drag(ui, number, info.rule)?))
-                    })
-                    .last()
-                {
-                    Some(dragged) => dragged,
-                    None => return Some(None),
-                };
-                // One end of a range pushes the other along.
-                let is_range = matches!(info.kind, Type::Range);
-                numbers.iter_mut().enumerate().for_each(|(at, old)| {
-                    *old = if at == index || (is_range && (at > index) == (*old < number)) {
-                        number
-                    } else {
-                        *old
-                    }
-                });
-                Some(format!(
-                    "({})",
-                    numbers
-                        .iter()
-                        .map(f64::to_string)
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                ))
-            }
-            (Kind::Record(Some(name), _), Type::Keyword(names) | Type::File(names)) => {
-                widgets::choice(ui, name, names)
-            }
-            (Kind::Record(Some(name), _), Type::OneOf(records)) => widgets::choice(
-                ui,
-                name,
-                &records
-                    .iter()
-                    .map(|record| &record.name)
-                    .collect::<Vec<_>>(),
-            ),
-            (Kind::Record(Some(name), _), _)
-                if animations.iter().any(|record| record.name == *name) =>
-            {
-                (ui.weak(name), None).1
-            }
-            (Kind::List(items), Type::Stops(_)) if items.is_empty() => ui
-                .small_button("+")
-                .clicked()
-                .then(|| starting_point(&info.kind))
-                .flatten(),
-            (Kind::List(_), Type::List(item)) if matches!(**item, Type::Effect) => None,
-            (Kind::Record(..), Type::Record(_)) | (_, Type::Map) => None,
-            _ => return None,
-        })
+    fn items(&mut self, ui: &mut Ui, path: &str, list: &Value, kind: &Type, info: &FieldInfo) {
+        for (index, item) in list.items().iter().enumerate() {
+            let info = FieldInfo {
+                name: index.to_string(),
+                kind: kind.clone(),
+                default: String::new(),
+                ..info.clone()
+            };
+            self.field(ui, &joined(path, index), Some(item), &info);
+        }
+    }
+
+    fn entries(&mut self, ui: &mut Ui, path: &str, map: &Value) {
+        // A scene's parameter is addressed by its name alone.
+        let within = if path == "params" { "" } else { path };
+        for entry in map.fields() {
+            let info = guessed(&entry.key, &entry.value);
+            self.field(ui, &joined(within, &entry.key), Some(&entry.value), &info);
+        }
     }
 
     fn effects(&mut self, ui: &mut Ui, path: &str, list: &Value) {
         for (index, (value, effect)) in list.items().iter().zip(self.effects).enumerate() {
-            let path = joined(path, index);
-            let mut is_enabled = effect.life.enabled;
-            let mut records = path::records_of(&Type::Effect, value.name());
-            let header = egui::collapsing_header::CollapsingState::load_with_default_open(
-                ui.ctx(),
-                ui.scope_id().with(&path),
-                true,
-            )
-            .show_header(ui, |ui| {
-                self.commands.extend(
-                    ui.checkbox(&mut is_enabled, RichText::new(&*effect.name).strong())
-                        .changed()
-                        .then(|| set(&joined(&path, "enabled"), is_enabled)),
-                );
-                self.commands
-                    .extend(
-                        ui.small_button("Trigger")
-                            .clicked()
-                            .then(|| Command::Trigger {
-                                path: path.clone(),
-                                at: None,
-                            }),
-                    );
-                self.commands.extend(
-                    ui.small_button("Remove")
-                        .clicked()
-                        .then(|| Command::Remove { path: path.clone() }),
-                );
-            });
-            // A user's parameters stand beside the common fields, as a built-in effect's do.
-            let mut flat = value.clone();
-            if let (Some("Shader"), Kind::Record(_, fields)) = (value.name(), &mut flat.kind) {
-                fields.extend(
-                    ["values", "textures"]
-                        .iter()
-                        .filter_map(|key| value.get(key))
-                        .flat_map(|map| map.fields().to_vec()),
-                );
-                records[0] = Cow::Owned(shader_info("Shader", &effect.material.shader));
-            }
-            header.body(|ui| {
-                records
-                    .first()
-                    .map(|_| ui.push_id(&path, |ui| self.record(ui, &path, Some(&flat), &records)))
-            });
+            self.effect(ui, &joined(path, index), value, effect);
         }
         let kinds: Vec<_> = effect::built_in_kinds().collect();
-        let added = widgets::choice(ui, "Add an effect", &kinds).map(|kind| {
-            if kind == "Colorize" {
-                crate::reference::example(&kind)
+        if let Some(kind) = widgets::choice(ui, "Add an effect", &kinds) {
+            // It has a field that must be written.
+            let ron = if kind == "Colorize" {
+                reference::example(&kind)
             } else {
                 kind
+            };
+            self.commands.push(Command::Add {
+                target: path.into(),
+                ron,
+            });
+        }
+    }
+
+    fn effect(&mut self, ui: &mut Ui, path: &str, value: &Value, effect: &Effect) {
+        let fold =
+            CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(path), true);
+        let header = fold.show_header(ui, |ui| {
+            let mut is_enabled = effect.life.enabled;
+            let name = RichText::new(&*effect.name).strong();
+            if ui.checkbox(&mut is_enabled, name).changed() {
+                self.commands
+                    .push(set(&joined(path, "enabled"), is_enabled));
+            }
+            if ui.small_button("Trigger").clicked() {
+                self.commands.push(Command::Trigger {
+                    path: path.into(),
+                    at: None,
+                });
+            }
+            if ui.small_button("Remove").clicked() {
+                self.commands.push(Command::Remove { path: path.into() });
             }
         });
-        self.commands.extend(added.map(|ron| Command::Add {
-            target: path.into(),
-            ron,
-        }));
+
+        // A user's parameters stand beside the common fields, as a built-in effect's do.
+        let mut records = path::records_of(&Type::Effect, value.name());
+        let mut flat = value.clone();
+        if let (Some("Shader"), Kind::Record(_, fields)) = (value.name(), &mut flat.kind) {
+            for map in ["values", "textures"]
+                .into_iter()
+                .filter_map(|key| value.get(key))
+            {
+                fields.extend_from_slice(map.fields());
+            }
+            records[0] = Cow::Owned(shader_info("Shader", &effect.material.shader));
+        }
+        header.body(|ui| {
+            if !records.is_empty() {
+                ui.push_id(path, |ui| self.record(ui, path, Some(&flat), &records));
+            }
+        });
     }
 }
 
-/// What a field that has no default becomes when it is first written.
-fn starting_point(kind: &Type) -> Option<String> {
-    Some(match kind {
-        Type::Bool => "true".into(),
-        Type::Whole | Type::Constant | Type::Number | Type::Size | Type::Range => "10".into(),
-        Type::Vector => "(0, 0)".into(),
-        Type::Color => "\"white\"".into(),
-        Type::Keyword(names) => names.first()?.clone(),
-        Type::Stops(item) if matches!(**item, Type::Color) => {
-            "[(0, \"white\"), (1, \"#ffffff00\")]".into()
-        }
-        Type::Stops(_) => "[(0, 1), (1, 1)]".into(),
-        Type::Record(record) if record.name != "Shader" => "()".into(),
-        _ => return None,
-    })
+/// For `Param("name")`: the name and its value, unless that is another parameter.
+fn parameter_behind<'a>(value: &'a Value, params: &'a Value) -> Option<(&'a str, &'a Value)> {
+    if value.name() != Some("Param") {
+        return None;
+    }
+    let name = value.items().first()?.text()?;
+    let behind = params.get(name)?;
+    (behind.name() != Some("Param")).then_some((name, behind))
+}
+
+/// The declarations of a record that is written as `name` where a `kind` is wanted.
+fn records_for<'a>(kind: &'a Type, name: Option<&str>) -> Vec<Cow<'a, RecordInfo>> {
+    let mut records = path::records_of(kind, name);
+    if kind.is_animatable() {
+        let animations = animation_records(kind).into_iter();
+        records.extend(
+            animations
+                .filter(|record| Some(&*record.name) == name)
+                .map(Cow::Owned),
+        );
+    }
+    records
+}
+
+fn label(ui: &mut Ui, info: &FieldInfo, is_written: bool) -> Response {
+    let color = Color32::from_gray(if is_written { 225 } else { 130 });
+    let text = RichText::new(&info.name).color(color);
+    let label = Label::new(text)
+        .truncate()
+        .show_tooltip_when_elided(false)
+        .sense(Sense::click());
+    let indent = ui.cursor().left() - ui.clip_rect().left();
+    let width = (LABEL_WIDTH - indent / 2.0).max(LEAST_LABEL_WIDTH);
+    let placed = ui.allocate_ui_with_layout(egui::vec2(width, 18.0), *ui.layout(), |ui| {
+        ui.set_min_width(width);
+        ui.add(label)
+    });
+    placed
+        .inner
+        .on_hover_text(format!("{}\n{}", info.name, reference::describe(info)))
 }

@@ -2,6 +2,7 @@
 //! that it makes is a command, the same as `fxrun ctl` sends.
 
 mod common;
+mod controls;
 mod curves;
 mod fields;
 mod form;
@@ -19,7 +20,7 @@ use std::{
 
 use egui::{Color32, FontData, FontFamily, Panel, Rect, ScrollArea, Sense, Ui};
 
-use self::common::{ACCENT, set};
+use self::common::ACCENT;
 use crate::{
     EditHistory, Error, Inspection, Renderer,
     control::{Command, Session, describe},

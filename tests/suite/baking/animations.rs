@@ -75,7 +75,10 @@ fn a_gif_keeps_up_to_256_colours_in_each_frame_exactly() {
                 1000,
             )
         });
-        assert!(frames(&folder, "a.gif") == halves.collect::<Vec<_>>());
+        assert!(
+            frames(&folder, "a.gif") == halves.collect::<Vec<_>>(),
+            "the GIF's frames are not the halves"
+        );
     }
 }
 
@@ -96,8 +99,15 @@ fn a_gif_of_many_colours_keeps_a_brief_flash_and_a_flat_fill() {
         [255.0, 0.0, 255.0],
         2.0,
     );
-    assert!((0..64).all(|x| frames[14].0.get_pixel(x, 2).0 == [0x15, 0x17, 0x1b, 255]));
-    assert!(frames[13].0 == frames[15].0 && frames[15].0.get_pixel(32, 32).0[2] < 20);
+    assert!(
+        (0..64).all(|x| frames[14].0.get_pixel(x, 2).0 == [0x15, 0x17, 0x1b, 255]),
+        "the top row is not the background"
+    );
+    assert!(
+        frames[13].0 == frames[15].0,
+        "the frames around the flash differ"
+    );
+    assert2::assert!(frames[15].0.get_pixel(32, 32).0[2] < 20);
 }
 
 #[test]

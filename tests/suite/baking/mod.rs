@@ -28,12 +28,14 @@ fn any_width_exports_unskewed() {
         folder.run(&format!("render scene.ron --size {width}x8 -o out.png"));
         let picture = folder.picture("out.png");
         assert_eq!((picture.width, picture.height), (width, 8));
-        assert!(picture.points().all(|([_, y], pixel)| pixel
-            == if y == 0.5 {
-                [255.0, 0.0, 0.0, 255.0]
-            } else {
-                [128.0, 128.0, 128.0, 255.0]
-            }));
+        picture.assert_every_pixel(|[_, y], pixel| {
+            pixel
+                == if y == 0.5 {
+                    [255.0, 0.0, 0.0, 255.0]
+                } else {
+                    [128.0, 128.0, 128.0, 255.0]
+                }
+        });
     }
     mentions(
         &folder.refusal("render scene.ron --size 99999x8 -o big.png"),
@@ -96,7 +98,9 @@ fn transparency_keeps_coverage_and_light_in_all_three_modes() {
             .collect(),
         ..clear
     };
-    assert!(laid.largest_gap(&folder.picture("black.png")) <= 1.5 && laid.at(20.0, 0.0)[0] > 9.0);
+    assert2::assert!(
+        laid.largest_gap(&folder.picture("black.png")) <= 1.5 && laid.at(20.0, 0.0)[0] > 9.0
+    );
 }
 
 #[test]
@@ -149,7 +153,8 @@ fn parts_rendered_by_gnu_parallel_equal_one_whole_run() {
     (0..12).for_each(|frame| {
         assert!(
             fs::read(folder.path(&format!("whole/f_{frame:04}.png"))).unwrap()
-                == fs::read(folder.path(&format!("parts/f_{frame:04}.png"))).unwrap()
+                == fs::read(folder.path(&format!("parts/f_{frame:04}.png"))).unwrap(),
+            "frame {frame} differs"
         )
     });
     folder.run("render scene.ron --fps 10 --start 0.5 --duration 0.1 -o late_%d.png");
@@ -209,12 +214,10 @@ fn fit_frames_the_effect_and_clear_pixels_take_its_colour() {
             .err,
         &["cut off"],
     );
-    assert!(
-        !folder
-            .run("render scene.ron --sheet 2x1 --fit -o a.png")
-            .err
-            .contains("warning")
-    );
+    let printed = folder
+        .run("render scene.ron --sheet 2x1 --fit -o a.png")
+        .err;
+    assert!(!printed.contains("warning"), "{printed}");
     let sheet = folder.picture("a.png");
     // The two discs span 80 units, which now fill most of a cell.
     near(
@@ -222,12 +225,7 @@ fn fit_frames_the_effect_and_clear_pixels_take_its_colour() {
         std::f32::consts::PI * 60.0,
         12.0,
     );
-    assert!(
-        sheet
-            .pixels
-            .iter()
-            .all(|pixel| pixel[0] > 250.0 && (pixel[1] - 165.0).abs() < 3.0)
-    );
+    sheet.assert_every_pixel(|_, pixel| pixel[0] > 250.0 && (pixel[1] - 165.0).abs() < 3.0);
 }
 
 #[test]
@@ -427,7 +425,7 @@ fn compare_measures_and_fails_past_its_tolerance() {
             .status),
         [1, 0, 0, 1]
     );
-    assert!(
+    assert2::assert!(
         folder.picture("d.png").pixel(1, 2)[0] > 150.0
             && folder.picture("d.png").pixel(0, 0)[0] < 50.0
     );

@@ -49,7 +49,10 @@ fn a_video_that_ffmpeg_leaves_unfinished_replaces_nothing() {
         .status,
         1
     );
-    assert!(fs::read(folder.path("source.mp4")).unwrap() == source);
+    assert!(
+        fs::read(folder.path("source.mp4")).unwrap() == source,
+        "the source was changed"
+    );
 }
 
 #[test]
@@ -109,7 +112,11 @@ fn no_name_of_an_input_is_written_to() {
         &folder.refusal("render scene.ron -o scene.png --overwrite"),
         &["scene.ron", "another kind"],
     );
-    assert!(fs::read(folder.path("art.png")).unwrap() == dot() && !folder.path("f_0.png").exists());
+    assert!(
+        fs::read(folder.path("art.png")).unwrap() == dot(),
+        "the input was changed"
+    );
+    assert2::assert!(!folder.path("f_0.png").exists());
 }
 
 #[test]
@@ -143,13 +150,15 @@ fn a_percent_sign_is_a_pattern_only_where_it_is_one() {
         assert!(folder.path(&format!("out/{name}")).is_file(), "{name}");
     }
     folder.run("render scene.ron --frames 3..4 -o 50%done_%02d.png");
-    assert!(folder.path("50%done_03.png").is_file());
+    assert2::assert!(folder.path("50%done_03.png").is_file());
 
     // An input's name is never one.
     folder.write("a_%d.png", dot());
     fs::copy(folder.path("out/50%done.mp4"), folder.path("b_%03d.mp4")).unwrap();
     folder.run("apply --effect Blur a_%d.png b_%03d.mp4 -o out");
-    assert!(folder.path("out/a_%d.png").is_file() && folder.path("out/b_%03d.mp4").is_file());
+    assert2::assert!(
+        folder.path("out/a_%d.png").is_file() && folder.path("out/b_%03d.mp4").is_file()
+    );
     folder.run("apply --effect Blur a_%d.png -o still.mp4");
     assert_eq!(probe(&folder, "still.mp4")[0]["width"], 2);
 }

@@ -89,7 +89,10 @@ fn with_no_effect_a_jpeg_keeps_its_bytes() {
     let jpeg = encoded(&noise.into(), ImageFormat::Jpeg);
     folder.write("in.JPEG", &jpeg);
     folder.run("apply scene.ron in.JPEG -o out.jpg");
-    assert!(fs::read(folder.path("out.jpg")).unwrap() == jpeg);
+    assert!(
+        fs::read(folder.path("out.jpg")).unwrap() == jpeg,
+        "the file was encoded again"
+    );
 
     folder.write("misnamed.png", &jpeg);
     folder.run("apply scene.ron misnamed.png -o out.png");

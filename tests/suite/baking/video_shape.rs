@@ -169,7 +169,7 @@ fn a_cut_off_video_is_reported() {
             &[&format!("{name} is cut off")],
         );
     }
-    assert!(!folder.path("never.mp4").exists());
+    assert2::assert!(!folder.path("never.mp4").exists());
 
     // A live recording does not state its length.
     cut("live.mkv", "-live 1");

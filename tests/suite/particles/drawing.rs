@@ -75,7 +75,7 @@ fn summed_light_matches_a_sum_in_doubles() {
             .collect(),
     };
     EXECUTORS.into_iter().for_each(|executor| {
-        assert!(
+        assert2::assert!(
             host_on(executor)
                 .codes(&mut at(load(&ron), 1.0))
                 .psnr(&exact)

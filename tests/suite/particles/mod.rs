@@ -273,10 +273,19 @@ fn an_emitters_look_depends_on_its_name_and_the_seed_alone() {
     };
     let a = emitter("a", "(1, 0, 0)");
     let other = emitter("b", "(0, 0, 1)");
-    assert!(red(&small(&a)) == red(&small(&format!("{other} Group(children: [{a}])"))));
     assert!(
-        red(&small(&a)) != red(&small(&emitter("c", "(1, 0, 0)")))
-            && red(&small(&a)) != red(&small(&a).replace("size: (64", "seed: 1, size: (64"))
+        red(&small(&a)) == red(&small(&format!("{other} Group(children: [{a}])"))),
+        "other nodes changed its particles"
+    );
+    let reseeded = small(&a).replace("size: (64", "seed: 1, size: (64");
+    let renamed = small(&emitter("c", "(1, 0, 0)"));
+    assert!(
+        red(&small(&a)) != red(&renamed),
+        "another name gave the same particles"
+    );
+    assert!(
+        red(&small(&a)) != red(&reseeded),
+        "another seed gave the same particles"
     );
 }
 

@@ -59,12 +59,9 @@ fn a_moving_emitter_spaces_its_particles_evenly_at_any_frame_rate() {
     teleported.teleport_node("e", [100.0, 0.0]).unwrap();
     teleported.advance(0.1);
     for picture in [jumped, host().light(&mut teleported)] {
-        assert!(
-            picture.points().all(|([x, _], pixel)| (pixel[0] > 0.0)
-                == (x.abs() > 99.0 && x.abs() < 101.0)
-                || pixel[0] == 0.0)
-                && picture.at(-100.0, 0.0)[0] > 0.0
-        );
+        picture
+            .assert_every_pixel(|[x, _], pixel| pixel[0] == 0.0 || (x.abs() - 100.0).abs() < 1.0);
+        assert2::assert!(picture.at(-100.0, 0.0)[0] > 0.0);
     }
 }
 
@@ -117,12 +114,11 @@ fn trails_follow_their_own_particle_through_recycling_and_seeking() {
     let mut host = host();
     host.play(&mut player, 50, 2.04);
     let played = host.light(&mut player);
+    played.assert_every_pixel(|[x, _], pixel| pixel[0] == 0.0 || (x.abs() - 20.0).abs() < 2.0);
     assert!(
-        played
-            .points()
-            .all(|([x, _], pixel)| pixel[0] == 0.0 || (x.abs() - 20.0).abs() < 2.0)
+        played.at(-20.0, 4.0)[0] > 0.1 || played.at(20.0, 4.0)[0] > 0.1,
+        "neither burst shows"
     );
-    assert!(played.at(-20.0, 4.0)[0] > 0.1 || played.at(20.0, 4.0)[0] > 0.1);
     host.play(&mut player, 50, 1.0);
     assert_eq!(host.light(&mut at(player, 2.04)), played);
 }
@@ -153,7 +149,7 @@ fn a_hosts_moves_look_the_same_to_a_renderer_that_saw_none_of_them() {
             let mut fresh = Host::new();
             fresh.renderer.executor = watching.renderer.executor;
             assert_eq!(seen, fresh.light(&mut player), "frame {frame}");
-            assert!(seen.sum(0) > 1.0);
+            assert2::assert!(seen.sum(0) > 1.0);
         }
     }
 }

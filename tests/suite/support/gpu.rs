@@ -295,6 +295,15 @@ impl Picture {
         (0..).map(centre).zip(self.pixels.iter().copied())
     }
 
+    /// Fails with the first pixel that does not pass, and its point.
+    #[track_caller]
+    pub fn assert_every_pixel(&self, passes: impl Fn([f32; 2], [f32; 4]) -> bool) {
+        assert!(!self.pixels.is_empty(), "the picture is empty");
+        for (point, pixel) in self.points() {
+            assert!(passes(point, pixel), "the pixel at {point:?} is {pixel:?}");
+        }
+    }
+
     pub fn sum(&self, channel: usize) -> f32 {
         self.pixels
             .iter()
