@@ -102,7 +102,7 @@ fn origin_in_span(job: u32, index: u32) -> Origin {
 }
 
 // For a sub-emitter. `sibling` counts the births of one event.
-fn origin_at_event(job: u32, event: Event, sibling: u32) -> Origin {
+fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
     var born: Born;
     born.id = hash_with(event.id, sibling) | 1u;
     born.ago = i32((jobs[job].now - (event.time >> FRACTION_BITS)) & STEP_MASK);

@@ -15,9 +15,9 @@ var<storage, read_write> quads: array<Quad>;
 // The particle is point 0, and its newest trail point is 1.
 fn trail_point(task: Task, particle: Living, point: i32) -> Projected {
     let points = jobs[task.job].trail_points;
-    let left = particle.motion.flags / ONE_TRAIL_POINT;
-    let back = min(u32(max(point, 0)), min(left, points));
-    let stored_point = states[task.state + MOTION_VEC4S + (left - back) % points].xyz;
+    let dropped = particle.motion.flags / ONE_TRAIL_POINT;
+    let back = min(u32(max(point, 0)), min(dropped, points));
+    let stored_point = states[task.state + MOTION_VEC4S + (dropped - back) % points].xyz;
     return project(task.job, select(stored_point, particle.motion.position, back == 0u));
 }
 

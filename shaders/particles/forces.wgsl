@@ -1,9 +1,9 @@
-// What pulls on a particle during one step. `src/particles/forces.rs` packs it: three `vec4`s for
-// the emitter's own forces, then three for each force field.
+// What pulls on a particle during one step.
 
 #import particles/curl
 #import particles/job
 #import pipeline/particle_features
+#import shared/packed
 #import shared/particles
 
 // dv/dt = acceleration − damping·v.
@@ -13,65 +13,28 @@ struct Pull {
 }
 
 struct Forces {
-    pull: Pull,
-    noise_strength: f32,
-    noise_frequency: f32,
-    floor_height: f32,
-    // How far the noise has scrolled now and a loop ago, and the weight of the latter.
-    scroll_now: f32,
-    scroll_before: f32,
-    weight_before: f32,
-    // Where the fields begin in `vec4s`.
+    own: OwnForces,
+    // Where the force fields begin in `vec4s`.
     first_field: u32,
 }
 
 fn forces_at(job: u32, ago: i32) -> Forces {
     let entry = min(u32(ago), jobs[job].forces_last);
     let first = jobs[job].forces + entry * jobs[job].forces_stride;
-    let pull = vec4_at(first);
-    let noise_and_floor = vec4_at(first + 1u);
-    let scroll = vec4_at(first + 2u);
-
-    var forces: Forces;
-    forces.pull = Pull(pull.xyz, pull.w);
-    forces.noise_strength = noise_and_floor.x;
-    forces.noise_frequency = noise_and_floor.y;
-    forces.floor_height = noise_and_floor.z;
-    forces.scroll_now = scroll.x;
-    forces.scroll_before = scroll.y;
-    forces.weight_before = scroll.z;
-    forces.first_field = first + FORCE_VEC4S;
-    return forces;
+    return Forces(read_OwnForces(first), first + FORCE_VEC4S);
 }
 
 // For a job whose gravity and damping never change.
 fn constant_pull(job: u32) -> Pull {
-    let pull = vec4_at(jobs[job].forces);
-    return Pull(pull.xyz, pull.w);
+    let own = read_OwnForces(jobs[job].forces);
+    return Pull(own.gravity, own.damping);
 }
 
-struct Field {
-    position: vec3f,
-    strength: f32,
-    // Its direction, or the axis of a vortex.
-    axis: vec3f,
-    // 0 if it reaches everywhere.
-    radius: f32,
-    kind: u32,
-    // 1 if it fades towards its radius, or else 0.
-    falloff: f32,
-    kill_radius: f32,
+fn field_at(forces: Forces, index: u32) -> FieldForce {
+    return read_FieldForce(forces.first_field + FORCE_VEC4S * index);
 }
 
-fn field_at(forces: Forces, index: u32) -> Field {
-    let first = forces.first_field + FORCE_VEC4S * index;
-    let source = vec4_at(first);
-    let shape = vec4_at(first + 1u);
-    let rest = vec4_at(first + 2u);
-    return Field(source.xyz, source.w, shape.xyz, shape.w, u32(rest.x), rest.y, rest.z);
-}
-
-fn field_pull(field: Field, position: vec3f) -> Pull {
+fn field_pull(field: FieldForce, position: vec3f) -> Pull {
     let away = position - field.position;
     let share = select(0.0, length(away) / field.radius, field.radius > 0.0);
     let strength = select(0.0, field.strength * (1.0 - share * field.falloff), share <= 1.0);
@@ -84,7 +47,7 @@ fn field_pull(field: Field, position: vec3f) -> Pull {
 
 // The emitter's own pull and its fields', at one place.
 fn total_pull(job: u32, forces: Forces, position: vec3f) -> Pull {
-    var total = forces.pull;
+    var total = Pull(forces.own.gravity, forces.own.damping);
     for (var index = 0u; index < jobs[job].fields; index++) {
         let pull = field_pull(field_at(forces, index), position);
         total.acceleration += pull.acceleration;
@@ -98,7 +61,7 @@ fn total_pull(job: u32, forces: Forces, position: vec3f) -> Pull {
 const NEVER = 2.0;
 
 // The share of the way from `a` to `b` at which a field's kill radius is entered.
-fn field_kills(field: Field, a: vec3f, b: vec3f) -> f32 {
+fn field_kills(field: FieldForce, a: vec3f, b: vec3f) -> f32 {
     let away = a - field.position;
     let path = b - a;
     let length_squared = max(dot(path, path), 1e-12);
@@ -119,7 +82,7 @@ fn first_kill(job: u32, forces: Forces, a: vec3f, b: vec3f) -> f32 {
 }
 
 // The velocity with which the emitter's noise carries a particle.
-fn noise_flow(job: u32, forces: Forces, position: vec3f) -> vec3f {
+fn noise_flow(job: u32, forces: OwnForces, position: vec3f) -> vec3f {
     var flow = vec3f();
     if NOISY && jobs[job].octaves != 0u {
         let is_solid = SOLID && has_flag(job, SOLID_NOISE);

@@ -2,6 +2,7 @@
 // describes the tables.
 
 #import pipeline/particle_features
+#import shared/packed
 #import shared/particles
 
 var<uniform> dispatch: ParticleDispatch;
@@ -10,25 +11,14 @@ var<storage> spans: array<BirthSpan>;
 var<storage> births: array<Birth>;
 var<storage> vec4s: array<vec4u>;
 var<storage, read_write> states: array<vec4f>;
-var<storage, read_write> events: array<Event>;
+var<storage, read_write> events: array<ParticleEvent>;
 
 fn vec4_at(index: u32) -> vec4f {
     return bitcast<vec4f>(vec4s[index]);
 }
 
-// Entries in `vec4s`. A job holds one as a `vec2u`.
-struct List {
-    first: u32,
-    count: u32,
-}
-
-fn list(packed: vec2u) -> List {
-    return List(packed.x, packed.y);
-}
-
-// Where a particle's event is kept, in a ring that is given as (offset, length).
-fn ring_slot(ring: vec2u, particle: u32) -> u32 {
-    return (particle + ring.x) % ring.y;
+fn ring_slot(ring: Ring, particle: u32) -> u32 {
+    return (ring.head + particle) % ring.slots;
 }
 
 fn has_flag(job: u32, flag: u32) -> bool {
@@ -50,19 +40,8 @@ fn thread_of(id: vec3u) -> u32 {
     return id.x + id.y * ROW_THREADS;
 }
 
-// Some of a job's particles, which consecutive threads work on.
-struct Slice {
-    first_thread: u32,
-    job: u32,
-    first_index: u32,
-    first_state: u32,
-    first_quad: u32,
-}
-
-fn slice_at(index: u32) -> Slice {
-    let first = dispatch.first_slice + 2u * index;
-    let head = vec4s[first];
-    return Slice(head.x, head.y, head.z, head.w, vec4s[first + 1u].x);
+fn slice_at(index: u32) -> ThreadSlice {
+    return read_ThreadSlice(dispatch.first_slice + SLICE_VEC4S * index);
 }
 
 fn task_of(thread: u32) -> Task {

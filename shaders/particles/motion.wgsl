@@ -11,7 +11,7 @@ struct Motion {
     // Seconds of life that bounces have cost it.
     lost_life: f32,
     velocity: vec3f,
-    // Flags, and above them the number of trail points left so far.
+    // Flags, and above them the number of trail points that it has dropped.
     flags: u32,
 }
 
@@ -23,7 +23,7 @@ const ONE_TRAIL_POINT = 4u;
 const DEATH_MARGIN = 1e-4;
 
 // What the last `advance` came upon, by `ON_DEATH`, `ON_BIRTH` and `ON_COLLISION`.
-var<private> step_events: array<Event, 3>;
+var<private> step_events: array<ParticleEvent, 3>;
 // The noise's part of the velocity in the last `advance`.
 var<private> flow: vec3f;
 
@@ -93,11 +93,13 @@ fn bounce(job: u32, born: Born, landed: Motion, pull: Pull) -> Motion {
     return motion;
 }
 
-fn event_at(job: u32, motion: Motion, ago: i32, fraction: f32) -> Event {
-    return Event(motion.position, 1u, motion.velocity, packed_time(job, ago, fraction));
+// Its id only says that it exists. Each sub-emitter gives it one of its own.
+fn event_at(job: u32, motion: Motion, ago: i32, fraction: f32) -> ParticleEvent {
+    return ParticleEvent(motion.position, 1u, motion.velocity, packed_time(job, ago, fraction));
 }
 
-// Takes the particle through the step `ago`, up to `until` of the way.
+// Takes the particle through the step `ago`, up to `until` of the way. It also sets `flow`, and
+// notes a death or a first collision in `step_events`.
 fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion {
     let step = jobs[job].step_seconds;
     let forces = forces_at(job, ago);
@@ -109,10 +111,10 @@ fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion 
 
     // Fields are read halfway along, so that orbits neither grow nor shrink.
     let pull = total_pull(job, forces, start.position + start.velocity * (seconds / 2.0));
-    flow = noise_flow(job, forces, start.position);
+    flow = noise_flow(job, forces.own, start.position);
     var motion = drift(start, pull, seconds);
 
-    let floor_height = forces.floor_height;
+    let floor_height = forces.own.floor_height;
     if has_flag(job, HAS_FLOOR) && motion.position.y < floor_height {
         let falling = landing_share(start, motion, floor_height, seconds) * seconds;
         let landing = begin + falling / step;

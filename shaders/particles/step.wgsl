@@ -1,4 +1,8 @@
-// Brings stored particles up to the frame's step, and notes what fires sub-emitters.
+// Brings stored particles up to the frame's step, and notes the events that fire sub-emitters.
+//
+// Steps are counted backward: `ago` is 0 for the step that holds the frame's instant, 1 for the one
+// before, and so on. A long replay is cut into several dispatches. Each takes the states from the
+// start of the step `dispatch.from_ago` to the start of `dispatch.to_ago`, and the last ends at 0.
 
 #import lib/hash
 #import particles/birth
@@ -8,19 +12,20 @@
 #import particles/job
 #import particles/motion
 #import pipeline/particle_features
+#import shared/packed
 #import shared/particles
 
 // Adds a point to the particle's ring of trail points, if it has gone far enough from the last.
-fn leave_trail(task: Task, start: Motion) -> Motion {
+fn drop_trail_point(task: Task, start: Motion) -> Motion {
     var motion = start;
     let points = jobs[task.job].trail_points;
     if points != 0u {
         let first_point = task.state + MOTION_VEC4S;
-        let left = motion.flags / ONE_TRAIL_POINT;
-        let newest = states[first_point + (left + points - 1u) % points].xyz;
+        let dropped = motion.flags / ONE_TRAIL_POINT;
+        let newest = states[first_point + (dropped + points - 1u) % points].xyz;
         let least_distance = max(jobs[task.job].trail_distance, 1e-3);
-        if left == 0u || distance(newest, motion.position) >= least_distance {
-            states[first_point + left % points] = vec4f(motion.position, 0.0);
+        if dropped == 0u || distance(newest, motion.position) >= least_distance {
+            states[first_point + dropped % points] = vec4f(motion.position, 0.0);
             motion.flags += ONE_TRAIL_POINT;
         }
     }
@@ -35,9 +40,10 @@ fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
     var motion = start;
     var kept = start;
     for (var ago = from_ago; ago > end && (motion.flags & DEAD) == 0u; ago--) {
+        // This also notes a death or a collision in `step_events`, for `fire`.
         motion = advance(task.job, born, motion, ago, 1.0);
         if ago > 0 {
-            motion = leave_trail(task, motion);
+            motion = drop_trail_point(task, motion);
             kept = motion;
         }
     }
@@ -45,26 +51,14 @@ fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
 }
 
 // A particle that is not stepped has a formula for its whole life.
-fn foreseen_death(job: u32, born: Born) -> Event {
+fn foreseen_death(job: u32, born: Born) -> ParticleEvent {
     let steps = born.fraction + born.lifetime / jobs[job].step_seconds;
     let motion = integrate(at_birth(born), constant_pull(job), born.lifetime);
     return event_at(job, motion, born.ago - i32(steps), fract(steps));
 }
 
-struct SubEmitter {
-    first_event: u32,
-    trigger: u32,
-    chance: f32,
-    seed: u32,
-}
-
-fn sub_emitter_at(index: u32) -> SubEmitter {
-    let packed = vec4s[index];
-    return SubEmitter(packed.x, packed.y, bitcast<f32>(packed.z), packed.w);
-}
-
 // For a particle that moves with its emitter.
-fn event_in_world(job: u32, local: Event) -> Event {
+fn event_in_world(job: u32, local: ParticleEvent) -> ParticleEvent {
     let end_of_own_step = packed_time(job, 0, 0.0) + FRACTION_MASK;
     let ago = max(i32(end_of_own_step - local.time) >> FRACTION_BITS, 0);
     let pose = sampled_pose(job, ago, fraction_of(local.time));
@@ -78,9 +72,9 @@ fn event_in_world(job: u32, local: Event) -> Event {
 // before this dispatch are written already.
 fn fire(task: Task, born: Born, flags_before: u32) {
     let job = task.job;
-    let subs = list(jobs[job].subs);
+    let subs = jobs[job].subs;
     for (var index = 0u; index < subs.count; index++) {
-        let sub = sub_emitter_at(subs.first + index);
+        let sub = read_SubEmitterLink(subs.first + index);
         let had_died = sub.trigger == ON_DEATH && (flags_before & DEAD) != 0u;
         let had_collided = sub.trigger == ON_COLLISION && (flags_before & COLLIDED) != 0u;
         if had_died || had_collided {
@@ -89,7 +83,9 @@ fn fire(task: Task, born: Born, flags_before: u32) {
         var event = step_events[sub.trigger];
         let id = hash_with(born.id, sub.seed);
         let is_chosen = event.id != 0u && to_unit(id) < sub.chance;
+        // A particle that `max_particles` has taken away by then fires nothing.
         let fires = is_chosen && !is_replaced_before(job, task.index, event.time);
+        // An id of 0 means that there is no event, so a real one is made odd.
         event.id = select(0u, id | 1u, fires);
         if has_flag(job, LOCAL) {
             event = event_in_world(job, event);
@@ -106,22 +102,28 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let task = task_of(thread_of(id));
     let job = task.job;
     let born = spawn(job, task.index);
+    // A sub-emitter's particle does not exist until its parent has fired it.
     let exists = born.id != 0u;
     var flags_before = 0u;
     if exists {
         step_events[ON_BIRTH] = event_at(job, at_birth(born), born.ago, born.fraction);
     }
     if exists && STEPPED {
+        // Where the states stand: as the last frame left them, or as the dispatch before this did.
         let stored_ago = min(jobs[job].stored_ago, dispatch.from_ago);
-        if stored_ago < dispatch.to_ago || born.ago < dispatch.to_ago {
+        let is_already_further = stored_ago < dispatch.to_ago;
+        let is_born_later = born.ago < dispatch.to_ago;
+        if is_already_further || is_born_later {
+            // A later dispatch of this frame sees to it, and to its events.
             return;
         }
         var motion: Motion;
-        if born.ago > stored_ago {
+        let has_state = born.ago > stored_ago;
+        if has_state {
             motion = stored(task.state);
             flags_before = motion.flags;
         } else {
-            motion = leave_trail(task, at_birth(born));
+            motion = drop_trail_point(task, at_birth(born));
         }
         take_steps(task, born, motion, min(born.ago, stored_ago));
     } else if exists {

@@ -51,11 +51,11 @@ fn color_of(job: u32, particle: Living) -> vec4f {
     let values = values_at_birth(particle.born);
     let eased = ease(jobs[job].color_easing, life_of(particle));
     var color = mix(values.start_color, values.end_color, eased);
-    let gradient = list(jobs[job].gradient);
+    let gradient = jobs[job].gradient;
     if STYLED && gradient.count != 0u {
         color = along_stops(gradient, eased);
     }
-    let tints = list(jobs[job].tints);
+    let tints = jobs[job].tints;
     if STYLED && tints.count != 0u {
         let choice = random_pair(particle.born.id, STREAM_TINT_AND_FRAME).x;
         color *= vec4_at(tints.first + u32(choice * f32(tints.count)));
@@ -70,7 +70,7 @@ fn diameter_of(job: u32, particle: Living) -> f32 {
     let start_and_end = pick(values_at_birth(born).sizes, vec2f(choice));
     let eased = ease(jobs[job].size_easing, life_of(particle));
     var size = mix(start_and_end.x, start_and_end.y, eased);
-    let curve = list(jobs[job].curve);
+    let curve = jobs[job].curve;
     if STYLED && curve.count != 0u {
         size = start_and_end.x * along_stops(curve, eased).x;
     }
@@ -92,7 +92,7 @@ fn sheet_cell(job: u32, particle: Living) -> vec2f {
     let start = u32(mix(jobs[job].start_frames.x, jobs[job].start_frames.y + 1.0, choice));
     let elapsed = particle.age * jobs[job].sheet_fps + FRAME_MARGIN;
     var frame = start + u32(elapsed);
-    let beginnings = list(jobs[job].beginnings);
+    let beginnings = jobs[job].beginnings;
     if beginnings.count != 0u {
         let time = stop_place(beginnings, frame_in_sheet(job, start)) + elapsed;
         let looped = time % f32(jobs[job].sheet_frames);

@@ -48,7 +48,7 @@ pub struct Bench {
 }
 
 #[derive(Serialize)]
-struct Figures {
+struct Measurements {
     adapter: String,
     size: [u32; 2],
     frames: u32,
@@ -115,7 +115,7 @@ pub fn bench(
             options.frames.into(),
         )?);
     }
-    let figures = Figures {
+    let measurements = Measurements {
         adapter: offscreen.gpu.device.adapter_info().name,
         size: size.to_array(),
         frames: options.frames,
@@ -132,9 +132,9 @@ pub fn bench(
         bake,
     };
     if options.json {
-        say(serde_json::to_string_pretty(&figures)?);
+        say(serde_json::to_string_pretty(&measurements)?);
     } else {
-        figures.print();
+        measurements.print();
     }
     Ok(())
 }
@@ -189,7 +189,7 @@ fn median_passes(reports: &[Inspection]) -> Vec<PassState> {
     passes
 }
 
-impl Figures {
+impl Measurements {
     fn print(&self) {
         let [width, height] = self.size;
         say(format_args!(

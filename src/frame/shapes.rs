@@ -47,26 +47,26 @@ pub fn shape<'a>(instance: &Instance<'a>, placement: OnCanvas) -> Option<Shape<'
         NodeKind::Sprite(node, texture) => sprite(instance, node, texture, placement),
         NodeKind::Blob(node, ramp) => blob(instance, node, ramp, placement),
         NodeKind::Rect(rect) => {
-            let outline = Outline {
+            let contour = Contour {
                 half_size: rect.size.xy(clock) / 2.0,
                 corner_radius: rect.corner_radius.at(clock),
                 stroke: rect.stroke.at(clock),
             };
-            let is_plain = outline.corner_radius == 0.0 && outline.stroke == 0.0;
+            let is_plain = contour.corner_radius == 0.0 && contour.stroke == 0.0;
             let kind = if is_plain {
                 QuadKind::Square
             } else {
                 QuadKind::Box
             };
-            outline.shape(kind, placement, rect.color.at(clock), rect.blend)
+            contour.shape(kind, placement, rect.color.at(clock), rect.blend)
         }
         NodeKind::Ellipse(ellipse) => {
-            let outline = Outline {
+            let contour = Contour {
                 half_size: ellipse.size.xy(clock) / 2.0,
                 corner_radius: 0.0,
                 stroke: ellipse.stroke.at(clock),
             };
-            outline.shape(
+            contour.shape(
                 QuadKind::Ellipse,
                 placement,
                 ellipse.color.at(clock),
@@ -95,14 +95,14 @@ fn placed_quad(kind: QuadKind, placement: OnCanvas, half_size: Vec2, color: Vec4
     }
 }
 
-struct Outline {
+struct Contour {
     half_size: Vec2,
     corner_radius: f32,
     /// 0 to fill it.
     stroke: f32,
 }
 
-impl Outline {
+impl Contour {
     fn shape<'a>(
         &self,
         kind: QuadKind,

@@ -23,7 +23,7 @@ use lsp_types::{
 use server::LanguageServer;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
+enum Lifecycle {
     Starting,
     Serving,
     ShutDown,
@@ -39,15 +39,15 @@ pub fn serve() -> anyhow::Result<()> {
             .map_err(|_| anyhow!("the editor has gone"))
     };
     let mut server = LanguageServer::default();
-    let mut stage = Phase::Starting;
+    let mut stage = Lifecycle::Starting;
     loop {
         match connection.receiver.recv_timeout(server.pause()) {
             Ok(Message::Request(request)) => send(respond(&server, &mut stage, request).into())?,
             Ok(Message::Notification(news)) if news.method == Exit::METHOD => break,
-            Ok(Message::Notification(news)) if stage == Phase::Serving => server.take_in(news),
+            Ok(Message::Notification(news)) if stage == Lifecycle::Serving => server.take_in(news),
             Ok(_) => {}
             Err(error) if error.is_disconnected() => break,
-            Err(_) if stage == Phase::Serving => server
+            Err(_) if stage == Lifecycle::Serving => server
                 .check_if_stale()
                 .into_iter()
                 .try_for_each(|news| send(news.into()))?,
@@ -58,32 +58,32 @@ pub fn serve() -> anyhow::Result<()> {
     threads.join()?;
     // The protocol asks for exit status 1 here.
     ensure!(
-        stage == Phase::ShutDown,
+        stage == Lifecycle::ShutDown,
         "the editor left without asking for a shutdown"
     );
     Ok(())
 }
 
-fn respond(server: &LanguageServer, stage: &mut Phase, request: Request) -> Response {
+fn respond(server: &LanguageServer, stage: &mut Lifecycle, request: Request) -> Response {
     let refuse =
         |code: ErrorCode, why: &str| Response::new_err(request.id.clone(), code as i32, why.into());
     match (*stage, request.method.as_str()) {
-        (Phase::Starting, Initialize::METHOD) => {
-            *stage = Phase::Serving;
+        (Lifecycle::Starting, Initialize::METHOD) => {
+            *stage = Lifecycle::Serving;
             Response::new_ok(request.id, server::introduction())
         }
-        (Phase::Starting, _) => refuse(
+        (Lifecycle::Starting, _) => refuse(
             ErrorCode::ServerNotInitialized,
             "`initialize` must come first",
         ),
-        (Phase::Serving, Initialize::METHOD) => {
+        (Lifecycle::Serving, Initialize::METHOD) => {
             refuse(ErrorCode::InvalidRequest, "`initialize` may come only once")
         }
-        (Phase::Serving, Shutdown::METHOD) => {
-            *stage = Phase::ShutDown;
+        (Lifecycle::Serving, Shutdown::METHOD) => {
+            *stage = Lifecycle::ShutDown;
             Response::new_ok(request.id, ())
         }
-        (Phase::Serving, _) => server.answer(request),
-        (Phase::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
+        (Lifecycle::Serving, _) => server.answer(request),
+        (Lifecycle::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
     }
 }

@@ -1,10 +1,10 @@
-//! The forces on a stream at each step, as `shaders/particles/motion.wgsl` reads them.
+//! The forces on a stream at each step, as `shaders/particles/forces.wgsl` reads them.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::{
     job::EmitterContext,
-    layout::{Job, Tables},
+    layout::{FieldForce, Job, Tables},
     values::own_forces,
 };
 use crate::{
@@ -65,12 +65,12 @@ impl ActingField<'_> {
         is_cued || instance.moves || field.varies()
     }
 
-    fn forces_at(&self, world: &World, moment: Moment) -> [Vec4; 3] {
+    fn forces_at(&self, world: &World, moment: Moment) -> FieldForce {
         let instance = &world.instances[self.index];
         let field = self.field;
         // A field that has always been there also acts on prewarmed particles.
         if !instance.is_present(moment) && (instance.is_transient || moment.real >= 0.0) {
-            return [Vec4::ZERO; 3];
+            return FieldForce::default();
         }
         let clock = instance.clock_at(moment);
         let pose = world.pose_at(self.index, moment);
@@ -83,18 +83,16 @@ impl ActingField<'_> {
         let faded = instance
             .track
             .map_or(1.0, |track| track.faded(1.0, moment.real));
-        [
-            pose.translation.extend(field.strength.at(clock) * faded),
-            pose.transform_vector3(axis)
-                .normalize_or_zero()
-                .extend(field.radius.at(clock) * scale),
-            Vec4::new(
-                f32::from(field.kind as u8),
-                f32::from(field.falloff),
-                field.kill_radius.at(clock) * scale,
-                0.0,
-            ),
-        ]
+        FieldForce {
+            position: pose.translation.into(),
+            strength: field.strength.at(clock) * faded,
+            axis: pose.transform_vector3(axis).normalize_or_zero(),
+            radius: field.radius.at(clock) * scale,
+            kind: field.kind as u32,
+            falloff: f32::from(field.falloff),
+            kill_radius: field.kill_radius.at(clock) * scale,
+            padding: 0.0,
+        }
     }
 }
 
@@ -126,13 +124,14 @@ pub fn write(
         } else {
             world.now
         };
-        tables.push(if profile.forces_vary {
+        let own = if profile.forces_vary {
             own_forces(emitter, instance.clock_at(moment), grid.step_seconds)
         } else {
             values.forces
-        });
+        };
+        tables.push_struct(&own);
         for field in fields {
-            tables.push(field.forces_at(world, moment));
+            tables.push_struct(&field.forces_at(world, moment));
         }
         if tables.is_over_limit() {
             return;

@@ -1,12 +1,14 @@
-//! Writes the streams of one emitter group.
+//! Writes the streams of one *emitter group*: a run of an emitter, the *root*, with all the
+//! sub-emitters that descend from it. Each of these *members* gets a `Job` for the GPU and a
+//! `Stream` for the CPU. They share one clock and one ring, so they are kept or replayed together.
 
-use glam::{Affine3A, UVec2, UVec4};
+use glam::Affine3A;
 
 use super::{
     births::{self, Births},
     forces,
     job::{self, EmitterContext},
-    layout::{self, Features, Job, Tables},
+    layout::{self, Features, Job, List, Ring, SubEmitterLink, Tables},
     members::{Firing, Member},
     memory::{Allocation, GroupKey, StatePool, StateRequest, Timeline},
     reach::MotionBounds,
@@ -27,17 +29,19 @@ use crate::{
 /// One frame of an emitter group.
 pub struct Group<'g, 'a> {
     pub root: &'g EmitterRun<'g>,
+    /// The root first, and each parent before the members that it fires.
     pub members: &'g [Member<'a, 'g>],
     /// The root's, oldest first. There is at least one.
     pub births: &'g [Births],
-    /// Only the root's births this recent live; 0 where `births` holds no others.
+    /// Its `max_particles`: only this many of the newest births live. Older ones may still be in
+    /// `births`, for the events that they fired. 0 if all of `births` may live.
     pub cap: u32,
 }
 
-/// Where a group's states and events are.
+/// Where a group's states and particle events are.
 pub struct Storage<'p> {
-    /// The slot of the root's oldest particle, and the slots in its ring.
-    ring: UVec2,
+    /// The root's. Another member's is a multiple of it.
+    ring: Ring,
     /// By member; empty if none needs any.
     allocations: &'p [Allocation],
     /// How many steps ago the stored states stand, if they are worth anything.
@@ -50,16 +54,16 @@ impl Group<'_, '_> {
         (self.root.grid.now - self.births[0].step).max(0) + 1
     }
 
-    /// `None` if its events pass their limit.
+    /// `None` if there would be more particle events than the limit allows.
     pub fn claim_storage<'p>(
         &self,
         timeline: Timeline,
         pool: &'p mut StatePool,
     ) -> Option<Storage<'p>> {
-        let keeps_nothing = |member: &Member| member.size.stride == 0 && member.size.subs == 0;
+        let keeps_nothing = |member: &Member| !member.size.is_stepped() && !member.size.fires();
         if self.members.iter().all(keeps_nothing) {
             return Some(Storage {
-                ring: UVec2::Y,
+                ring: Ring::UNUSED,
                 allocations: &[],
                 stored_ago: None,
             });
@@ -79,26 +83,32 @@ impl Group<'_, '_> {
         } else {
             expected_slots.min(limits::PARTICLES)
         };
+        // If any of this changes, the group is replayed. A load gives a scene a new generation, and a
+        // spawn may have a scene of its own. The revision changes when the clock goes back.
+        let signature = hash::key((
+            &sizes,
+            seeds.fold(0, hash::mix),
+            world.scene.generation,
+            root.scene.generation,
+            world.events.revision,
+            self.root.run.from.to_bits(),
+        ));
         let (states, stored_ago) = pool.claim(StateRequest {
             key: GroupKey {
                 seed: root.clock.seed,
                 timeline,
             },
-            signature: hash::key((
-                &sizes,
-                seeds.fold(0, hash::mix),
-                world.scene.generation,
-                root.scene.generation,
-                world.events.revision,
-                self.root.run.from.to_bits(),
-            )),
+            signature,
             sizes: &sizes,
             slots: slots as u32,
             births: self.births,
             step: self.root.grid.since_the_start(self.root.grid.now),
         })?;
         Some(Storage {
-            ring: UVec2::new(states.head, states.slots),
+            ring: Ring {
+                head: states.head,
+                slots: states.slots,
+            },
             allocations: &states.allocations,
             // States from before the oldest birth would only be replayed from birth.
             stored_ago: stored_ago.filter(|&ago| ago < self.age()),
@@ -140,7 +150,7 @@ impl<'a> GroupWriter<'a, '_> {
             };
             self.tally.count(STREAM_BYTES, 0);
             // The renderer counts the buffers that hold the states.
-            let state_bytes = member.size.bytes(storage.ring.y.into());
+            let state_bytes = member.size.bytes(storage.ring.slots.into());
             self.tally
                 .blame(instance.scene, instance.node, Cause::States, state_bytes);
             self.write_member(&context, group, storage, number);
@@ -163,18 +173,14 @@ impl<'a> GroupWriter<'a, '_> {
         } else {
             Affine3A::IDENTITY
         };
-        let steps_to_take = storage.stored_ago.unwrap_or(group.age());
+        let steps_behind = storage.stored_ago.unwrap_or(group.age());
 
         let mut job = job::begin(context, lens, &pose, self.tables);
-        job.stored_ago = storage.stored_ago.map_or(i32::MAX, |ago| ago as i32);
-        job.ring = (storage.ring * member.size.particles).max(UVec2::Y);
-        forces::write(
-            context,
-            &member.fields,
-            steps_to_take,
-            &mut job,
-            self.tables,
-        );
+        job.stored_ago = storage
+            .stored_ago
+            .map_or(layout::NOTHING_STORED, |ago| ago as i32);
+        job.ring = storage.ring.times(member.size.per_root_particle);
+        forces::write(context, &member.fields, steps_behind, &mut job, self.tables);
         let of_births = self.write_births(context, group, member, &mut job);
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
@@ -190,11 +196,11 @@ impl<'a> GroupWriter<'a, '_> {
             .filter(|bounds| !is_adrift && bounds.size().is_finite());
 
         let features = features_of(context, group, member, &job);
-        let replay = match (features.stepped, member.size.subs) {
-            (true, _) => Some(steps_to_take as i32),
-            (false, 0) => None,
-            // It only notes its events.
-            (false, _) => Some(0),
+        let steps_to_take = if member.size.is_stepped() {
+            Some(steps_behind as i32)
+        } else {
+            // Its particles have a formula, so the pass only works out their events.
+            member.size.fires().then_some(0)
         };
         let root_capacity = group.members[0]
             .profile
@@ -205,10 +211,10 @@ impl<'a> GroupWriter<'a, '_> {
             emitter: member.emitter,
             job: self.tables.jobs.len() as u32,
             count: job.count,
-            capacity: root_capacity * u64::from(member.size.particles),
+            capacity: root_capacity * u64::from(member.size.per_root_particle),
             features,
-            generation: member.generation,
-            replay,
+            depth: member.depth,
+            steps_to_take,
             kind: context.values.kind,
             picture: instance.node.picture(),
             diameter: diameter * middle.map_or(f32::MAX, |middle| middle.shrink),
@@ -220,7 +226,8 @@ impl<'a> GroupWriter<'a, '_> {
         self.member_bounds.push(reached);
     }
 
-    /// Returns where they happen.
+    /// Tells the job when its particles are born: by spans of time for the root, and by its parent's
+    /// events for any other member. Returns where that happens.
     fn write_births(
         &mut self,
         context: &EmitterContext,
@@ -230,7 +237,7 @@ impl<'a> GroupWriter<'a, '_> {
     ) -> MotionBounds {
         let Some(Firing { parent, sub }) = member.fired_by else {
             // Its events must be taken to the world, by the pose that it had at each.
-            if is_local(member) && member.size.subs > 0 {
+            if is_local(member) && member.size.fires() {
                 self.write_samples(context, group, job);
                 job.flags |= layout::LOCAL;
             }
@@ -246,17 +253,22 @@ impl<'a> GroupWriter<'a, '_> {
         job.cap = member.emitter.max_particles.unwrap_or(0);
         job.count = parent_job.count * job.burst;
         job.parent_ring = parent_job.ring;
-        job.parent_events = self.tables.vec4s[parent_job.subs.x as usize + sub].x;
+        job.parent_events = self
+            .tables
+            .sub_emitter_at(parent_job.subs.first + sub as u32)
+            .first_event;
         self.member_bounds[parent].inherited(link.inherit_velocity, own)
     }
 
+    /// Writes the emitter's pose and values at each step, for instants that only the GPU will know.
     fn write_samples(
         &mut self,
         context: &EmitterContext,
         group: &Group,
         job: &mut Job,
     ) -> MotionBounds {
-        // No more than it takes to pass the table's limit, which then refuses the frame.
+        // A table that is over its limit refuses the frame later. Stop just past that limit, so that
+        // a hopeless frame does not take all memory first.
         let most_births = limits::BINDING_BYTES / BIRTH_BYTES;
         let room = most_births.saturating_sub(self.tables.births.len() as u64);
         let steps = if samples_vary(context) {
@@ -271,15 +283,18 @@ impl<'a> GroupWriter<'a, '_> {
     fn write_sub_emitters(&mut self, context: &EmitterContext, first_event: u32, job: &mut Job) {
         let instance = context.instance;
         let fires = &instance.node.links.fires;
-        job.subs = UVec2::new(self.tables.next_vec4(), fires.len() as u32);
+        job.subs = List {
+            first: self.tables.next_vec4(),
+            count: fires.len() as u32,
+        };
         for (number, (sub, &child)) in (0..).zip(context.emitter.sub_emitters.iter().zip(fires)) {
             let seed = hash::mix(instance.scene.nodes[child].id, u64::from(number));
-            self.tables.vec4s.push(UVec4::new(
-                first_event + number * job.ring.y,
-                sub.trigger as u32,
-                sub.chance.to_bits(),
-                seed as u32,
-            ));
+            self.tables.push_struct(&SubEmitterLink {
+                first_event: first_event + number * job.ring.slots,
+                trigger: sub.trigger as u32,
+                chance: sub.chance,
+                seed: seed as u32,
+            });
         }
     }
 }
@@ -294,9 +309,10 @@ fn samples_vary(context: &EmitterContext) -> bool {
 }
 
 fn features_of(context: &EmitterContext, group: &Group, member: &Member, job: &Job) -> Features {
-    let linked = group.members.len() > 1 || member.size.subs > 0;
+    // A root may fire and yet be alone in its group, if its sub-emitters are disabled.
+    let linked = group.members.len() > 1 || member.size.fires();
     Features {
-        stepped: member.size.stride > 0,
+        stepped: member.size.is_stepped(),
         linked,
         moving: group.root.is_moving || (linked && samples_vary(context)),
         solid: job.flags & layout::SOLID_NOISE != 0,

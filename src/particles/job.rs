@@ -1,6 +1,6 @@
 //! Writes a stream's job, with the births and the poses that it refers to.
 
-use glam::{Affine3A, Mat4, UVec2};
+use glam::{Affine3A, Mat4};
 
 use super::{
     births::Births,
@@ -51,7 +51,7 @@ impl EmitterContext<'_> {
 /// Starts the emitter's job. `pose` takes its particles to the world.
 pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mut Tables) -> Job {
     let EmitterContext { values, grid, .. } = context;
-    let first_of_lists = UVec2::new(tables.push(values.lists.iter().copied()), 0);
+    let first_of_lists = tables.push(values.lists.iter().copied());
     let x_axis = pose.matrix3.x_axis;
     let step = grid.since_the_start(grid.now);
     let own = &values.job;
@@ -62,10 +62,10 @@ pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mu
         now: step.rem_euclid(1 << layout::STEP_BITS) as u32,
         fraction: grid.fraction as f32,
         step_seconds: grid.step_seconds as f32,
-        gradient: own.gradient + first_of_lists,
-        curve: own.curve + first_of_lists,
-        tints: own.tints + first_of_lists,
-        beginnings: own.beginnings + first_of_lists,
+        gradient: own.gradient.moved_to(first_of_lists),
+        curve: own.curve.moved_to(first_of_lists),
+        tints: own.tints.moved_to(first_of_lists),
+        beginnings: own.beginnings.moved_to(first_of_lists),
         noise_seed: hash::mix(context.instance.clock.seed, NOISE_SALT) as u32,
         ..*own
     };

@@ -1,18 +1,74 @@
 //! What the particle shaders are told of a frame, and what they keep.
 //!
-//! Time is counted in steps of a fixed grid, as "steps ago" from the step that holds the frame.
-//! Values of any other shape lie in one table of `vec4`s. A list there is given by the index of its
-//! first `vec4` and its count of entries.
+//! Time is counted backward in whole steps, as `ago`. The frame's own step is 0:
+//!
+//! ```text
+//!  ago:  |    2    |    1    |    0    |
+//!                            ▲    ▲
+//!        the states are stored    the frame's instant, `fraction` of the way through
+//! ```
+//!
+//! A shader may bind only eight buffers, so the smaller tables share one, of `vec4`s.
 
-use glam::{Affine3A, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
+use bytemuck::Pod;
+use glam::{Affine3A, Mat4, UVec4, Vec2, Vec3, Vec4};
 
 use crate::{
     scene::{
         FieldKind, ShapeKind, Trigger,
         footprint::{self, FORCE_VEC4S, MOTION_VEC4S, POSE_VEC4S},
     },
-    value::{Easing, wgsl_constants, wgsl_struct},
+    value::{Easing, to_wgsl::WgslType, wgsl_constants, wgsl_struct},
 };
+
+wgsl_struct! {
+    /// Some entries in the table of `vec4`s.
+    pub struct List {
+        pub first: u32,
+        pub count: u32,
+    }
+}
+
+wgsl_struct! {
+    /// A stream's particles in a ring buffer. Particle i has the slot (head + i) mod slots.
+    pub struct Ring {
+        pub head: u32,
+        pub slots: u32,
+    }
+}
+
+impl WgslType for List {
+    const NAME: &str = Self::LAYOUT.name;
+    const ALIGNMENT: usize = 4;
+}
+
+impl WgslType for Ring {
+    const NAME: &str = Self::LAYOUT.name;
+    const ALIGNMENT: usize = 4;
+}
+
+impl List {
+    /// The same list, after what holds it has been copied to `start`.
+    pub fn moved_to(self, start: u32) -> Self {
+        Self {
+            first: self.first + start,
+            ..self
+        }
+    }
+}
+
+impl Ring {
+    /// For a stream that keeps nothing. It has a slot, since shaders divide by their number.
+    pub const UNUSED: Self = Self { head: 0, slots: 1 };
+
+    /// The ring of a stream that has `factor` particles for each of this one's.
+    pub fn times(self, factor: u32) -> Self {
+        Self {
+            head: self.head * factor,
+            slots: (self.slots * factor).max(1),
+        }
+    }
+}
 
 wgsl_struct! {
     /// One stream of particles, oldest first.
@@ -30,16 +86,19 @@ wgsl_struct! {
         pub count: u32,
         pub first_span: u32,
         pub spans: u32,
-        /// Only births this recent live; 0 where the CPU has seen to that.
+        /// Only this many of the newest births live. 0 if there is no limit, or if the CPU has
+        /// left the others out already.
         pub cap: u32,
         /// The frame's step, modulo 2 to the [`STEP_BITS`].
         pub now: u32,
         /// How far into that step the frame is.
         pub fraction: f32,
         pub step_seconds: f32,
-        /// How many steps ago the stored states stand.
+        /// The stored states are at the start of the step this long ago. [`NOTHING_STORED`] if
+        /// every particle must start from its birth.
         pub stored_ago: i32,
-        /// The first `vec4` of the forces, which have an entry for each step, newest first.
+        /// The first `vec4` of the forces. Each step has an entry, newest first: the emitter's
+        /// [`OwnForces`], then a [`FieldForce`] for each force field.
         pub forces: u32,
         /// The `vec4`s in each such entry.
         pub forces_stride: u32,
@@ -63,14 +122,13 @@ wgsl_struct! {
         /// What each of its quads' bits begin as.
         pub quad_bits: u32,
         /// A list of (place, colour).
-        pub gradient: UVec2,
+        pub gradient: List,
         /// A list of (place, factor of size).
-        pub curve: UVec2,
+        pub curve: List,
         /// A list of colours.
-        pub tints: UVec2,
-        /// A list of sub-emitters, each one `vec4`: its first event, its [`Trigger`], its chance and
-        /// its seed.
-        pub subs: UVec2,
+        pub tints: List,
+        /// A list of [`SubEmitterLink`].
+        pub subs: List,
         pub sheet_columns: u32,
         /// The cells that are played, counted row by row.
         pub sheet_first_cell: u32,
@@ -83,7 +141,7 @@ wgsl_struct! {
         /// From the pivot to the middle of a cell, in half cells.
         pub cell_offset: Vec2,
         /// A list of (when it begins, frame), for a sheet whose frames differ in length.
-        pub beginnings: UVec2,
+        pub beginnings: List,
         pub floor_bounce: f32,
         pub floor_friction: f32,
         pub floor_lifetime_loss: f32,
@@ -94,10 +152,10 @@ wgsl_struct! {
         /// The least distance between a trail's points.
         pub trail_distance: f32,
         pub noise_seed: u32,
-        /// Particle i has slot (i + x) mod y among its events.
-        pub ring: UVec2,
+        /// Where each particle's events are.
+        pub ring: Ring,
         /// The same for a sub-emitter's parent.
-        pub parent_ring: UVec2,
+        pub parent_ring: Ring,
         /// The first of the parent's events.
         pub parent_events: u32,
         /// The births for each such event; 0 if it is not a sub-emitter.
@@ -107,6 +165,8 @@ wgsl_struct! {
         pub counter: u32,
     }
 }
+
+pub const NOTHING_STORED: i32 = i32::MAX;
 
 /// Its `angle` gives the direction, and its shape does not.
 pub const AIMED: u32 = 1 << 0;
@@ -160,10 +220,11 @@ wgsl_struct! {
 }
 
 wgsl_struct! {
-    /// A particle fired a sub-emitter. Only the GPU writes and reads these.
-    pub struct Event {
+    /// A particle's birth, death or collision, which fires a sub-emitter. Only the GPU writes and
+    /// reads these.
+    pub struct ParticleEvent {
         pub position: Vec3,
-        /// 0 if it has not.
+        /// 0 if there is no such event.
         pub id: u32,
         pub velocity: Vec3,
         /// The step in the top [`STEP_BITS`], and the share of that step below them.
@@ -171,25 +232,87 @@ wgsl_struct! {
     }
 }
 
+wgsl_struct! {
+    pub struct SubEmitterLink {
+        /// Of its own ring of events, which has a slot for each of the parent's particles.
+        pub first_event: u32,
+        /// A [`Trigger`].
+        pub trigger: u32,
+        pub chance: f32,
+        pub seed: u32,
+    }
+}
+
+wgsl_struct! {
+    /// An emitter's own forces during one step.
+    pub struct OwnForces {
+        pub gravity: Vec3,
+        pub damping: f32,
+        pub noise_strength: f32,
+        pub noise_frequency: f32,
+        /// How far the noise has scrolled now and a loop ago, and the weight of the latter. A
+        /// seamless scene cross-fades the two, so that it ends as it began.
+        pub scroll_now: f32,
+        pub scroll_before: f32,
+        pub weight_before: f32,
+        pub floor_height: f32,
+        pub padding: Vec2,
+    }
+}
+
+wgsl_struct! {
+    /// A force field during one step.
+    pub struct FieldForce {
+        pub position: Vec3,
+        pub strength: f32,
+        /// Its direction, or the axis of a vortex.
+        pub axis: Vec3,
+        /// 0 if it reaches everywhere.
+        pub radius: f32,
+        /// A [`FieldKind`].
+        pub kind: u32,
+        /// 1 if it fades towards its radius, or else 0.
+        pub falloff: f32,
+        pub kill_radius: f32,
+        pub padding: f32,
+    }
+}
+
+wgsl_struct! {
+    /// Some of a job's particles, which consecutive threads work on.
+    pub struct ThreadSlice {
+        pub first_thread: u32,
+        pub job: u32,
+        pub first_index: u32,
+        pub first_state: u32,
+        pub first_quad: u32,
+        pub padding: u32,
+        pub more_padding: Vec2,
+    }
+}
+
 pub const STEP_BITS: u32 = 20;
+
+const fn vec4s_in<T>() -> u32 {
+    (size_of::<T>() / size_of::<Vec4>()) as u32
+}
 
 // The forecast comes before these structs, and must agree with them.
 const _: () = {
     assert!(size_of::<BirthSpan>() as u64 == footprint::SPAN_BYTES);
     assert!(size_of::<Birth>() as u64 == footprint::BIRTH_BYTES);
-    assert!(size_of::<Event>() as u64 == footprint::EVENT_BYTES);
+    assert!(size_of::<ParticleEvent>() as u64 == footprint::EVENT_BYTES);
+    assert!(vec4s_in::<OwnForces>() == FORCE_VEC4S);
+    assert!(vec4s_in::<FieldForce>() == FORCE_VEC4S);
 };
 
 wgsl_struct! {
-    /// Deals a dispatch's threads to slices of streams.
-    ///
-    /// A slice is two `vec4`s: its first thread, its job, its first particle and its first state;
-    /// then its first quad.
+    /// Deals a dispatch's threads to a list of [`ThreadSlice`].
     pub struct ParticleDispatch {
         pub first_slice: u32,
         pub slices: u32,
         pub threads: u32,
-        /// The steps to take, from the older to the newer.
+        /// It takes states from the start of the step `from_ago` to the start of `to_ago`.
         pub from_ago: i32,
         pub to_ago: i32,
     }
@@ -203,10 +326,12 @@ pub const ROW_THREADS: u32 = 32768 * GROUP_THREADS;
 /// The module `shared/particles`.
 pub fn shared_wgsl() -> String {
     let structs = [
+        List::LAYOUT,
+        Ring::LAYOUT,
         Job::LAYOUT,
         BirthSpan::LAYOUT,
         Birth::LAYOUT,
-        Event::LAYOUT,
+        ParticleEvent::LAYOUT,
         ParticleDispatch::LAYOUT,
     ]
     .map(|layout| layout.wgsl());
@@ -222,6 +347,7 @@ pub fn shared_wgsl() -> String {
         POSE_VEC4S,
         FORCE_VEC4S,
         MOTION_VEC4S,
+        SLICE_VEC4S = vec4s_in::<ThreadSlice>(),
         SHAPE_CONE = ShapeKind::Cone as u32,
         SHAPE_RECT = ShapeKind::Rect as u32,
         SHAPE_SPHERE = ShapeKind::Sphere as u32,
@@ -239,6 +365,19 @@ pub fn shared_wgsl() -> String {
         ON_COLLISION = Trigger::Collision as u32,
     ];
     structs.concat() + &constants
+}
+
+/// The module `shared/packed`: the structs that lie in the table of `vec4`s, and their readers.
+pub fn packed_wgsl() -> String {
+    let structs = [
+        SubEmitterLink::LAYOUT,
+        OwnForces::LAYOUT,
+        FieldForce::LAYOUT,
+        ThreadSlice::LAYOUT,
+    ];
+    structs
+        .map(|layout| layout.wgsl_with_reader("vec4s"))
+        .concat()
 }
 
 /// The parts of the particle shaders that a stream needs; the others are compiled out.
@@ -276,6 +415,7 @@ impl Features {
 pub struct Tables {
     pub jobs: Vec<Job>,
     pub spans: Vec<BirthSpan>,
+    /// Emitters' values at some instants. The births themselves are in `spans`.
     pub births: Vec<Birth>,
     pub vec4s: Vec<UVec4>,
 }
@@ -299,6 +439,18 @@ impl Tables {
         self.vec4s
             .extend(vec4s.into_iter().map(bytemuck::cast::<Vec4, UVec4>));
         first
+    }
+
+    /// Appends one of the structs of [`packed_wgsl`].
+    pub fn push_struct<T: Pod>(&mut self, value: &T) {
+        let words: &[[u32; 4]] = bytemuck::cast_slice(bytemuck::bytes_of(value));
+        self.vec4s
+            .extend(words.iter().copied().map(UVec4::from_array));
+    }
+
+    /// The link that has been appended at this place.
+    pub fn sub_emitter_at(&self, index: u32) -> SubEmitterLink {
+        bytemuck::cast(self.vec4s[index as usize])
     }
 
     /// Appends the rows of each pose, and returns where they start.

@@ -24,7 +24,7 @@ pub struct Member<'a, 'w> {
     pub fields: Vec<ActingField<'a>>,
     pub size: MemberSize,
     /// 0 for the root, 1 for those that it fires, and so on.
-    pub generation: usize,
+    pub depth: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -67,10 +67,7 @@ impl<'a, 'w> Roster<'a, 'w> {
         members.extend(self.member(root));
         let mut parent = 0;
         while let Some(&Member {
-            index,
-            size,
-            generation,
-            ..
+            index, size, depth, ..
         }) = members.get(parent)
         {
             let instance = &self.world.instances[index];
@@ -80,8 +77,8 @@ impl<'a, 'w> Roster<'a, 'w> {
                 let found = self.nearest(index, child.id).filter(|_| burst > 0);
                 if let Some(mut member) = found.and_then(|found| self.member(found)) {
                     member.fired_by = Some(Firing { parent, sub });
-                    member.size.particles = size.particles.saturating_mul(burst);
-                    member.generation = generation + 1;
+                    member.size.per_root_particle = size.per_root_particle.saturating_mul(burst);
+                    member.depth = depth + 1;
                     members.push(member);
                 }
             }
@@ -103,11 +100,11 @@ impl<'a, 'w> Roster<'a, 'w> {
             fired_by: None,
             fields,
             size: MemberSize {
-                particles: 1,
+                per_root_particle: 1,
                 stride: if is_stepped { state_vec4s(emitter) } else { 0 },
                 subs: node.links.fires.len() as u32,
             },
-            generation: 0,
+            depth: 0,
         })
     }
 

@@ -27,18 +27,28 @@ pub enum Timeline {
 /// What one member of a group needs for each of the root's particles.
 #[derive(Clone, Copy, Hash)]
 pub struct MemberSize {
-    pub particles: u32,
+    /// Its particles for each of the root's: the product of the bursts on the way down to it.
+    pub per_root_particle: u32,
     /// The `vec4`s of each particle's state; 0 if it is not stepped.
     pub stride: u32,
+    /// Its sub-emitters. Each particle has an event for each.
     pub subs: u32,
 }
 
 impl MemberSize {
+    pub fn is_stepped(self) -> bool {
+        self.stride > 0
+    }
+
+    pub fn fires(self) -> bool {
+        self.subs > 0
+    }
+
     /// Its bytes in a ring with this many slots.
     pub fn bytes(self, slots: u64) -> u64 {
         let each = u64::from(self.stride) * VEC4_BYTES + u64::from(self.subs) * EVENT_BYTES;
         slots
-            .saturating_mul(self.particles.into())
+            .saturating_mul(self.per_root_particle.into())
             .saturating_mul(each)
     }
 }
@@ -158,7 +168,7 @@ impl StatePool {
     }
 
     fn allocate_member(&mut self, size: MemberSize, slots: u32) -> Option<Allocation> {
-        let particles = slots.checked_mul(size.particles)?;
+        let particles = slots.checked_mul(size.per_root_particle)?;
         // A ring that grows by doubling may have twice the slots that it needs.
         if u64::from(particles) > 2 * limits::PARTICLES {
             return None;
@@ -234,7 +244,7 @@ mod tests {
     use super::*;
 
     const STEPPED: MemberSize = MemberSize {
-        particles: 1,
+        per_root_particle: 1,
         stride: 2,
         subs: 0,
     };

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use glam::{UVec3, UVec4};
+use glam::UVec3;
 
 use super::{
-    layout::{Features, ParticleDispatch, ROW_THREADS, Tables, shared_wgsl},
+    layout::{
+        Features, ParticleDispatch, ROW_THREADS, Tables, ThreadSlice, packed_wgsl, shared_wgsl,
+    },
     memory::StatePool,
     stream::Stream,
 };
@@ -65,6 +67,7 @@ impl ShaderCode for ParticleShader {
         linker.provide("pipeline/quad_style", style);
         linker.provide("pipeline/particle_features", self.features.wgsl());
         linker.provide("shared/particles", shared_wgsl());
+        linker.provide("shared/packed", packed_wgsl());
         linker.provide("shared/quad", Quad::shared_wgsl());
         wgsl::provide_library(linker, false);
         linker.import(self.file);
@@ -141,8 +144,14 @@ impl ParticlePass<'_> {
         let first_slice = tables.next_vec4();
         let mut threads = 0;
         for slice in slices {
-            let head = UVec4::new(threads, slice.job, slice.particles.start, slice.first_state);
-            tables.vec4s.extend([head, UVec4::splat(slice.first_quad)]);
+            tables.push_struct(&ThreadSlice {
+                first_thread: threads,
+                job: slice.job,
+                first_index: slice.particles.start,
+                first_state: slice.first_state,
+                first_quad: slice.first_quad,
+                ..ThreadSlice::default()
+            });
             threads += slice.particles.len() as u32;
         }
         let (from_ago, to_ago) = self.steps.unwrap_or_default();
@@ -211,15 +220,15 @@ pub fn upload(graph: &mut Graph, tables: Tables, pool: &StatePool) {
 pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
     let mut stepped: Vec<(&Stream, i32)> = streams
         .iter()
-        .filter_map(|stream| Some((stream, stream.replay?)))
+        .filter_map(|stream| Some((stream, stream.steps_to_take?)))
         .collect();
-    stepped.sort_by_key(|&(stream, steps)| (stream.generation, std::cmp::Reverse(steps)));
-    for generation in stepped.chunk_by(|(a, _), (b, _)| a.generation == b.generation) {
-        let (_, most_steps) = generation[0];
+    stepped.sort_by_key(|&(stream, steps)| (stream.depth, std::cmp::Reverse(steps)));
+    for siblings in stepped.chunk_by(|(a, _), (b, _)| a.depth == b.depth) {
+        let (_, most_steps) = siblings[0];
         let stops = (0..most_steps.max(1)).step_by(MOST_STEPS as usize);
         for to_ago in stops.rev() {
             // The last dispatch also notes the events of the frame's own step, so all take part.
-            let due: Vec<_> = generation
+            let due: Vec<_> = siblings
                 .iter()
                 .take_while(|&&(_, steps)| steps > to_ago || to_ago == 0)
                 .map(|&(stream, _)| ParticleRange::all_of(stream))

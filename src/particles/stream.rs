@@ -2,9 +2,10 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::UVec2;
-
-use super::{layout::Features, memory::PAGE_VEC4S};
+use super::{
+    layout::{Features, Ring},
+    memory::PAGE_VEC4S,
+};
 use crate::{
     assets::Picture,
     scene::{Emitter, footprint::state_vec4s},
@@ -22,16 +23,17 @@ pub struct Stream<'a> {
     /// About the most that `count` will be.
     pub capacity: u64,
     pub features: Features,
-    /// Parents are stepped before their children.
-    pub generation: usize,
-    /// How many steps ago stepping must begin; `None` if it needs no `take_steps`.
-    pub replay: Option<i32>,
+    /// 0 for an emitter's own stream, 1 for those that it fires, and so on.
+    pub depth: usize,
+    /// The whole steps that its states are behind the frame: usually 0 or 1, and many for a replay.
+    /// `None` if it needs no `take_steps` pass.
+    pub steps_to_take: Option<i32>,
     pub kind: QuadKind,
     pub picture: Option<&'a Arc<Picture>>,
     /// The largest that a particle gets, in pixels; in perspective, in the middle of the stream.
     pub diameter: f32,
     pub bounds: Bounds,
-    pub(super) ring: UVec2,
+    pub(super) ring: Ring,
     pub(super) blocks: Vec<(usize, Range<u32>)>,
 }
 
@@ -60,7 +62,7 @@ impl Stream<'_> {
                 return None;
             }
             let first = particles.start;
-            let slot = (first + self.ring.x) % self.ring.y;
+            let slot = (first + self.ring.head) % self.ring.slots;
             let Some((page, block)) = self.blocks.get((slot / slots_in_a_block) as usize) else {
                 // They keep no states.
                 return Some(AdjacentStates {

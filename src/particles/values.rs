@@ -1,8 +1,8 @@
 //! An emitter's fields at one instant, as the shaders take them.
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
-use super::layout::{self, Birth, Job};
+use super::layout::{self, Birth, Job, List, OwnForces, Ring};
 use crate::{
     effect::wgsl,
     scene::{BuiltIn, Emitter, Filter, Node, ParticleSpace, ParticleTexture, Scene, Texture},
@@ -17,7 +17,7 @@ pub struct EmitterValues {
     pub job: Job,
     pub lists: Vec<Vec4>,
     pub birth: Birth,
-    pub forces: [Vec4; 3],
+    pub forces: OwnForces,
     pub kind: QuadKind,
 }
 
@@ -52,7 +52,7 @@ impl EmitterValues {
                 sheet_columns: 1,
                 sheet_frames: 1,
                 cell_size: Vec2::ONE,
-                ring: UVec2::Y,
+                ring: Ring::UNUSED,
                 ..Job::default()
             },
             lists: Vec::new(),
@@ -103,7 +103,10 @@ impl EmitterValues {
         let sizes = emitter.size_curve.0.iter();
         let sizes = sizes.map(|(place, factor)| (*place, Vec4::splat(factor.at(clock))));
         self.job.curve = self.add_stops(sizes);
-        self.job.tints = UVec2::new(self.lists.len() as u32, emitter.tints.len() as u32);
+        self.job.tints = List {
+            first: self.lists.len() as u32,
+            count: emitter.tints.len() as u32,
+        };
         self.lists
             .extend(emitter.tints.iter().map(|tint| tint.at(clock)));
     }
@@ -127,8 +130,11 @@ impl EmitterValues {
     }
 
     /// Returns where the list begins, and how many stops it has.
-    fn add_stops(&mut self, stops: impl ExactSizeIterator<Item = (f32, Vec4)>) -> UVec2 {
-        let list = UVec2::new(self.lists.len() as u32, stops.len() as u32);
+    fn add_stops(&mut self, stops: impl ExactSizeIterator<Item = (f32, Vec4)>) -> List {
+        let list = List {
+            first: self.lists.len() as u32,
+            count: stops.len() as u32,
+        };
         for (place, value) in stops {
             self.lists.extend([Vec4::splat(place), value]);
         }
@@ -162,39 +168,35 @@ pub fn birth(emitter: &Emitter, clock: Clock) -> Birth {
     }
 }
 
-/// The emitter's own forces for the step that begins at `clock`, as
-/// `shaders/particles/motion.wgsl` reads them.
-pub fn own_forces(emitter: &Emitter, clock: Clock, step_seconds: f64) -> [Vec4; 3] {
+/// For the step that begins at `clock`.
+pub fn own_forces(emitter: &Emitter, clock: Clock, step_seconds: f64) -> OwnForces {
     // What an animation does is known ahead, so gravity is read in the middle of the step.
     let middle = clock.at(clock.time + step_seconds / 2.0);
-    let pull = emitter
-        .gravity
-        .xyz(middle)
-        .extend(emitter.damping.at(middle));
-    let mut noise_and_floor = Vec4::ZERO;
-    let mut scroll = Vec4::ZERO;
+    let mut forces = OwnForces {
+        gravity: emitter.gravity.xyz(middle),
+        damping: emitter.damping.at(middle),
+        ..OwnForces::default()
+    };
     if let Some(noise) = emitter.noise() {
-        noise_and_floor.x = noise.strength.at(clock);
-        noise_and_floor.y = noise.frequency.at(clock);
+        forces.noise_strength = noise.strength.at(clock);
+        forces.noise_frequency = noise.frequency.at(clock);
         if noise.scroll_speed != 0.0 {
-            scroll = noise_scroll(noise.scroll_speed, clock);
+            let time = clock.wrapped();
+            forces.scroll_now = within_noise_period(time * noise.scroll_speed);
+            if let Some(length) = clock.loop_seconds {
+                forces.scroll_before = within_noise_period((time - length) * noise.scroll_speed);
+                forces.weight_before = (time / length) as f32;
+            }
         }
     }
     if let Some(floor) = &emitter.floor {
-        noise_and_floor.z = floor.y.at(clock);
+        forces.floor_height = floor.y.at(clock);
     }
-    [pull, noise_and_floor, scroll]
+    forces
 }
 
-/// How far the noise has scrolled now and a loop ago, and the weight of the latter. A seamless
-/// scene cross-fades the two, so that it ends as it began.
-fn noise_scroll(speed: f64, clock: Clock) -> Vec4 {
+/// The same place in the noise, near enough to 0 for an `f32` to be precise.
+fn within_noise_period(cells: f64) -> f32 {
     let half_period = NOISE_PERIOD / 2.0;
-    let at =
-        |time: f64| ((time * speed + half_period).rem_euclid(NOISE_PERIOD) - half_period) as f32;
-    let time = clock.wrapped();
-    match clock.loop_seconds {
-        Some(length) => Vec4::new(at(time), at(time - length), (time / length) as f32, 0.0),
-        None => Vec4::new(at(time), at(time), 0.0, 0.0),
-    }
+    ((cells + half_period).rem_euclid(NOISE_PERIOD) - half_period) as f32
 }

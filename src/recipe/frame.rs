@@ -1,4 +1,12 @@
 //! A whole frame, from top to bottom.
+//!
+//! How much of it runs depends on the output:
+//!
+//! | `Output`  | `Scene` stack | Display transform and UI | `All` stack |
+//! |-----------|---------------|--------------------------|-------------|
+//! | `Light`   | yes           |                          |             |
+//! | `Hdr`     | yes           |                          | yes         |
+//! | `Encoded` | yes           | yes                      | yes         |
 
 use super::{
     builder::FrameBuilder,
@@ -23,13 +31,14 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
     // Auto-exposure looks at small pictures of earlier instants.
     let exposure = metered_exposure(builder, resolution)?;
 
-    // What exists now, with its particles stepped up to this instant.
+    // What exists now. This also adds the passes that step its particles up to this instant.
     let now = builder.evaluate(builder.snapshot.time, resolution, Timeline::Frame)?;
+    // `fxrun apply` gives a file, whose rectangle the effects work on in place of the view.
     let effects = now.region_effects(request.file());
     let mut canvas = builder.background(&now);
     let context = &mut builder.context(&now);
 
-    // The world, as light.
+    // All but the UI, as light. This adds the passes of layers, of `emit` and of drawing.
     draw_items(context, &mut canvas, &now.frame.world);
 
     // Operations wait in this list for as long as they can, so that they share passes.
@@ -39,6 +48,7 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
 
         // The UI, and whatever else escapes the `Scene` stack.
         if !now.frame.overlay.is_empty() {
+            // It is drawn on their result, so the waiting operations must run now.
             canvas.apply(context.graph, &context.post, &waiting, Destination::WORKING);
             waiting.clear();
             draw_items(context, &mut canvas, &now.frame.overlay);

@@ -56,7 +56,9 @@ pub fn replays(
     const SLICE_BYTES: u64 = 2 * VEC4_BYTES;
     let mut table = u64::from(tables.next_vec4()) * VEC4_BYTES;
     for stream in streams {
-        let Some(steps) = stream.replay else { continue };
+        let Some(steps) = stream.steps_to_take else {
+            continue;
+        };
         let instance = &world.instances[stream.instance];
         let slices = stream.adjacent_states(0..stream.count).count() as u64;
         let dispatches = (steps / MOST_STEPS) as u64;

@@ -34,6 +34,9 @@ wgsl_types! {
 pub struct FieldLayout {
     pub name: &'static str,
     pub wgsl_type: &'static str,
+    /// In bytes, as its size is.
+    pub offset: usize,
+    pub size: usize,
 }
 
 #[derive(Debug)]
@@ -51,6 +54,25 @@ impl StructLayout {
             text += &format!("    {}: {},\n", field.name, field.wgsl_type);
         }
         text + "}\n"
+    }
+
+    /// The struct, and a function `read_NAME(first)` that reads one from an array of `vec4u`. Its
+    /// fields must be scalars or vectors.
+    pub fn wgsl_with_reader(&self, array: &str) -> String {
+        let read = |field: &FieldLayout| {
+            let first_component = field.offset % 16 / 4;
+            let components = &"xyzw"[first_component..][..field.size / 4];
+            let index = field.offset / 16;
+            format!(
+                "bitcast<{}>({array}[first + {index}u].{components})",
+                field.wgsl_type
+            )
+        };
+        let fields: Vec<String> = self.fields.iter().map(read).collect();
+        let fields = fields.join(", ");
+        let name = self.name;
+        self.wgsl()
+            + &format!("fn read_{name}(first: u32) -> {name} {{ return {name}({fields}); }}\n")
     }
 }
 
@@ -77,6 +99,8 @@ macro_rules! wgsl_struct {
                 fields: &[$($crate::value::to_wgsl::FieldLayout {
                     name: stringify!($field),
                     wgsl_type: <$kind as $crate::value::to_wgsl::WgslType>::NAME,
+                    offset: std::mem::offset_of!($name, $field),
+                    size: size_of::<$kind>(),
                 },)+],
             };
         }
