@@ -78,6 +78,9 @@ fn tent(offset: vec2f) -> f32 {
     return shares.x * shares.y;
 }
 
+// Gives a pixel whose centre is on a hard edge to just one of the quads that meet there.
+const EDGE_OFFSET = 1.0 / 256.0;
+
 fn cover_of(quad: Quad, pixel: vec2f) -> f32 {
     let offset = pixel - quad.center;
     let to_square = square_from_pixel(quad);
@@ -91,7 +94,11 @@ fn cover_of(quad: Quad, pixel: vec2f) -> f32 {
     var shape = 0.0;
     switch kind_of(quad) {
         case COPY, MASK: { return f32(all(abs(offset) < abs(quad.axes.xw))); }
-        case PICTURE, MIPPED: { return square_cover(uv, widths) * shape_weight; }
+        case PICTURE, MIPPED: {
+            let is_inside = all(abs(to_square * (offset + EDGE_OFFSET)) < vec2f(1.0));
+            let is_hard = (quad.bits & HARD_EDGES) != 0u;
+            return select(square_cover(uv, widths), f32(is_inside), is_hard) * shape_weight;
+        }
         case BLOB: { return disc; }
         case BOX, ELLIPSE: {
             return outline_cover(quad, to_square, uv) * f32(touches_square(uv, widths));

@@ -1,6 +1,7 @@
 //! doc = "Blurs along one axis, and by another amount across it."
 //! fades_itself = true
 //! local = true
+//! extends_edge = true
 //! reach = "(1 - repeat_edge_pixels) * (6.7 * intensity * max(scale_x, scale_y) * max(abs(strength), abs(perpendicular_strength)) + 2)"
 //! [params]
 //! strength = { default = 12, doc = "The blur along the axis, in lp." }

@@ -1,6 +1,7 @@
 //! doc = "Moves the red and the blue picture apart."
 //! fades_itself = true
 //! local = true
+//! extends_edge = true
 //! reach = "abs(intensity * separation) + 1"
 //! [params]
 //! separation = { default = 4, unit = "lp_x", doc = "How far red moves right, and blue left." }

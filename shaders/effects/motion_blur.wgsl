@@ -1,6 +1,7 @@
 //! doc = "Smears the picture along a line."
 //! fades_itself = true
 //! local = true
+//! extends_edge = true
 //! reach = "sign(intensity * (abs(velocity_x) + abs(velocity_y))) * (intensity * max(abs(velocity_x), abs(velocity_y)) / 2 + abs(offset) + 1)"
 //! [params]
 //! velocity = { type = "vec2", default = [30, 0], unit = "lp", doc = "The length and direction of the smear." }

@@ -1,6 +1,7 @@
 //! doc = "Sways each row sideways, with crests that travel upward."
 //! fades_itself = true
 //! local = true
+//! extends_edge = true
 //! reach = "ceil(abs(intensity * amplitude)) + 2"
 //! [params]
 //! amplitude = { default = 6, unit = "px", doc = "How far a row sways." }

@@ -26,10 +26,20 @@ fn fxrun_source_clamped(p: vec2f) -> vec4f {
     return fxrun_sample(fxrun_texture_0, fxrun_pixel(p), fxrun_frame.input_size);
 }
 
-fn fxrun_source(p: vec2f) -> vec4f {
+// The share of a pixel at `p` that lies within the input.
+fn fxrun_inside(p: vec2f) -> f32 {
     let texel = fxrun_pixel(p);
     let inside = saturate(min(texel, fxrun_frame.input_size - texel) + 0.5);
-    return fxrun_source_clamped(p) * (inside.x * inside.y);
+    return inside.x * inside.y;
+}
+
+fn fxrun_source(p: vec2f) -> vec4f {
+    return fxrun_source_clamped(p) * fxrun_inside(p);
+}
+
+// `source` for a shader with `extends_edge`.
+fn fxrun_source_extended(p: vec2f) -> vec4f {
+    return fxrun_source_clamped(p) * max(fxrun_inside(p), fxrun_frame.is_cropped);
 }
 
 fn fxrun_source_nearest(p: vec2f) -> vec4f {

@@ -17,11 +17,14 @@ pub struct Picture {
     pub levels: Vec<Vec<u8>>,
     /// 32-bit floats rather than 16-bit ones: a table, which is never filtered.
     pub exact: bool,
+    /// Whether some cell is opaque along most of its border, as what is laid side by side is.
+    pub has_tiles: bool,
 }
 
 impl Picture {
     /// A picture from texels that are ready, with every smaller level.
     pub fn with_levels(key: u64, size: UVec2, cells: UVec2, mut texels: Vec<Vec4>) -> Self {
+        let has_tiles = has_tiles(&texels, size, cells);
         let mut levels = vec![to_halves(&texels)];
         let mut level_size = size;
         let mut cell = size / cells;
@@ -63,6 +66,7 @@ impl Picture {
             cells,
             levels,
             exact: false,
+            has_tiles,
         }
     }
 
@@ -79,6 +83,7 @@ impl Picture {
             cells: UVec2::ONE,
             levels: vec![bytes],
             exact,
+            has_tiles: false,
         }
     }
 
@@ -97,6 +102,20 @@ impl Picture {
     pub fn cell_size(&self) -> UVec2 {
         self.size / self.cells
     }
+}
+
+fn has_tiles(texels: &[Vec4], size: UVec2, cells: UVec2) -> bool {
+    let cell_size = size / cells;
+    let is_tile = |cell: u32| {
+        let first = UVec2::new(cell % cells.x, cell / cells.x) * cell_size;
+        let last = first + cell_size - 1;
+        let rows = (first.x..=last.x).flat_map(|x| [(x, first.y), (x, last.y)]);
+        let columns = (first.y..=last.y).flat_map(|y| [(first.x, y), (last.x, y)]);
+        let is_opaque = |&(x, y): &(u32, u32)| texels[(y * size.x + x) as usize].w > 0.99;
+        let half_the_border = cell_size.element_sum() as usize;
+        rows.chain(columns).filter(is_opaque).count() > half_the_border
+    };
+    cell_size.min_element() > 0 && (0..cells.element_product()).any(is_tile)
 }
 
 /// The texels of a row of `from` that texel `index` of a row of `to` covers, with their shares.

@@ -133,6 +133,7 @@ fn draw_layer(context: &mut DrawContext, inner: &NodeLayer, area: Area) -> Textu
     canvas.settle(graph);
     let post = PostContext {
         options: context.post.options.for_layer(),
+        is_cropped: false,
         ..context.post
     };
     let effects: Vec<_> = inner.chain.effects.iter().map(Operation::Effect).collect();

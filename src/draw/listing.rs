@@ -12,7 +12,7 @@ use super::{
     sort, splat, tiles,
 };
 use crate::{
-    frame::possible_quad_kinds,
+    frame::{blend_of_particles, possible_quad_kinds},
     graph::PipelineList,
     particles::{self, Features},
     post::SummedLight,
@@ -72,6 +72,9 @@ impl Survey<'_> {
         if node.may_have_a_layer() {
             self.looks.has_layers = true;
             self.add_quads(QuadKind::Copy, Blend::Normal);
+            if let Some(emitter) = node.emitter() {
+                self.add_quads(QuadKind::Copy, blend_of_particles(emitter));
+            }
             // A node that is alone on its layer leaves its blend to the layer.
             for &kind in possible_quad_kinds(&node.kind) {
                 self.add_quads(kind, Blend::Normal);

@@ -65,7 +65,7 @@ fn key(header: &Header, code: &[&str], interface: &str) -> u64 {
         header.runs_at_zero.is_some(),
     );
     let blur_inputs: Vec<_> = header.blurs.values().map(|blur| &blur.of).collect();
-    hash::key((code, interface, blending, blur_inputs))
+    hash::key((code, interface, blending, blur_inputs, header.extends_edge))
 }
 
 struct Checker<'a> {

@@ -144,6 +144,9 @@ impl ProgramWriter<'_> {
                 "fxrun_source_clamped(p)",
                 "fxrun_source_nearest(p)",
             ];
+            if shader.header.extends_edge {
+                slots.sources[0] = "fxrun_source_extended(p)";
+            }
             slots.convert = self.program.conversion(working, wanted);
         }
         self.declarations += &glue::instance(shader, &slots, suffix);

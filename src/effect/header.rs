@@ -30,6 +30,8 @@ pub struct Header {
     pub bounds: Option<[Formula; 2]>,
     /// It draws nothing further than `reach` from its input.
     pub local: bool,
+    /// On the whole view or an opaque file, `source` and the blurs repeat the frame's edge.
+    pub extends_edge: bool,
     /// `fxrun apply` enlarges the file to hold the result.
     pub grows: bool,
     pub params: IndexMap<String, Param>,

@@ -153,6 +153,8 @@ wgsl_struct! {
         /// Pixels for each logical pixel, and its inverse.
         pub density: f32,
         pub pixel_size: f32,
-        pub padding: Vec2,
+        /// 1 if the input is cut from a larger scene, or 0 if it is a thing with nothing around it.
+        pub is_cropped: f32,
+        pub padding: f32,
     }
 }

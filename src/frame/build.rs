@@ -1,6 +1,6 @@
 //! Sorts a world's instances into what is drawn, with a layer for each node that has effects.
 
-use std::{cmp::Ordering, mem, ops::Range};
+use std::{mem, ops::Range};
 
 use glam::Vec2;
 
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     particles::{Stream, Tables},
     post::{Running, Stacks},
-    scene::NodeKind,
+    scene::{Emitter, NodeKind},
     value::Blend,
     world::{Bounds, Instance, OnCanvas, View, World},
 };
@@ -146,18 +146,19 @@ impl<'a> ItemBuilder<'a, '_> {
         }
 
         let effects = self.stacks.on_node(self.world, index);
-        match place() {
-            Some(placement) if !effects.iter().all(Running::is_idle) => {
-                items.extend(self.layer(index, placement, own, &effects));
-            }
-            // Its children stay together whether or not an effect happens to be running.
-            placement => {
-                let together = self.with_children(index, placement, own, own.style());
-                items.extend(together.into_iter().map(|item| Item {
-                    order: own.order,
-                    ..item
-                }));
-            }
+        let placement = place();
+        if !effects.iter().all(Running::is_idle) {
+            items.extend(self.layer(index, placement, own, &effects));
+            return;
+        }
+        // Its children stay together whether or not an effect happens to be running.
+        let depth = self.view.lens(instance).sorting_depth(&instance.pose);
+        for item in self.with_children(index, placement, own, own.style()) {
+            items.push(Item {
+                order: own.order,
+                depth,
+                ..item
+            });
         }
     }
 
@@ -182,14 +183,15 @@ impl<'a> ItemBuilder<'a, '_> {
     fn layer(
         &mut self,
         index: usize,
-        mut placement: OnCanvas,
+        mut placement: Option<OnCanvas>,
         own: Inherited,
         effects: &[Running<'a>],
     ) -> Option<Item<'a>> {
         let instance = &self.world.instances[index];
         let fills_view = has_no_size(instance);
-        let is_one_shape = !fills_view && instance.end == index + 1;
-        if is_one_shape {
+        let is_childless = instance.end == index + 1;
+        let is_one_shape = is_childless && !fills_view;
+        if is_one_shape && let Some(placement) = &mut placement {
             let place = &mut placement.transform.translation;
             *place = (*place * LAYER_STEPS_PER_PIXEL).round() / LAYER_STEPS_PER_PIXEL;
         }
@@ -201,9 +203,13 @@ impl<'a> ItemBuilder<'a, '_> {
             is_alone_in_layer: is_one_shape,
             ..inside.style()
         };
-        let mut items = self.with_children(index, Some(placement), inside, style);
+        let mut items = self.with_children(index, placement, inside, style);
         let blend = match items.first_mut() {
             Some(shape) if is_one_shape => mem::replace(&mut shape.blend, Blend::Normal),
+            _ if is_childless => instance
+                .node
+                .emitter()
+                .map_or(Blend::Normal, blend_of_particles),
             _ => Blend::Normal,
         };
 
@@ -216,9 +222,13 @@ impl<'a> ItemBuilder<'a, '_> {
                 .map(|item| item.bounds)
                 .fold(Bounds::EMPTY, Bounds::union)
         };
-        let hosted = effects
-            .iter()
-            .map(|running| (running, host(placement.transform, view)));
+        // What it holds may be in view while the node itself is behind the camera.
+        let lens = view.lens(instance);
+        let place = match placement {
+            Some(placement) => placement.transform,
+            None => lens.at_focus(&instance.pose, view.bounds().center()),
+        };
+        let hosted = effects.iter().map(|running| (running, host(place, view)));
         let chain = if fills_view {
             Chain::new(self.world, view, view.bounds(), Growth::Fixed, hosted)
         } else if content.is_empty() {
@@ -241,6 +251,7 @@ impl<'a> ItemBuilder<'a, '_> {
         };
         Some(Item {
             order: own.order,
+            depth: lens.sorting_depth(&instance.pose),
             bounds,
             blend,
             content: Content::Layer(Box::new(layer)),
@@ -253,7 +264,19 @@ fn has_no_size(instance: &Instance) -> bool {
     matches!(instance.node.kind, NodeKind::Group | NodeKind::Emitter(..))
 }
 
-/// Items of equal order keep the order of the file.
+/// How a layer of nothing but an emitter's particles is laid down. They keep their own blend within
+/// it as well, which together gives what they would have drawn without it.
+pub fn blend_of_particles(emitter: &Emitter) -> Blend {
+    match emitter.blend {
+        Blend::Multiply | Blend::Screen => emitter.blend,
+        // Added light has no alpha, so it adds by itself.
+        Blend::Normal | Blend::Premultiplied | Blend::Additive => Blend::Normal,
+    }
+}
+
+/// By order, then from far to near. Ties keep the order of the file.
 fn sort(items: &mut [Item]) {
-    items.sort_by(|a, b| a.order.partial_cmp(&b.order).unwrap_or(Ordering::Equal));
+    // Adding 0 makes −0 equal to 0.
+    let compare = |a: f32, b: f32| (a + 0.0).total_cmp(&(b + 0.0));
+    items.sort_by(|a, b| compare(a.order, b.order).then(compare(b.depth, a.depth)));
 }

@@ -125,9 +125,7 @@ pub fn host(place: Affine2, view: &View) -> Host {
 fn region_host(world: &World, view: &View, index: usize, middle: Vec2) -> Host {
     let instance = &world.instances[index];
     let lens = view.lens(instance);
-    let axes = instance.pose.matrix3;
-    let scale = Vec2::new(axes.x_axis.length(), -axes.y_axis.length()) * lens.focus_scale;
-    let at_focus = Affine2::from_scale_angle_translation(scale, 0.0, middle);
+    let at_focus = lens.at_focus(&instance.pose, middle);
     let own = lens
         .place(&instance.pose)
         .map_or(at_focus, |placement| placement.transform);

@@ -44,7 +44,7 @@ impl<'a> ContentBuilder<'a, '_> {
         let instance = &world.instances[index];
         let lens = self.view.lens(instance);
         let first = self.quads.len();
-        match &instance.node.kind {
+        let mut item = match &instance.node.kind {
             // Particles outlive their emitter.
             NodeKind::Emitter(emitter, _) => self.particles(index, emitter.blend, style),
             _ if !instance.is_present(world.now) => None,
@@ -64,7 +64,13 @@ impl<'a> ContentBuilder<'a, '_> {
                 self.quads.push(shape.quad);
                 self.quads_from(first, shape.kind, shape.blend, shape.picture, style)
             }
-        }
+        }?;
+        item.depth = match &self.quads[first..] {
+            // A ribbon may lie far from its node.
+            pieces @ [_, ..] if lens.is_perspective => middle_depth(pieces),
+            _ => lens.sorting_depth(&instance.pose),
+        };
+        Some(item)
     }
 
     fn particles(&mut self, index: usize, blend: Blend, style: Style) -> Option<Item<'a>> {
@@ -84,6 +90,7 @@ impl<'a> ContentBuilder<'a, '_> {
             .reduce(Bounds::union)?;
         Some(Item {
             order: style.order,
+            depth: 0.0,
             bounds,
             blend,
             content: Content::Particles(start..end),
@@ -113,6 +120,7 @@ impl<'a> ContentBuilder<'a, '_> {
         let range = first..self.quads.len();
         (!bounds.is_empty()).then_some(Item {
             order: style.order,
+            depth: 0.0,
             bounds,
             blend,
             content: Content::Quads {
@@ -142,6 +150,7 @@ fn text_item<'a>(
     color.w *= style.opacity;
     Some(Item {
         order: style.order,
+        depth: 0.0,
         bounds: Bounds::around(center, extent),
         blend: text.blend,
         content: Content::Text {
@@ -151,4 +160,12 @@ fn text_item<'a>(
             depth: placement.depth,
         },
     })
+}
+
+/// Halfway between the nearest and the farthest.
+fn middle_depth(quads: &[Quad]) -> f32 {
+    let depths = || quads.iter().map(|quad| quad.depth);
+    let nearest = depths().fold(f32::INFINITY, f32::min);
+    let farthest = depths().fold(f32::NEG_INFINITY, f32::max);
+    nearest.midpoint(farthest)
 }

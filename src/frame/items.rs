@@ -14,6 +14,8 @@ use crate::{
 pub struct Item<'a> {
     /// Lower is drawn first.
     pub(super) order: f32,
+    /// In perspective, its distance from the camera. Otherwise 0.
+    pub(super) depth: f32,
     /// The pixels that it may touch.
     pub bounds: Bounds,
     pub blend: Blend,

@@ -9,6 +9,7 @@ mod items;
 mod ribbons;
 mod shapes;
 
+pub use build::blend_of_particles;
 pub use chain::Chain;
 pub use fitting::Fitting;
 pub use inspection::{DisplayState, EffectState, EmitterState, Inspection, PassState, RegionState};

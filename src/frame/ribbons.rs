@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{FloatExt, Vec2, Vec3, Vec4};
 
 use crate::{
     scene::{
@@ -21,19 +21,62 @@ struct Knot {
     alpha: f32,
 }
 
-/// `None` breaks the ribbon.
-fn knot(lens: &Lens, point: Vec3, width: f32, alpha: f32) -> Option<Knot> {
-    let Projected {
-        pixel,
-        depth,
-        shrink,
-    } = lens.project(point)?;
-    pixel.is_finite().then_some(Knot {
-        pixel,
-        depth,
-        half_width: width * lens.scale * shrink / 2.0,
-        alpha,
-    })
+/// A point of a ribbon in the world.
+#[derive(Clone, Copy)]
+struct PathPoint {
+    position: Vec3,
+    width: f32,
+    alpha: f32,
+}
+
+impl PathPoint {
+    /// `None` if it is behind the camera.
+    fn knot(self, lens: &Lens) -> Option<Knot> {
+        let Projected {
+            pixel,
+            depth,
+            shrink,
+        } = lens.project(self.position)?;
+        pixel.is_finite().then_some(Knot {
+            pixel,
+            depth,
+            half_width: self.width * lens.scale * shrink / 2.0,
+            alpha: self.alpha,
+        })
+    }
+
+    /// The last knot on the way to a point behind the camera.
+    fn knot_towards(self, behind: Self, lens: &Lens) -> Option<Knot> {
+        let share = lens.share_in_front(self.position, behind.position);
+        let cut = Self {
+            position: self.position.lerp(behind.position, share),
+            width: self.width.lerp(behind.width, share),
+            alpha: self.alpha.lerp(behind.alpha, share),
+        };
+        cut.knot(lens)
+    }
+}
+
+/// Takes a path to the canvas, and cuts it where it passes the camera. In both lists, `None` breaks
+/// the ribbon.
+fn knots(path: &[Option<PathPoint>], lens: &Lens) -> Vec<Option<Knot>> {
+    let mut knots = Vec::with_capacity(path.len());
+    for (index, point) in path.iter().enumerate() {
+        let knot = point.and_then(|point| point.knot(lens));
+        let (Some(hidden), None) = (*point, knot) else {
+            knots.push(knot);
+            continue;
+        };
+        let cut_from = |neighbour: Option<&Option<PathPoint>>| {
+            let neighbour = (*neighbour?)?;
+            neighbour.knot(lens)?;
+            neighbour.knot_towards(hidden, lens)
+        };
+        let before = cut_from(path[..index].last());
+        let after = cut_from(path.get(index + 1));
+        knots.extend([before, None, after]);
+    }
+    knots
 }
 
 /// The most quads that an instance draws, if it is a line or a trail.
@@ -76,13 +119,15 @@ pub fn line(instance: &Instance, line: &Line, lens: &Lens, quads: &mut Vec<Quad>
         points = waved(&points, wave, clock, scale, lens);
     }
     let width = line.width.at(clock) * scale;
-    let in_world = points
-        .iter()
-        .map(|&point| instance.pose.transform_point3(point));
-    let knots = in_world
-        .map(|point| knot(lens, point, width, 1.0))
-        .collect();
-    add_pieces(knots, line.color.at(clock), quads);
+    let in_world = |point: Vec3| {
+        Some(PathPoint {
+            position: instance.pose.transform_point3(point),
+            width,
+            alpha: 1.0,
+        })
+    };
+    let path: Vec<_> = points.into_iter().map(in_world).collect();
+    add_pieces(knots(&path, lens), line.color.at(clock), quads);
 }
 
 /// Points along a sine wave that follows the path, close enough together to look smooth.
@@ -132,22 +177,26 @@ pub fn trail(world: &World, index: usize, trail: &Trail, lens: &Lens, quads: &mu
     let position_at =
         |age: f64| Vec3::from(world.pose_at(index, world.now.after(-age)).translation);
 
-    let mut knots = Vec::new();
+    let mut path = Vec::new();
     let mut last_age = 0.0;
     let mut last_position = position_at(0.0);
     for age in [0.0].into_iter().chain(between).chain([oldest]) {
         let position = position_at(age);
         let on_the_way = |share: f64| position_at(last_age + (age - last_age) * share);
         if jump_between([last_position, position], on_the_way).is_some() {
-            knots.push(None);
+            path.push(None);
         }
         let taper = 1.0 - (age / seconds) as f32;
-        knots.push(knot(lens, position, width * taper, taper));
+        path.push(Some(PathPoint {
+            position,
+            width: width * taper,
+            alpha: taper,
+        }));
         last_age = age;
         last_position = position;
     }
-    knots.reverse();
-    add_pieces(knots, trail.color.at(instance.clock), quads);
+    path.reverse();
+    add_pieces(knots(&path, lens), trail.color.at(instance.clock), quads);
 }
 
 /// Whether both exist, and lie too close together to give a piece a direction.

@@ -7,12 +7,17 @@ use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
 use crate::{
     assets::Picture,
     scene::{Blob, Filter, NodeKind, Sprite, Texture},
-    value::{Blend, Clock, Quad, QuadKind, hash, quad_bits, snap_frequency},
+    value::{Blend, Clock, HARD_EDGES, Quad, QuadKind, hash, quad_bits, snap_frequency},
     world::{Instance, OnCanvas},
 };
 
 /// Sets a sprite's first frame apart from the node's other randomness.
 const START_FRAME_SALT: u64 = 3;
+
+/// An edge is level if it rises by no more than this, as it may by rounding after a quarter turn.
+const LEVEL_WITHIN_PIXELS: f32 = 1e-3;
+/// A smaller sprite keeps smooth edges, or its light would flicker as it moves.
+const SMALLEST_TILE_PIXELS: f32 = 4.0;
 
 pub struct Shape<'a> {
     pub quad: Quad,
@@ -169,9 +174,16 @@ fn sprite<'a>(
     let up = quad.axes.zw();
     quad.center += right * texture.offset.x + up * texture.offset.y;
 
+    let is_pixel_art = instance.scene.settings.pixel_art;
+    if is_pixel_art {
+        // Halves always round the same way, so that tiles which touch go on touching.
+        let corner = quad.center - quad.extent();
+        quad.center = (corner + 0.5).floor() + quad.extent();
+    }
+
     let texels = texture.picture.cell_size().as_vec2();
     let pixels = 2.0 * Vec2::new(right.length(), up.length());
-    let is_nearest = sprite.filter == Filter::Nearest || instance.scene.settings.pixel_art;
+    let is_nearest = sprite.filter == Filter::Nearest || is_pixel_art;
     let is_at_own_size = right == Vec2::X * texels.x / 2.0 && up == Vec2::NEG_Y * texels.y / 2.0;
     let is_on_pixels = (quad.center - texels / 2.0).fract() == Vec2::ZERO;
     let is_shrunk = (texels / pixels).max_element() > 1.001;
@@ -183,6 +195,13 @@ fn sprite<'a>(
         QuadKind::Picture
     };
     quad.bits = quad_bits(kind, Blend::Normal, is_nearest);
+    // Two smooth edges that share a pixel let what is behind them through, as a seam between tiles.
+    let is_level = right.abs().min_element() <= LEVEL_WITHIN_PIXELS
+        && up.abs().min_element() <= LEVEL_WITHIN_PIXELS;
+    let is_tile = texture.picture.has_tiles && pixels.min_element() >= SMALLEST_TILE_PIXELS;
+    if is_pixel_art || (is_tile && is_level) {
+        quad.bits |= HARD_EDGES;
+    }
     quad.a = Vec4::from((sheet_cell(texture, clock), texels));
     Shape {
         quad,

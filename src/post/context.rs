@@ -56,6 +56,8 @@ pub struct PostContext {
     pub background: Vec4,
     /// The dither's width, from its lowest to its highest; 0 for a target of more than 8 bits.
     pub dither: f32,
+    /// Whether the picture is cut from a larger scene, as the view or a photograph is.
+    pub is_cropped: bool,
 }
 
 /// Where a pass's input and output lie, each in its own pixels.
@@ -88,7 +90,8 @@ impl PostContext {
             dither: self.dither,
             density: self.density,
             pixel_size: 1.0 / self.density,
-            padding: Vec2::ZERO,
+            is_cropped: f32::from(self.is_cropped),
+            padding: 0.0,
         };
         Bindings::new().read("fxrun_frame", graph.uniform(&frame))
     }

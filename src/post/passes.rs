@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     assets::has_1d_part,
-    effect::{Input, Output, Step},
+    effect::{Edge, Input, Output, Step},
     graph::{COLOR_FORMAT, Graph, TextureId},
     scene::Curve,
     world::Area,
@@ -270,7 +270,11 @@ impl PassArguments {
                 self.textures.push(None);
                 continue;
             };
-            let blurred = blur(graph, context, input, center, effect, shape);
+            let mut shape = *shape;
+            if context.is_cropped && effect.shader.header.extends_edge {
+                shape.edge = Edge::Repeat;
+            }
+            let blurred = blur(graph, context, input, center, effect, &shape);
             let size = graph.size(blurred.texture).as_vec2();
             self.values
                 .push(Vec4::from((blurred.texels_per_pixel, size)));

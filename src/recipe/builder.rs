@@ -118,6 +118,10 @@ impl<'a> FrameBuilder<'a> {
             options: self.request.post_options(scene),
             view_size: instant.view.size,
             density: instant.view.density,
+            is_cropped: self
+                .request
+                .backdrop
+                .is_none_or(|backdrop| backdrop.is_cropped),
             background: self.background_color(instant),
             dither: match (has_8_bits, scene.settings.pixel_art) {
                 (false, _) => 0.0,

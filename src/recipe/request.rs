@@ -52,6 +52,8 @@ pub struct Backdrop {
     pub is_encoded: bool,
     pub is_straight: bool,
     pub is_opaque: bool,
+    /// Whether it is cut from a larger scene. A file with any transparency is not.
+    pub is_cropped: bool,
     /// For a file that only goes through the stacks: where it lies. Otherwise it fills the view.
     pub file: Option<Area>,
 }

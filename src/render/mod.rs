@@ -8,4 +8,6 @@ mod target;
 
 pub use precompile::Compile;
 pub use renderer::{Renderer, Usage};
+#[cfg(feature = "cli")]
+pub(crate) use target::BackdropFile;
 pub use target::Target;

@@ -26,11 +26,21 @@ pub struct Target<'a> {
     pub(crate) supersample: u32,
     /// Takes the place of what the format implies.
     pub(crate) output: Option<Output>,
-    /// For a backdrop that is a file: where it lies, and whether it is sRGB-encoded with straight
-    /// alpha.
-    pub(crate) file: Option<(Area, bool)>,
+    /// If the backdrop is a file.
+    pub(crate) file: Option<BackdropFile>,
     /// What the caller has yet to take for the target and for reading it back.
     pub(crate) readback_bytes: u64,
+}
+
+/// A picture that only goes through the scene's stacks.
+#[derive(Clone, Copy)]
+pub(crate) struct BackdropFile {
+    /// Where it lies on the canvas.
+    pub area: Area,
+    /// Whether it is sRGB-encoded with straight alpha, and not premultiplied light.
+    pub is_encoded: bool,
+    /// Whether all its pixels are.
+    pub is_opaque: bool,
 }
 
 impl<'a> Target<'a> {
@@ -130,10 +140,15 @@ impl<'a> Target<'a> {
     fn describe_backdrop(&self, view: &TextureView) -> Result<Backdrop, Error> {
         let desc = describe(BACKDROP, view, TextureUsages::TEXTURE_BINDING)?;
         Ok(match self.file {
-            Some((area, is_encoded)) => Backdrop {
+            Some(BackdropFile {
+                area,
+                is_encoded,
+                is_opaque,
+            }) => Backdrop {
                 desc,
                 is_encoded,
                 is_straight: is_encoded,
+                is_cropped: is_opaque,
                 is_opaque: false,
                 file: Some(area),
             },
@@ -142,6 +157,7 @@ impl<'a> Target<'a> {
                 is_encoded: !holds_light(desc.format),
                 is_straight: false,
                 is_opaque: true,
+                is_cropped: true,
                 file: None,
             },
         })

@@ -29,7 +29,7 @@ impl Clock {
     }
 }
 
-/// How a value travels from one key to the next. `shaders/particles/look.wgsl` numbers them alike.
+/// How a value travels from one key to the next. `shaders/particles/style.wgsl` has the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Easing {
     Linear,

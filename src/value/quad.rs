@@ -31,6 +31,8 @@ const NEAREST: u32 = 1 << 8;
 const ADDITIVE: u32 = 1 << 9;
 const MULTIPLY: u32 = 1 << 10;
 const SCREEN: u32 = 1 << 11;
+/// A pixel is in its picture or not, with nothing between.
+pub const HARD_EDGES: u32 = 1 << 12;
 /// Where its bits say which of a batch's pictures it shows.
 pub const SLOT_SHIFT: u32 = 16;
 /// Where a particle's random number for its material begins. It takes the remaining bits.
@@ -98,6 +100,7 @@ impl Quad {
             ADDITIVE,
             MULTIPLY,
             SCREEN,
+            HARD_EDGES,
             SLOT_SHIFT,
             RANDOM_SHIFT,
             EMPTY = QuadKind::Any as u32,

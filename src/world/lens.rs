@@ -49,17 +49,61 @@ impl Lens {
         })
     }
 
+    /// What things of equal order are sorted by: the distance in perspective, and else nothing.
+    pub fn sorting_depth(&self, pose: &Affine3A) -> f32 {
+        if self.is_perspective {
+            (self.pixel_from_world * pose.translation.extend(1.0)).z
+        } else {
+            0.0
+        }
+    }
+
+    /// From a node's own plane to pixels, if it stood upright at `pixel` and in focus.
+    pub fn at_focus(&self, pose: &Affine3A, pixel: Vec2) -> Affine2 {
+        let axes = pose.matrix3;
+        let scale = Vec2::new(axes.x_axis.length(), -axes.y_axis.length()) * self.focus_scale;
+        Affine2::from_scale_angle_translation(scale, 0.0, pixel)
+    }
+
+    /// For a straight way from a point in front of the camera to one behind it: the share of it that
+    /// can be drawn. That ends far outside any view, but while pixels are still precise.
+    pub fn share_in_front(&self, in_front: Vec3, behind: Vec3) -> f32 {
+        const FARTHEST_PIXEL: f32 = 65536.0;
+        // How far a point is within each of five planes.
+        let margins = |point: Vec3| {
+            let clip = self.pixel_from_world * point.extend(1.0);
+            let side = FARTHEST_PIXEL * clip.w;
+            [
+                clip.w - 2.0 * NEAREST_W,
+                side - clip.x,
+                side + clip.x,
+                side - clip.y,
+                side + clip.y,
+            ]
+        };
+        let mut share: f32 = 1.0;
+        for (start, end) in margins(in_front).into_iter().zip(margins(behind)) {
+            if start > 0.0 && end < 0.0 {
+                share = share.min(start / (start - end));
+            }
+        }
+        share
+    }
+
     /// `None` for a node that is behind the camera. In perspective it faces the camera.
     pub fn place(&self, pose: &Affine3A) -> Option<OnCanvas> {
         let origin = self.project(pose.translation.into())?;
         let x_axis = pose.matrix3.x_axis;
         let y_axis = pose.matrix3.y_axis;
         let axes = if self.is_perspective {
+            // It keeps its axes' lengths and the angle between them, which a squashed parent changes.
+            let along = x_axis.normalize_or_zero();
             let mirror = pose.matrix3.determinant().signum();
-            let scale = Vec2::new(x_axis.length(), y_axis.length() * mirror);
+            let skewed_y = Vec2::new(along.dot(y_axis), along.cross(y_axis).length() * mirror);
+            let flattened = Mat2::from_cols(Vec2::X * x_axis.length(), skewed_y);
             let angle = x_axis.y.atan2(x_axis.x) + self.roll.to_radians();
             let to_pixels = Mat2::from_diagonal(Vec2::new(1.0, -1.0) * self.scale * origin.shrink);
-            to_pixels * Mat2::from_scale_angle(scale, angle)
+            to_pixels * Mat2::from_angle(angle) * flattened
         } else {
             let in_pixels = |axis: Vec3A| (self.pixel_from_world * axis.extend(0.0)).xy();
             Mat2::from_cols(in_pixels(x_axis), in_pixels(y_axis))

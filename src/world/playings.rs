@@ -126,6 +126,16 @@ impl<'a> History<'a> {
             return;
         }
         let mut playing = self.begun_by(cue);
+        // A node from the start of the scene stays until it is stopped, even once it has nothing
+        // more to show, since its fields and its display still act. So does one that never shows.
+        let stays = self.own.run.is_some() || self.life <= 0.0;
+        let is_there = self.runs().any(|run| !run.once && run.until > cue.time);
+        if stays
+            && !is_there
+            && let Some(run) = &mut playing.run
+        {
+            run.until = NEVER;
+        }
         // An endless node that played from the start resumes on the clock that it had.
         if self.own.run.is_some() && self.life.is_infinite() {
             playing.began = self.own.began;

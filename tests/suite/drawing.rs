@@ -400,3 +400,21 @@ fn pixel_art_is_enlarged_by_nearest_without_dither() {
         )
     });
 }
+
+#[test]
+fn an_emitter_keeps_its_blend_under_an_effect() {
+    for executor in EXECUTORS {
+        for blend in ["Normal", "Additive", "Multiply", "Screen"] {
+            let middle = |effects: &str| {
+                let ron = format!(
+                    "Scene(size: (32, 32), background: (0.2, 0.5, 0.8), nodes: [Emitter(burst_count: 2, shape: Point, speed: 0, start_size: 20,
+                    texture: Square, color_gradient: [(0, (0.9, 0.4, 0.1, 0.5))], blend: {blend}, effects: [{effects}])])"
+                );
+                host_on(executor)
+                    .light(&mut at(load(&ron), 0.1))
+                    .at(0.0, 0.0)
+            };
+            near_all(middle("Blur(radius: 0.5)"), middle(""), 0.004);
+        }
+    }
+}

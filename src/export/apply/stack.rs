@@ -7,7 +7,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{
     Gpu, Image, Offscreen, Player, Target, effect::Output, export::still::Encoding, frame::Fitting,
-    graph::TextureDesc, world::Area,
+    graph::TextureDesc, render::BackdropFile, world::Area,
 };
 
 /// Draws files through the stack, keeping one texture for those of one size.
@@ -38,6 +38,18 @@ pub fn holds_light(picture: &DynamicImage) -> bool {
     matches!(picture.color(), ColorType::Rgb32F | ColorType::Rgba32F)
 }
 
+/// Whether every pixel is, as in a photograph that was saved with an alpha channel.
+fn is_opaque(picture: &DynamicImage) -> bool {
+    match picture {
+        DynamicImage::ImageRgba8(pixels) => pixels.pixels().all(|pixel| pixel[3] == u8::MAX),
+        DynamicImage::ImageRgba16(pixels) => pixels.pixels().all(|pixel| pixel[3] == u16::MAX),
+        DynamicImage::ImageLumaA8(pixels) => pixels.pixels().all(|pixel| pixel[1] == u8::MAX),
+        DynamicImage::ImageLumaA16(pixels) => pixels.pixels().all(|pixel| pixel[1] == u16::MAX),
+        DynamicImage::ImageRgba32F(pixels) => pixels.pixels().all(|pixel| pixel[3] >= 1.0),
+        _ => true,
+    }
+}
+
 impl<'a> Stack<'a> {
     pub fn new(player: &'a mut Player) -> Self {
         Self {
@@ -59,7 +71,11 @@ impl<'a> Stack<'a> {
         fitting: Fitting,
         goal: Goal,
     ) -> anyhow::Result<()> {
-        let file = Some((fitting.file, !holds_light(&picture)));
+        let file = Some(BackdropFile {
+            area: fitting.file,
+            is_encoded: !holds_light(&picture),
+            is_opaque: is_opaque(&picture),
+        });
         let view = self.upload(&offscreen.gpu, picture)?;
         let format = match goal {
             Goal::File(encoding) => encoding.texture_format(),

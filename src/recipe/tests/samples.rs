@@ -54,6 +54,7 @@ pub fn for_a_file(executor: Executor) -> Request {
 pub fn for_a_game(executor: Executor) -> Request {
     let request = for_a_file(executor);
     let backdrop = Backdrop {
+        is_cropped: true,
         desc: request.target,
         is_encoded: true,
         is_straight: false,

@@ -206,3 +206,41 @@ proptest! {
         prop_assert!(host.codes(&mut player).psnr(&sought) >= 45.0);
     }
 }
+
+#[test]
+fn fields_and_displays_act_from_play_until_stop() {
+    let emitter = "Emitter(rate: 20, lifetime: 1, shape: Point, speed: 0, start_size: 4, texture: Square, end_color: \"white\")";
+    let influences = [
+        "ForceField(name: \"it\", strength: 40, WAITS)",
+        "PostProcess(name: \"it\", display: (exposure: 0.01), WAITS)",
+        "Group(name: \"it\", children: [ForceField(strength: 40)], WAITS)",
+    ];
+    let without = codes(&small(emitter), 9.0);
+    for influence in influences {
+        let scene =
+            |waits: &str| small(&format!("{emitter}, {}", influence.replace("WAITS", waits)));
+        let with = codes(&scene(""), 9.0);
+        assert2::assert!(with.largest_gap(&without) > 50.0);
+        for waits in ["", "play_on_start: false"] {
+            let mut player = load(&scene(waits));
+            player.seek(1.0);
+            player.stop("it").unwrap();
+            player.seek(2.0);
+            player.play("it").unwrap();
+            // A second one changes nothing.
+            player.play("it").unwrap();
+            player.seek(9.0);
+            assert!(
+                host().codes(&mut player).largest_gap(&with) <= 1.0,
+                "{influence} does not act, with `{waits}`"
+            );
+            player.seek(5.0);
+            player.stop("it").unwrap();
+            player.seek(9.0);
+            assert!(
+                host().codes(&mut player).largest_gap(&without) <= 1.0,
+                "{influence} still acts, with `{waits}`"
+            );
+        }
+    }
+}
