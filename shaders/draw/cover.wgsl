@@ -94,7 +94,7 @@ fn cover_of(quad: Quad, pixel: vec2f) -> f32 {
     var shape = 0.0;
     switch kind_of(quad) {
         case COPY, MASK: { return f32(all(abs(offset) < abs(quad.axes.xw))); }
-        case PICTURE, MIPPED: {
+        case PICTURE, MIPPED, SQUEEZED: {
             let is_inside = all(abs(to_square * (offset + EDGE_OFFSET)) < vec2f(1.0));
             let is_hard = (quad.bits & HARD_EDGES) != 0u;
             return select(square_cover(uv, widths), f32(is_inside), is_hard) * shape_weight;

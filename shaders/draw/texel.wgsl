@@ -21,17 +21,24 @@ fn cell_at(picture: texture_2d<f32>, quad: Quad, uv: vec2f, level: f32) -> vec4f
     return textureSampleLevel(picture, picture_sampler, texel / sheet_size, level);
 }
 
+// Trilinear filtering, for a pixel that is this many texels wide.
+fn minified(picture: texture_2d<f32>, quad: Quad, uv: vec2f, texels_per_pixel: f32) -> vec4f {
+    let level = clamp(log2(texels_per_pixel), 0.0, f32(textureNumLevels(picture) - 1u));
+    let finer = cell_at(picture, quad, uv, floor(level));
+    let coarser = cell_at(picture, quad, uv, ceil(level));
+    return mix(finer, coarser, fract(level));
+}
+
 // The most taps along a picture's squeezed axis. Beyond that the other axis blurs as well.
 const MOST_ANISOTROPY = 16.0;
 
 // Anisotropic filtering: the level suits the axis that is shrunk less, and several taps cover the
 // other. `widths` is a pixel's size in `uv`.
-fn minified(picture: texture_2d<f32>, quad: Quad, uv: vec2f, widths: vec2f) -> vec4f {
+fn squeezed(picture: texture_2d<f32>, quad: Quad, uv: vec2f, widths: vec2f) -> vec4f {
     let texels_per_pixel = widths * quad.a.zw / 2.0;
     let longer = max(texels_per_pixel.x, texels_per_pixel.y);
     let shorter = max(min(texels_per_pixel.x, texels_per_pixel.y), 1.0);
     let anisotropy = clamp(longer / shorter, 1.0, MOST_ANISOTROPY);
-    let level = clamp(log2(longer / anisotropy), 0.0, f32(textureNumLevels(picture) - 1u));
 
     // The taps spread over what the level itself does not cover, so they begin all in one place.
     let is_x_longer = texels_per_pixel.x > texels_per_pixel.y;
@@ -41,9 +48,7 @@ fn minified(picture: texture_2d<f32>, quad: Quad, uv: vec2f, widths: vec2f) -> v
     var sum = vec4f();
     for (var tap = 0.0; tap <= gaps; tap += 1.0) {
         let place = uv + spread * ((tap - gaps / 2.0) / max(gaps, 1.0));
-        let finer = cell_at(picture, quad, place, floor(level));
-        let coarser = cell_at(picture, quad, place, ceil(level));
-        sum += mix(finer, coarser, fract(level));
+        sum += minified(picture, quad, place, longer / anisotropy);
     }
     return sum / (gaps + 1.0);
 }
@@ -64,7 +69,11 @@ fn texel_of(picture: texture_2d<f32>, quad: Quad, pixel: vec2f) -> vec4f {
             return cell_at(picture, quad, uv, 0.0);
         }
         case MIPPED: {
-            return minified(picture, quad, uv, pixel_widths(to_square));
+            let texels_per_pixel = pixel_widths(to_square) * quad.a.zw / 2.0;
+            return minified(picture, quad, uv, max(texels_per_pixel.x, texels_per_pixel.y));
+        }
+        case SQUEEZED: {
+            return squeezed(picture, quad, uv, pixel_widths(to_square));
         }
         case BLOB: {
             // Its picture is one row, from its middle to its rim.

@@ -12,8 +12,11 @@
 //! quality = { default = 0.1, min = 0, max = 1, doc = "The silhouette is probed in 100 times this many directions, and in more for a thick line." }
 //! knockout = { type = "bool", doc = "Shows the line alone." }
 //! [distance]
-//! within = "1.125 * intensity * thickness + 2"
+//! # A thin line needs none.
+//! within = "sign(intensity * thickness - 2.5) * (1.125 * intensity * thickness + 2)"
 
+// A little over the header's figure, so that no distance is read where none was measured.
+const THIN = 2.51;
 // Rings of probes between the silhouette's nearest point and the line's full width.
 const RINGS = 4.0;
 const MOST_STEPS = 64.0;
@@ -77,10 +80,11 @@ fn effect(p: vec2f) -> vec4f {
     let c = source(p);
     let radius = fx.intensity * params.thickness;
     let pixel = 1.0 / fx.density;
-    let nearest = silhouette_distance(p);
+    let is_thin = radius < THIN;
+    let nearest = select(silhouette_distance(p), 0.5 * pixel, is_thin);
     let is_needed = c.a < 1.0 && nearest <= radius + pixel;
     var most = 0.0;
-    if is_needed && nearest + pixel <= radius {
+    if is_needed && !is_thin && nearest + pixel <= radius {
         most = most_uphill(p, nearest, radius);
     }
     // The first ring lies just past the silhouette's smooth edge. The others find what is more

@@ -29,7 +29,12 @@ pub struct Shape<'a> {
 /// The kinds of quad that a node can be drawn with, apart from its particles and its layer.
 pub fn possible_quad_kinds(node: &NodeKind) -> &'static [QuadKind] {
     match node {
-        NodeKind::Sprite(..) => &[QuadKind::Copy, QuadKind::Picture, QuadKind::Mipped],
+        NodeKind::Sprite(..) => &[
+            QuadKind::Copy,
+            QuadKind::Picture,
+            QuadKind::Mipped,
+            QuadKind::Squeezed,
+        ],
         NodeKind::Rect(_) => &[QuadKind::Square, QuadKind::Box],
         NodeKind::Ellipse(_) => &[QuadKind::Ellipse],
         NodeKind::Blob(..) => &[QuadKind::Blob],
@@ -186,9 +191,13 @@ fn sprite<'a>(
     let is_nearest = sprite.filter == Filter::Nearest || is_pixel_art;
     let is_at_own_size = right == Vec2::X * texels.x / 2.0 && up == Vec2::NEG_Y * texels.y / 2.0;
     let is_on_pixels = (quad.center - texels / 2.0).fract() == Vec2::ZERO;
-    let is_shrunk = (texels / pixels).max_element() > 1.001;
+    let shrinkage = (texels / pixels).max(Vec2::ONE);
+    let is_shrunk = shrinkage.max_element() > 1.001;
+    let is_squeezed = shrinkage.max_element() > 1.05 * shrinkage.min_element();
     let kind = if is_at_own_size && is_on_pixels && sprite.sheet.is_none() {
         QuadKind::Copy
+    } else if is_squeezed && !is_nearest {
+        QuadKind::Squeezed
     } else if is_shrunk && !is_nearest {
         QuadKind::Mipped
     } else {

@@ -27,7 +27,12 @@ pub fn quad_kind(scene: &Scene, node: &Node, emitter: &Emitter) -> QuadKind {
     if node.texture().is_some() && is_nearest {
         return QuadKind::Picture;
     }
+    let is_oblong = emitter.stretch.largest_magnitude() > 0.0
+        || emitter.aspect[..2]
+            .iter()
+            .any(|end| end.bounds() != Vec2::ONE);
     match emitter.texture {
+        _ if node.picture().is_some() && is_oblong => QuadKind::Squeezed,
         _ if node.picture().is_some() => QuadKind::Mipped,
         ParticleTexture::BuiltIn(BuiltIn::Disc) => QuadKind::Disc,
         ParticleTexture::BuiltIn(BuiltIn::Square) => QuadKind::Square,

@@ -282,7 +282,8 @@ impl PassArguments {
         }
         if let Some(search) = effect.distance {
             let executor = context.options.executor;
-            let field = input.map(|input| distances(graph, executor, input, search));
+            let wanted = input.filter(|_| search.reach >= 0.0);
+            let field = wanted.map(|input| distances(graph, executor, input, search));
             self.textures.push(field);
         }
         for picture in &effect.pictures {

@@ -50,7 +50,7 @@ pub struct BlurShape {
 /// How the distance to a picture's silhouette is measured.
 #[derive(Clone, Copy)]
 pub struct DistanceSearch {
-    /// In pixels.
+    /// In pixels. Below 0, nothing is measured.
     pub reach: f32,
     pub metric: Metric,
     /// More alpha than this is inside.

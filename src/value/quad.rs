@@ -61,6 +61,8 @@ pub enum QuadKind {
     Picture,
     /// A picture that is read through its mip levels.
     Mipped,
+    /// The same where one axis may be shrunk more than the other, which takes more taps.
+    Squeezed,
     Blob,
     Box,
     Ellipse,
@@ -108,6 +110,7 @@ impl Quad {
             MASK = QuadKind::Mask as u32,
             PICTURE = QuadKind::Picture as u32,
             MIPPED = QuadKind::Mipped as u32,
+            SQUEEZED = QuadKind::Squeezed as u32,
             BLOB = QuadKind::Blob as u32,
             BOX = QuadKind::Box as u32,
             ELLIPSE = QuadKind::Ellipse as u32,
