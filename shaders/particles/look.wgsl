@@ -79,8 +79,10 @@ fn antialias(kind: u32, half_size: vec2f) -> Antialiased {
     let drawn = max(half_size, vec2f(least_drawn));
     let quarter_area = half_size.x * half_size.y;
     let tent_weight = 4.0 * quarter_area * mean_cover(kind) * (1.0 - as_shape);
-    let shape_weight = as_shape * quarter_area / (drawn.x * drawn.y);
-    return Antialiased(drawn, tent_weight, shape_weight);
+    // A GPU may divide a number by itself and get less than 1, which would let light through.
+    let is_widened = any(drawn != half_size);
+    let dimming = select(1.0, quarter_area / (drawn.x * drawn.y), is_widened);
+    return Antialiased(drawn, tent_weight, as_shape * dimming);
 }
 
 // In pixels. Beyond it, and for a place that is no number, nothing is drawn.
