@@ -40,11 +40,12 @@ fn squeezed(picture: texture_2d<f32>, quad: Quad, uv: vec2f, widths: vec2f) -> v
     let shorter = max(min(texels_per_pixel.x, texels_per_pixel.y), 1.0);
     let anisotropy = clamp(longer / shorter, 1.0, MOST_ANISOTROPY);
 
-    // The taps spread over what the level itself does not cover, so they begin all in one place.
+    // The taps span the pixel less the part that one tap already averages. That span starts from 0
+    // as the picture begins to be squeezed, so the filtering never jumps.
     let is_x_longer = texels_per_pixel.x > texels_per_pixel.y;
     let along = select(vec2f(0.0, widths.y), vec2f(widths.x, 0.0), is_x_longer);
     let spread = along * (1.0 - 1.0 / anisotropy);
-    let gaps = ceil(anisotropy - 1.05);
+    let gaps = ceil(anisotropy - LEAST_ANISOTROPY);
     var sum = vec4f();
     for (var tap = 0.0; tap <= gaps; tap += 1.0) {
         let place = uv + spread * ((tap - gaps / 2.0) / max(gaps, 1.0));

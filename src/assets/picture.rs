@@ -17,7 +17,8 @@ pub struct Picture {
     pub levels: Vec<Vec<u8>>,
     /// 32-bit floats rather than 16-bit ones: a table, which is never filtered.
     pub exact: bool,
-    /// Whether some cell is opaque along most of its border, as what is laid side by side is.
+    /// Whether some cell is opaque along most of its border. Such a picture is taken to be a tile,
+    /// or a sheet of tiles.
     pub has_tiles: bool,
 }
 

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     frame::{Content, Item, NodeLayer},
     graph::{Backing, TextureId},
-    post::{Destination, Operation, PostContext},
+    post::{Destination, Operation},
     value::{Blend, Quad, QuadKind, quad_bits},
     world::{Area, IN_FRONT},
 };
@@ -131,11 +131,7 @@ fn draw_layer(context: &mut DrawContext, inner: &NodeLayer, area: Area) -> Textu
     let graph = &mut *context.graph;
     // Many nodes may have layers, and each way to read one directly would be another pipeline.
     canvas.settle(graph);
-    let post = PostContext {
-        options: context.post.options.for_layer(),
-        is_cropped: false,
-        ..context.post
-    };
+    let post = context.post.for_layer();
     let effects: Vec<_> = inner.chain.effects.iter().map(Operation::Effect).collect();
     canvas.apply(graph, &post, &effects, Destination::WORKING);
     let texture = canvas.texture(graph);

@@ -6,7 +6,7 @@ use super::{context::DrawContext, shading::Shading};
 use crate::{
     graph::{Bindings, TextureId},
     limits,
-    post::{material_values, shader_bindings},
+    post::{material_values, picture_textures, shader_bindings},
     scene::Emitter,
     value::{Blend, Quad, QuadKind},
 };
@@ -102,10 +102,7 @@ impl DrawList {
         let graph = &mut *context.graph;
         let material = emitter.material.as_ref().map(|material| {
             let (values, pictures) = material_values(material, instance.clock, context.view);
-            let textures: Vec<_> = pictures
-                .into_iter()
-                .map(|picture| picture.map(|picture| graph.picture(picture)))
-                .collect();
+            let textures = picture_textures(graph, &pictures);
             Rc::new(shader_bindings(graph, &values, &textures))
         });
         let picture = first.picture.map(|picture| graph.picture(picture));

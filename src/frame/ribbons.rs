@@ -45,8 +45,9 @@ impl PathPoint {
         })
     }
 
-    /// The last knot on the way to a point behind the camera.
+    /// Where the way to a point behind the camera is cut. `None` if this point is behind it too.
     fn knot_towards(self, behind: Self, lens: &Lens) -> Option<Knot> {
+        self.knot(lens)?;
         let share = lens.share_in_front(self.position, behind.position);
         let cut = Self {
             position: self.position.lerp(behind.position, share),
@@ -61,20 +62,21 @@ impl PathPoint {
 /// the ribbon.
 fn knots(path: &[Option<PathPoint>], lens: &Lens) -> Vec<Option<Knot>> {
     let mut knots = Vec::with_capacity(path.len());
-    for (index, point) in path.iter().enumerate() {
-        let knot = point.and_then(|point| point.knot(lens));
-        let (Some(hidden), None) = (*point, knot) else {
-            knots.push(knot);
+    for (index, &point) in path.iter().enumerate() {
+        let Some(point) = point else {
+            knots.push(None);
             continue;
         };
-        let cut_from = |neighbour: Option<&Option<PathPoint>>| {
-            let neighbour = (*neighbour?)?;
-            neighbour.knot(lens)?;
-            neighbour.knot_towards(hidden, lens)
-        };
-        let before = cut_from(path[..index].last());
-        let after = cut_from(path.get(index + 1));
-        knots.extend([before, None, after]);
+        if let Some(knot) = point.knot(lens) {
+            knots.push(Some(knot));
+            continue;
+        }
+        // It is behind the camera, so the ribbon ends on its way there and starts again after.
+        let previous = path[..index].last().copied().flatten();
+        let next = path.get(index + 1).copied().flatten();
+        knots.push(previous.and_then(|previous| previous.knot_towards(point, lens)));
+        knots.push(None);
+        knots.push(next.and_then(|next| next.knot_towards(point, lens)));
     }
     knots
 }

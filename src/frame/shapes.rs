@@ -7,7 +7,9 @@ use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
 use crate::{
     assets::Picture,
     scene::{Blob, Filter, NodeKind, Sprite, Texture},
-    value::{Blend, Clock, HARD_EDGES, Quad, QuadKind, hash, quad_bits, snap_frequency},
+    value::{
+        Blend, Clock, HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, hash, quad_bits, snap_frequency,
+    },
     world::{Instance, OnCanvas},
 };
 
@@ -193,7 +195,7 @@ fn sprite<'a>(
     let is_on_pixels = (quad.center - texels / 2.0).fract() == Vec2::ZERO;
     let shrinkage = (texels / pixels).max(Vec2::ONE);
     let is_shrunk = shrinkage.max_element() > 1.001;
-    let is_squeezed = shrinkage.max_element() > 1.05 * shrinkage.min_element();
+    let is_squeezed = shrinkage.max_element() > LEAST_ANISOTROPY * shrinkage.min_element();
     let kind = if is_at_own_size && is_on_pixels && sprite.sheet.is_none() {
         QuadKind::Copy
     } else if is_squeezed && !is_nearest {

@@ -1,18 +1,7 @@
 //! The frame graph: a frame's passes and the textures and buffers that they use, as plain data.
 //!
 //! Features add to a [`Graph`], and `gpu` runs it. Nothing here knows a feature or needs a device.
-//! A new compute pass is a WGSL file and a function like this one:
-//!
-//! ```ignore
-//! fn invert(graph: &mut Graph, input: TextureId) -> TextureId {
-//!     let size = graph.size(input);
-//!     let output = graph.padded_texture(size, COLOR_FORMAT);
-//!     let pipeline = Pipeline::compute(ShaderFile::new("post/invert"), "main");
-//!     let bindings = Bindings::new().read("input", input).write("output", output);
-//!     graph.compute("invert", pipeline, bindings, size.extend(1));
-//!     output
-//! }
-//! ```
+//! `docs/architecture.md` shows how to add a pass.
 
 mod builder;
 mod cache;

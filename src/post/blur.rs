@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec4};
 use super::{
     context::{PassGeometry, PostContext, PostOptions},
     fullscreen,
-    program::shader_bindings,
+    program::{picture_textures, shader_bindings},
     values::{Applied, BlurShape},
 };
 use crate::{
@@ -202,9 +202,7 @@ fn prepare_input(
     let own_textures = effect.shader.header.textures(effect.stops);
     let mut textures = vec![Some(input)];
     textures.resize(1 + own_textures - effect.pictures.len(), None);
-    for picture in &effect.pictures {
-        textures.push(picture.map(|picture| graph.picture(picture)));
-    }
+    textures.extend(picture_textures(graph, &effect.pictures));
     let bindings = shader_bindings(graph, &values, &textures).and(&frame);
 
     let step = Step::BlurInput {

@@ -72,6 +72,15 @@ pub(super) struct PassGeometry {
 }
 
 impl PostContext {
+    /// For effects on a node's layer, which has nothing around it.
+    pub fn for_layer(self) -> Self {
+        Self {
+            options: self.options.for_layer(),
+            is_cropped: false,
+            ..self
+        }
+    }
+
     pub(super) fn frame_uniform(&self, graph: &mut Graph, geometry: PassGeometry) -> Bindings {
         let background = self.background.truncate();
         let encoded_background = if self.options.is_linear {

@@ -25,7 +25,7 @@ pub use import::Import;
 pub use life::Running;
 pub use listing::{ChainUse, PossibleEffect, PossibleRegions, list_chain};
 pub use passes::{Destination, DisplayTransform, EffectPasses, Operation, PassInput, resample};
-pub use program::shader_bindings;
+pub use program::{picture_textures, shader_bindings};
 pub use stack::Stacks;
 pub use summed_light::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window};
 pub use values::{Applied, Host, material_values};

@@ -9,7 +9,7 @@ use super::{
     fullscreen,
     fusion::{ChainStep, FusedPass, fuse},
     import::Import,
-    program::shader_bindings,
+    program::{picture_textures, shader_bindings},
     summed_light::SummedLight,
     values::Applied,
 };
@@ -286,10 +286,8 @@ impl PassArguments {
             let field = wanted.map(|input| distances(graph, executor, input, search));
             self.textures.push(field);
         }
-        for picture in &effect.pictures {
-            let texture = picture.map(|picture| graph.picture(picture));
-            self.textures.push(texture);
-        }
+        self.textures
+            .extend(picture_textures(graph, &effect.pictures));
     }
 }
 

@@ -8,6 +8,5 @@ mod target;
 
 pub use precompile::Compile;
 pub use renderer::{Renderer, Usage};
-#[cfg(feature = "cli")]
 pub(crate) use target::BackdropFile;
 pub use target::Target;

@@ -26,7 +26,7 @@ pub struct Target<'a> {
     pub(crate) supersample: u32,
     /// Takes the place of what the format implies.
     pub(crate) output: Option<Output>,
-    /// If the backdrop is a file.
+    /// Set where the backdrop is a file that `fxrun apply` works on.
     pub(crate) file: Option<BackdropFile>,
     /// What the caller has yet to take for the target and for reading it back.
     pub(crate) readback_bytes: u64,
@@ -39,7 +39,7 @@ pub(crate) struct BackdropFile {
     pub area: Area,
     /// Whether it is sRGB-encoded with straight alpha, and not premultiplied light.
     pub is_encoded: bool,
-    /// Whether all its pixels are.
+    /// Whether every pixel has full alpha.
     pub is_opaque: bool,
 }
 

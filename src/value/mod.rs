@@ -10,7 +10,7 @@ pub mod to_wgsl;
 
 pub use anim::{Anim, Clock, Components, Easing, Key, Motion, as_written};
 pub use pose::{mean_scale, pose};
-pub use quad::{Blend, HARD_EDGES, Quad, QuadKind, SLOT_SHIFT, quad_bits};
+pub use quad::{Blend, HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, SLOT_SHIFT, quad_bits};
 pub use time::{Time, snap_frequency, snap_period};
 pub use to_wgsl::StructLayout;
 pub(crate) use to_wgsl::{wgsl_constants, wgsl_struct};

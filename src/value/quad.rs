@@ -38,6 +38,9 @@ pub const SLOT_SHIFT: u32 = 16;
 /// Where a particle's random number for its material begins. It takes the remaining bits.
 const RANDOM_SHIFT: u32 = 20;
 
+/// A picture counts as squeezed once one axis is shrunk by this many times as much as the other.
+pub const LEAST_ANISOTROPY: f32 = 1.05;
+
 /// How something is laid over what is behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blend {
@@ -105,6 +108,7 @@ impl Quad {
             HARD_EDGES,
             SLOT_SHIFT,
             RANDOM_SHIFT,
+            LEAST_ANISOTROPY,
             EMPTY = QuadKind::Any as u32,
             COPY = QuadKind::Copy as u32,
             MASK = QuadKind::Mask as u32,

@@ -6,7 +6,6 @@ use std::{
     fs,
     io::{BufRead, BufReader, Write},
     os::unix::net::UnixStream,
-    process::Stdio,
     sync::mpsc,
     time::Duration,
 };
@@ -328,14 +327,7 @@ fn the_control_protocol() {
 #[test]
 fn half_typed_files_in_the_language_server() {
     let folder = Folder::with_scene("");
-    let mut server = Running(
-        folder
-            .command(FXRUN, "lsp")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
+    let mut server = folder.start_language_server();
     let pipes = std::cell::RefCell::new((
         server.0.stdin.take().unwrap(),
         BufReader::new(server.0.stdout.take().unwrap()),

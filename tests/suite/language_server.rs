@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     io::BufReader,
-    process::{ChildStdin, Stdio},
+    process::ChildStdin,
     sync::mpsc::{Receiver, channel},
     time::Duration,
 };
@@ -28,14 +28,7 @@ struct Client {
 impl Client {
     fn start() -> Self {
         let folder = Folder::with_scene("");
-        let mut server = Running(
-            folder
-                .command(FXRUN, "lsp")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        );
+        let mut server = folder.start_language_server();
         let mut reader = BufReader::new(server.0.stdout.take().unwrap());
         let (sender, output) = channel();
         std::thread::spawn(move || {

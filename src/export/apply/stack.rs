@@ -38,7 +38,7 @@ pub fn holds_light(picture: &DynamicImage) -> bool {
     matches!(picture.color(), ColorType::Rgb32F | ColorType::Rgba32F)
 }
 
-/// Whether every pixel is, as in a photograph that was saved with an alpha channel.
+/// Whether every pixel has full alpha. A photograph may be saved with an alpha channel all the same.
 fn is_opaque(picture: &DynamicImage) -> bool {
     match picture {
         DynamicImage::ImageRgba8(pixels) => pixels.pixels().all(|pixel| pixel[3] == u8::MAX),

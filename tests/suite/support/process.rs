@@ -143,6 +143,13 @@ impl Folder {
         serde_json::from_str(&self.run(arguments).out).unwrap()
     }
 
+    /// `fxrun lsp`, with pipes for its input and its output.
+    pub fn start_language_server(&self) -> Running {
+        let mut command = self.command(FXRUN, "lsp");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        Running(command.spawn().unwrap())
+    }
+
     /// Starts `scene.ron` live, its messages going to `log`, and waits for its socket.
     pub fn start(&self, mut command: Command) -> Running {
         let running = Running(
