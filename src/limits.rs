@@ -36,6 +36,22 @@ pub const BURSTS: f64 = 100_000.0;
 pub const FIELDS: usize = 256;
 /// Entries in a gradient, a size curve or a list of tints.
 pub const STOPS: usize = 256;
+/// Maps that multiply one surface.
+pub const SURFACE_LAYERS: usize = 4;
+/// Lights in a scene, with copies counted. Past it, spawned ones put out some older ones.
+pub const LIGHTS: usize = 256;
+/// Branches of one line's lightning.
+pub const BRANCHES: u32 = 64;
+/// Triangles in a model, with each use of a mesh counted.
+pub const MODEL_TRIANGLES: usize = 1_000_000;
+/// Vertices in a model.
+pub const MODEL_VERTICES: usize = 2_000_000;
+/// Bytes in a model's file.
+pub const MODEL_BYTES: usize = 256 << 20;
+/// Nodes in a glTF file's scene.
+pub const MODEL_NODES: usize = 100_000;
+/// Colours in a palette.
+pub const PALETTE_COLORS: usize = 256;
 /// Entries in an effect's list parameter.
 pub const EFFECT_STOPS: usize = 8;
 /// Textures and blurs that one effect reads, beside its input.

@@ -154,6 +154,7 @@ impl Gpu {
             size: size.extend(1),
             format,
             usage,
+            samples: 1,
         };
         let make = || {
             self.device

@@ -3,11 +3,19 @@
 #import draw/kind
 #import draw/quad
 #import lib/geometry
+#import pipeline/shading
 #import shared/quad
+
+// The share of a pixel that lies within an edge which it is `gap` pixels beyond.
+fn within_edge(gap: f32) -> f32 {
+    return select(saturate(0.5 - gap), f32(gap < 0.0), IS_PIXEL_ART);
+}
 
 // The share of a pixel that lies within `half` of a line which is `gap` pixels away.
 fn band(gap: f32, half: f32) -> f32 {
-    return saturate(gap + half + 0.5) - saturate(gap - half + 0.5);
+    // Pixel art cannot dim a thin line, so that is a whole pixel wide until it is nearly gone.
+    let drawn = select(half, max(half, 0.5 * step(0.125, half)), IS_PIXEL_ART);
+    return within_edge(gap - drawn) - within_edge(gap + drawn);
 }
 
 fn square_cover(uv: vec2f, widths: vec2f) -> f32 {
@@ -39,7 +47,7 @@ fn outline_cover(quad: Quad, to_square: mat2x2f, uv: vec2f) -> f32 {
     let to_box = select(to_rounded_box, max(beyond.x, beyond.y), corner_radius == 0.0);
     let gap = select(ellipse_distance(p, half_size), to_box, is_box) / per_pixel;
     let thickness = min(1.0, 2.0 * min(outer.x, outer.y) / per_pixel);
-    let filled = saturate(0.5 - gap) * thickness;
+    let filled = within_edge(gap) * select(thickness, 1.0, IS_PIXEL_ART);
     let stroked = band(gap, half_stroke / per_pixel);
     return select(filled, stroked, half_stroke > 0.0);
 }
@@ -47,22 +55,39 @@ fn outline_cover(quad: Quad, to_square: mat2x2f, uv: vec2f) -> f32 {
 // Keeps a join off the pixels' centres, where rounding could give a pixel to both pieces.
 const JOIN_OFFSET = 0.0137;
 
-// `offset` is in pixels from the piece's middle.
-fn ribbon_cover(quad: Quad, offset: vec2f) -> f32 {
+// A point beside a `RIBBON`.
+struct OnRibbon {
+    along: vec2f,
+    half_length: f32,
+    // The nearest point of its axis, from 0 at its start to 1 at its end, and the way from there.
+    share: f32,
+    away: vec2f,
+    half_width: f32,
+    // Whether it lies between the two mitres.
+    is_own: bool,
+}
+
+// `offset` is from the piece's middle.
+fn on_ribbon(quad: Quad, offset: vec2f) -> OnRibbon {
     let along = normalize(quad.axes.xy);
     let half_length = length(quad.axes.xy) - length(quad.axes.zw);
     let nearest = clamp(dot(offset, along), -half_length, half_length);
     let share = saturate(0.5 + 0.5 * nearest / max(half_length, 1e-9));
     let half_width = mix(quad.b.x, quad.b.y, share);
-    let alpha = mix(quad.b.z, quad.b.w, share);
-    let cover = alpha * band(length(offset - along * nearest), half_width);
 
     let start_mitre = quad.a.xy;
     let end_mitre = quad.a.zw;
     let is_first = all(start_mitre == vec2f());
     let is_after_start = dot(offset + along * half_length, start_mitre) >= JOIN_OFFSET;
     let is_before_end = dot(offset - along * half_length, end_mitre) < JOIN_OFFSET;
-    return select(0.0, cover, (is_after_start || is_first) && is_before_end);
+    let is_own = (is_after_start || is_first) && is_before_end;
+    return OnRibbon(along, half_length, share, offset - along * nearest, half_width, is_own);
+}
+
+fn ribbon_cover(quad: Quad, offset: vec2f) -> f32 {
+    let point = on_ribbon(quad, offset);
+    let alpha = mix(quad.b.z, quad.b.w, point.share);
+    return select(0.0, alpha * band(length(point.away), point.half_width), point.is_own);
 }
 
 fn star(uv: vec2f) -> f32 {
@@ -82,13 +107,13 @@ fn tent(offset: vec2f) -> f32 {
 const EDGE_OFFSET = 1.0 / 256.0;
 
 fn cover_of(quad: Quad, pixel: vec2f) -> f32 {
-    let offset = pixel - quad.center;
+    let offset = pixel - quad.center + select(0.0, EDGE_OFFSET, IS_PIXEL_ART);
     let to_square = square_from_pixel(quad);
     let uv = to_square * offset;
     let widths = pixel_widths(to_square);
     let radius = length(uv);
     let radius_per_pixel = length((uv + 1e-9) * to_square) / length(uv + 1e-9);
-    let disc = saturate((1.0 - radius) / radius_per_pixel + 0.5);
+    let disc = within_edge((radius - 1.0) / radius_per_pixel);
     let tent_weight = quad.b.z;
     let shape_weight = quad.b.w;
     var shape = 0.0;

@@ -28,6 +28,8 @@ struct Corner {
     @location(5) @interpolate(flat) b: vec4f,
 }
 
+const IS_OCCLUDED = HAS_HOST_DEPTH || HAS_OCCLUDERS;
+
 // In clip space. An empty quad has all its corners here.
 const OFF_TARGET = vec2f(-2.0);
 
@@ -48,8 +50,7 @@ fn vertex_main(@builtin(vertex_index) index: u32, in: Instance) -> Corner {
 fn fragment_main(in: Corner) -> @location(0) vec4f {
     let place = in.center_and_depth;
     let quad = Quad(place.xy, place.z, in.bits, in.axes, in.color, in.a, in.b);
-    // Only a host's depth needs the place on the canvas; all else is counted from the quad's
-    // centre.
+    // Only occlusion needs the place on the canvas; all else is counted from the quad's centre.
     let pixel = select(in.position.xy, in.position.xy + canvas.origin, IS_OCCLUDED);
     return shade_quad(quad, pixel, texel_of(picture_0, quad, pixel));
 }

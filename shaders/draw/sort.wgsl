@@ -1,13 +1,13 @@
-// Orders an emitter's quads from far to near with a bitonic sort. Ties keep the order of birth.
+// Orders an emitter's primitives from far to near with a bitonic sort. Ties keep the order of birth.
 
-#import shared/quad
+#import pipeline/sorted
 #import shared/sort
 
 var<uniform> sort: SortStep;
-var<storage> unsorted: array<Quad>;
-// Each is a key, then the index of its quad.
+var<storage> unsorted: array<Sorted>;
+// Each is a key, then the index of its primitive.
 var<storage, read_write> keys: array<vec2u>;
-var<storage, read_write> sorted: array<Quad>;
+var<storage, read_write> sorted: array<Sorted>;
 
 var<workgroup> block: array<vec2u, SORT_BLOCK>;
 
@@ -30,7 +30,7 @@ fn key_of(index: u32) -> vec2u {
     return vec2u(select(0xffffffffu, far_first, index < sort.count), index);
 }
 
-// Does every step that stays within a block. A `run` of 0 starts from the quads.
+// Does every step that stays within a block. A `run` of 0 starts from the primitives.
 @compute @workgroup_size(SORT_THREADS)
 fn merge_within_blocks(
     @builtin(workgroup_id) group: vec3u,

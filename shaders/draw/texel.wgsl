@@ -3,6 +3,7 @@
 #import draw/canvas
 #import draw/kind
 #import draw/quad
+#import pipeline/shading
 #import shared/quad
 
 // A size at a mip level. The margin keeps an exact half from rounding down.
@@ -64,7 +65,8 @@ fn texel_of(picture: texture_2d<f32>, quad: Quad, pixel: vec2f) -> vec4f {
             return textureLoad(picture, vec2i(pixel - corner), 0);
         }
         case MASK: {
-            return textureLoad(picture, vec2i(pixel - corner), 0).rrrr;
+            let cover = textureLoad(picture, vec2i(pixel - corner), 0).r;
+            return vec4f(select(cover, step(0.5, cover), IS_PIXEL_ART));
         }
         case PICTURE: {
             return cell_at(picture, quad, uv, 0.0);

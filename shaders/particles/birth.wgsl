@@ -1,5 +1,6 @@
 // When, where and how a particle is born: all of it follows from its number.
 
+#import draw/table
 #import lib/geometry
 #import lib/hash
 #import particles/events
@@ -21,6 +22,7 @@ struct Born {
     // The emitter's scale and turn at that instant.
     scale: f32,
     degrees: f32,
+    axes: mat3x3f,
     // The emitter's values at that instant lie `share` of the way between these two `births`.
     birth: vec2u,
     share: f32,
@@ -153,6 +155,7 @@ fn spawn(job: u32, index: u32) -> Born {
     born.position = vec4f(start.position, 1.0) * pose;
     born.velocity = vec4f(direction * lifetime_and_speed.y, 0.0) * pose + origin.inherited_velocity;
     born.lifetime = lifetime_and_speed.x;
+    born.axes = mat3x3f(x_axis, y_axis, vec4f(0.0, 0.0, 1.0, 0.0) * pose);
     born.scale = (length(x_axis) + length(y_axis)) / 2.0;
     // `atan2(0, 0)` is not defined.
     born.degrees = degrees(atan2(pose[1].x, pose[0].x + 1e-20));

@@ -1,5 +1,6 @@
 // What pulls on a particle during one step.
 
+#import draw/table
 #import particles/curl
 #import particles/job
 #import pipeline/particle_features

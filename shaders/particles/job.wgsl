@@ -1,7 +1,7 @@
 // A frame's tables of particles, and which particle each thread works on. `src/particles/layout.rs`
 // describes the tables.
 
-#import pipeline/particle_features
+#import draw/table
 #import shared/packed
 #import shared/particles
 
@@ -9,13 +9,8 @@ var<uniform> dispatch: ParticleDispatch;
 var<storage> jobs: array<Job>;
 var<storage> spans: array<BirthSpan>;
 var<storage> births: array<Birth>;
-var<storage> vec4s: array<vec4u>;
 var<storage, read_write> states: array<vec4f>;
 var<storage, read_write> events: array<ParticleEvent>;
-
-fn vec4_at(index: u32) -> vec4f {
-    return bitcast<vec4f>(vec4s[index]);
-}
 
 fn ring_slot(ring: Ring, particle: u32) -> u32 {
     return (ring.head + particle) % ring.slots;
@@ -30,10 +25,10 @@ struct Task {
     job: u32,
     // Within its job, oldest first.
     index: u32,
-    // Its first `vec4` in `states`: its motion, then its trail's points.
+    // Its first `vec4` in `states`: its motion, its trail's points, and its last heading.
     state: u32,
-    // Its first quad: its trail's pieces, then its own.
-    quad: u32,
+    // The first of the primitives that the pass makes of it.
+    primitive: u32,
 }
 
 fn thread_of(id: vec3u) -> u32 {
@@ -53,8 +48,12 @@ fn task_of(thread: u32) -> Task {
     }
     let slice = slice_at(low);
     let within = thread - slice.first_thread;
-    let trail_points = select(0u, jobs[slice.job].trail_points, STEPPED);
-    let state = slice.first_state + within * (MOTION_VEC4S + trail_points);
-    let quad = slice.first_quad + within * (1u + trail_points);
-    return Task(slice.job, slice.first_index + within, state, quad);
+    let state = slice.first_state + within * slice.state_vec4s;
+    let primitive = slice.first_primitive + within * slice.primitives_each;
+    return Task(slice.job, slice.first_index + within, state, primitive);
+}
+
+// Where the heading of a particle that is `HEADED` is stored.
+fn heading_state(task: Task) -> u32 {
+    return task.state + MOTION_VEC4S + jobs[task.job].trail_points;
 }

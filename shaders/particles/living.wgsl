@@ -6,6 +6,7 @@
 #import particles/job
 #import particles/motion
 #import pipeline/particle_features
+#import shared/particles
 
 // A particle whose age is its lifetime is dead, however the two were rounded.
 const JUST_UNDER_ONE = 0.9999995;
@@ -15,6 +16,8 @@ struct Living {
     born: Born,
     motion: Motion,
     age: f32,
+    // Its velocity with the noise's part. If it is `HEADED` and at rest: the last that it had.
+    heading: vec3f,
 }
 
 fn living(task: Task) -> Living {
@@ -36,5 +39,13 @@ fn living(task: Task) -> Living {
     if LINKED && alive {
         alive = !is_replaced(job, task.index);
     }
-    return Living(alive, born, motion, age);
+    var heading = motion.velocity + flow;
+    if STYLED && has_flag(job, HEADED) && !is_moving(heading) {
+        // Without steps, only damping brings it to rest, and that keeps its direction.
+        heading = born.velocity;
+        if STEPPED {
+            heading = states[heading_state(task)].xyz;
+        }
+    }
+    return Living(alive, born, motion, age, heading);
 }

@@ -1,5 +1,6 @@
 // The quad that shows a particle.
 
+#import draw/project
 #import draw/quad
 #import lib/geometry
 #import particles/birth
@@ -7,47 +8,72 @@
 #import particles/living
 #import particles/motion
 #import particles/random
+#import particles/sheet
 #import particles/style
 #import pipeline/particle_features
-#import pipeline/quad_style
+#import pipeline/emit_style
 #import shared/particles
 #import shared/quad
 
-struct Projected {
-    pixel: vec2f,
-    // The distance from the camera.
-    depth: f32,
-    // How much perspective shrinks things there; 0 behind the camera.
-    shrink: f32,
-}
-
-fn project(job: u32, position: vec3f) -> Projected {
-    let clip = jobs[job].pixel_from_particle * vec4f(position, 1.0);
-    let shrink = select(0.0, 1.0 / clip.w, clip.w > 1e-3);
-    return Projected(clip.xy * shrink, clip.z, shrink);
+fn place_of(job: u32, particle: Living) -> Projected {
+    return projected(jobs[job].pixel_from_particle * vec4f(particle.motion.position, 1.0));
 }
 
 // In pixels a second.
-fn velocity_on_canvas(job: u32, particle: Living, place: Projected) -> vec2f {
-    let rate = jobs[job].pixel_from_particle * vec4f(particle.motion.velocity + flow, 0.0);
+fn on_canvas(job: u32, velocity: vec3f, place: Projected) -> vec2f {
+    let rate = jobs[job].pixel_from_particle * vec4f(velocity, 0.0);
     return (rate.xy - place.pixel * rate.w) * place.shrink;
 }
 
-// Half its width and height, in pixels.
-fn half_size_of(job: u32, particle: Living, place: Projected) -> vec2f {
+// Half its width and height, in its own units.
+fn half_size_of(job: u32, particle: Living) -> vec2f {
     let range = values_at_birth(particle.born).aspect;
     let aspect = mix(range.x, range.y, random_pair(particle.born.id, STREAM_SIZE_AND_ASPECT).y);
-    let radius = diameter_of(job, particle) * jobs[job].size_scale * place.shrink / 2.0;
-    return vec2f(aspect, 1.0) * radius;
+    return vec2f(aspect, 1.0) * diameter_of(job, particle) / 2.0;
 }
 
-// The direction of its own x axis on the canvas, where y is down.
-fn right_of(job: u32, particle: Living) -> vec2f {
-    let born = particle.born;
-    let choice = random_pair(born.id, STREAM_ROTATION_AND_SPIN);
-    let rotation_and_spin = pick(values_at_birth(born).rotation_and_spin, choice);
-    let own_angle = rotation_and_spin.x + rotation_and_spin.y * particle.age;
-    return heading(own_angle + born.degrees + jobs[job].roll) * vec2f(1.0, -1.0);
+// The degrees by which it has turned by itself.
+fn own_angle(particle: Living) -> f32 {
+    let choice = random_pair(particle.born.id, STREAM_ROTATION_AND_SPIN);
+    let rotation_and_spin = pick(values_at_birth(particle.born).rotation_and_spin, choice);
+    return rotation_and_spin.x + rotation_and_spin.y * particle.age;
+}
+
+// A particle in a plane whose y is down: the canvas, or that of its emitter.
+struct InPlane {
+    // The directions of its own axes.
+    right: vec2f,
+    up: vec2f,
+    half_size: vec2f,
+    // From its position to its middle.
+    offset: vec2f,
+}
+
+// The other arguments are in that plane. `degrees` is how far the plane shows the emitter turned.
+fn lay_out(
+    job: u32,
+    particle: Living,
+    unstretched: vec2f,
+    degrees: f32,
+    velocity: vec2f,
+    way: vec2f,
+) -> InPlane {
+    var half_size = unstretched;
+    var right = heading(own_angle(particle) + degrees) * vec2f(1.0, -1.0);
+    var offset = vec2f();
+    if STYLED {
+        let has_way = length(way) > 1e-6;
+        let across = vec2f(-way.y, way.x) / length(way);
+        if has_flag(job, HEADED) && has_way {
+            right = rotate(across, -own_angle(particle));
+        } else if jobs[job].stretch > 0.0 && has_way {
+            right = across;
+        }
+        half_size.y += length(velocity) * jobs[job].stretch / 2.0;
+        offset = half_size * jobs[job].cell_offset;
+    }
+    let up = vec2f(right.y, -right.x);
+    return InPlane(right, up, half_size, right * offset.x + up * offset.y);
 }
 
 // The mean of a built-in texture over its square.
@@ -69,10 +95,15 @@ struct Antialiased {
 // A particle too small for its shape to be sampled becomes a tent of the same total light, and a
 // thin one is widened and dimmed to match.
 fn antialias(kind: u32, half_size: vec2f) -> Antialiased {
+    if IS_ON_PIXELS {
+        // A whole number of pixels wide, and gone once it is under half of one.
+        let whole = max(round(2.0 * half_size), vec2f(1.0)) / 2.0;
+        return Antialiased(whole, 0.0, f32(max(half_size.x, half_size.y) >= 0.25));
+    }
     let is_soft = kind == SOFT || kind == STAR;
     let least_as_shape = select(0.5, 1.5, is_soft);
     let large_enough = saturate(max(half_size.x, half_size.y) - least_as_shape);
-    let as_shape = select(large_enough, 1.0, has_picture(kind) || HAS_MATERIAL);
+    let as_shape = select(large_enough, 1.0, has_picture(kind) || IS_SURFACED);
 
     var least_drawn = select(1.0, 0.5, has_picture(kind));
     least_drawn = select(least_drawn, 1.5, is_soft);
@@ -89,8 +120,8 @@ fn antialias(kind: u32, half_size: vec2f) -> Antialiased {
 const FARTHEST = 1e9;
 
 fn particle_quad(job: u32, particle: Living) -> Quad {
-    let place = project(job, particle.motion.position);
-    var half_size = half_size_of(job, particle, place);
+    let place = place_of(job, particle);
+    let half_size = half_size_of(job, particle) * jobs[job].size_scale * place.shrink;
     let bits = jobs[job].quad_bits;
     let kind = bits & KIND_MASK;
 
@@ -98,7 +129,7 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
     quad.center = place.pixel;
     quad.depth = place.depth;
     quad.color = color_of(job, particle);
-    let is_clear = !(HAS_MATERIAL || quad.color.a > 0.0);
+    let is_clear = !(IS_SURFACED || quad.color.a > 0.0);
     let has_area = half_size.x > 0.0 && half_size.y > 0.0;
     let shows = particle.alive && !is_clear && has_area && all(abs(place.pixel) < vec2f(FARTHEST));
     if AS_DOTS {
@@ -109,25 +140,28 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
         return quad;
     }
 
-    var right = right_of(job, particle);
-    if STYLED && jobs[job].stretch > 0.0 {
-        let velocity = velocity_on_canvas(job, particle, place);
-        let speed = length(velocity);
-        right = select(right, vec2f(-velocity.y, velocity.x) / speed, speed > 1e-6);
-        half_size.y += speed * jobs[job].stretch / 2.0;
+    let degrees = particle.born.degrees + jobs[job].roll;
+    let velocity = on_canvas(job, particle.motion.velocity + flow, place);
+    let way = on_canvas(job, particle.heading, place);
+    let laid = lay_out(job, particle, half_size, degrees, velocity, way);
+    let drawn = antialias(kind, laid.half_size);
+    quad.center += laid.offset;
+    if IS_ON_PIXELS {
+        // Its shape then stays the same as it moves.
+        quad.center = floor(quad.center - drawn.half_size + 0.5) + drawn.half_size;
     }
-    let up = vec2f(right.y, -right.x);
     var cell = vec2f();
     if STYLED && has_picture(kind) {
-        cell = sheet_cell(job, particle);
-        let offset = half_size * jobs[job].cell_offset;
-        quad.center += right * offset.x + up * offset.y;
+        cell = column_and_row(job, sheet_frame(job, particle).cell);
     }
-    let drawn = antialias(kind, half_size);
-    let random_bits = (particle.born.id >> RANDOM_SHIFT) << RANDOM_SHIFT;
-    quad.bits = select(EMPTY, bits | random_bits, shows);
-    quad.axes = vec4f(right * drawn.half_size.x, up * drawn.half_size.y);
+    quad.bits = select(EMPTY, bits, shows);
+    quad.axes = vec4f(laid.right * drawn.half_size.x, laid.up * drawn.half_size.y);
     quad.a = vec4f(cell, jobs[job].cell_size);
-    quad.b = vec4f(particle.age, life_of(particle), drawn.tent_weight, drawn.shape_weight);
+    quad.b = vec4f(0.0, 0.0, drawn.tent_weight, drawn.shape_weight);
     return quad;
+}
+
+// A primitive's bits, with the particle's random number.
+fn with_random_bits(bits: u32, particle: Living) -> u32 {
+    return bits | ((particle.born.id >> RANDOM_SHIFT) << RANDOM_SHIFT);
 }

@@ -27,6 +27,11 @@ var<private> step_events: array<ParticleEvent, 3>;
 // The noise's part of the velocity in the last `advance`.
 var<private> flow: vec3f;
 
+// Slower than a thousandth of a unit a second, a particle keeps the heading that it had.
+fn is_moving(velocity: vec3f) -> bool {
+    return dot(velocity, velocity) > 1e-6;
+}
+
 fn at_birth(born: Born) -> Motion {
     return Motion(born.position, 0.0, born.velocity, 0u);
 }

@@ -11,6 +11,8 @@ const STREAM_ANGLE_AND_TURN = 5u;
 const STREAM_TINT_AND_FRAME = 6u;
 const STREAM_SIZE_AND_ASPECT = 7u;
 const STREAM_ROTATION_AND_SPIN = 8u;
+const STREAM_TUMBLE_AXIS = 9u;
+const STREAM_TUMBLE_PHASE_AND_SPEED = 10u;
 
 // Two numbers between 0 and 1.
 fn random_pair(id: u32, stream: u32) -> vec2f {

@@ -15,8 +15,9 @@
 #import shared/packed
 #import shared/particles
 
-// Adds a point to the particle's ring of trail points, if it has gone far enough from the last.
-fn drop_trail_point(task: Task, start: Motion) -> Motion {
+// Adds a point to the particle's ring of trail points, if it has gone far enough or long enough
+// since the last. It has come from `before` between the two `ages`.
+fn drop_trail_point(task: Task, before: vec3f, start: Motion, ages: vec2f) -> Motion {
     var motion = start;
     let points = jobs[task.job].trail_points;
     if points != 0u {
@@ -24,12 +25,32 @@ fn drop_trail_point(task: Task, start: Motion) -> Motion {
         let dropped = motion.flags / ONE_TRAIL_POINT;
         let newest = states[first_point + (dropped + points - 1u) % points].xyz;
         let least_distance = max(jobs[task.job].trail_distance, 1e-3);
-        if dropped == 0u || distance(newest, motion.position) >= least_distance {
-            states[first_point + dropped % points] = vec4f(motion.position, 0.0);
+        var is_due = dropped == 0u || distance(newest, motion.position) >= least_distance;
+        var point = motion.position;
+        let interval = jobs[task.job].trail_interval;
+        if interval > 0.0 {
+            let due_age = f32(dropped) * interval;
+            is_due = due_age <= ages.y;
+            point = mix(before, point, (due_age - ages.x) / max(ages.y - ages.x, 1e-9));
+        }
+        if is_due {
+            states[first_point + dropped % points] = vec4f(point, 0.0);
             motion.flags += ONE_TRAIL_POINT;
         }
     }
     return motion;
+}
+
+fn keep_heading(task: Task, velocity: vec3f) {
+    if STYLED && has_flag(task.job, HEADED) {
+        states[heading_state(task)] = vec4f(velocity, 0.0);
+    }
+}
+
+// A particle's age at the start and at the end of a step.
+fn ages_in_step(job: u32, born: Born, ago: i32) -> vec2f {
+    let steps = f32(born.ago - ago) - born.fraction;
+    return vec2f(max(steps, 0.0), steps + 1.0) * jobs[job].step_seconds;
 }
 
 // Takes a particle from the start of the step `from_ago` to where the dispatch ends, and stores it.
@@ -40,11 +61,15 @@ fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
     var motion = start;
     var kept = start;
     for (var ago = from_ago; ago > end && (motion.flags & DEAD) == 0u; ago--) {
+        let before = motion.position;
         // This also notes a death or a collision in `step_events`, for `fire`.
         motion = advance(task.job, born, motion, ago, 1.0);
         if ago > 0 {
-            motion = drop_trail_point(task, motion);
+            motion = drop_trail_point(task, before, motion, ages_in_step(task.job, born, ago));
             kept = motion;
+            if is_moving(motion.velocity + flow) {
+                keep_heading(task, motion.velocity + flow);
+            }
         }
     }
     store(task.state, kept);
@@ -123,7 +148,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             motion = stored(task.state);
             flags_before = motion.flags;
         } else {
-            motion = drop_trail_point(task, at_birth(born));
+            motion = drop_trail_point(task, born.position, at_birth(born), vec2f());
+            keep_heading(task, born.velocity);
         }
         take_steps(task, born, motion, min(born.ago, stored_ago));
     } else if exists {

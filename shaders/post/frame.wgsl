@@ -31,6 +31,11 @@ fn fxrun_blurred(blurred: texture_2d<f32>, shape: vec4f, p: vec2f) -> vec4f {
     return fxrun_sample(blurred, fxrun_pixel(p) * texels_per_pixel, size);
 }
 
+// Another node's picture lies where the input does.
+fn fxrun_node(picture: texture_2d<f32>, p: vec2f) -> vec4f {
+    return fxrun_sample(picture, fxrun_pixel(p), fxrun_frame.input_size);
+}
+
 fn fxrun_distance(distances: texture_2d<f32>, p: vec2f) -> f32 {
     let pixels = fxrun_sample(distances, fxrun_pixel(p), fxrun_frame.input_size).r;
     return pixels * fxrun_frame.pixel_size;

@@ -1,12 +1,15 @@
 //! The files that a scene uses: reading them, noticing changes, and decoding each once.
 
 mod atlas;
+mod built_in;
 mod decode;
 mod file;
 mod lut;
+mod maps;
+pub mod model;
+mod palette;
 mod picture;
 mod repack;
-mod smoke;
 mod source;
 mod store;
 mod texels;
@@ -15,14 +18,17 @@ mod texture;
 mod weights;
 
 pub use atlas::Atlas;
+pub use built_in::BuiltIn;
 pub use decode::{color_space_of, decode_image, decode_picture};
 pub use file::File;
 pub use lut::{LUT_WIDTH, has_1d_part, read_lut};
+pub use maps::MapUse;
+pub use model::Model;
+pub use palette::read_palette;
 pub use picture::Picture;
-pub use smoke::SMOKE;
 pub use source::{AssetSource, Examples, FileSystem, Memory};
 pub use store::Assets;
 pub use texels::{OUTSHINING, StoredAlpha};
 pub use text::{Align, Font, Outlines};
-pub use texture::{Cells, Cut, Recipe, read_data_texture};
+pub use texture::{Cells, Cut, Recipe};
 pub use weights::Weight;

@@ -88,6 +88,11 @@ impl Picture {
         }
     }
 
+    /// A table of one row, which must not be empty.
+    pub fn row(texels: &[Vec4]) -> Self {
+        Self::flat(UVec2::new(texels.len() as u32, 1), texels, true)
+    }
+
     pub fn format(&self) -> wgpu::TextureFormat {
         if self.exact {
             wgpu::TextureFormat::Rgba32Float

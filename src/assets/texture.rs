@@ -5,9 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::{
-    Assets, Atlas, File, Picture, StoredAlpha, Weight,
-    decode::{decode_data, decode_picture},
-    repack::CellGrid,
+    Assets, Atlas, File, Picture, StoredAlpha, Weight, decode::decode_picture, repack::CellGrid,
     texels::Texels,
 };
 use crate::{diagnostic::Diagnostic, value::hash};
@@ -156,15 +154,4 @@ impl Recipe<'_> {
             "play a padded or packed sheet through its JSON, as in `sheet: (file: \"sheet.json\")`",
         ))
     }
-}
-
-/// A picture that a shader reads as numbers, such as a mask or a flow map.
-pub fn read_data_texture(file: &File) -> Result<Picture, Diagnostic> {
-    let texels = Texels::data(&decode_data(file)?);
-    Ok(Picture::with_levels(
-        hash::key((file.key, "data")),
-        texels.size,
-        UVec2::ONE,
-        texels.values,
-    ))
 }

@@ -8,7 +8,7 @@ use std::io::Cursor;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::File;
+use super::{File, model::ModelVertex};
 use crate::{
     budget::{Budget, Bytes, UNCHECKED_BYTES},
     diagnostic::{Diagnostic, Span},
@@ -54,6 +54,17 @@ impl Weight {
         Self {
             passing: self.passing + ingredient.kept + ingredient.passing,
             ..self
+        }
+    }
+
+    /// From the bytes of a model's files, in which a vertex takes a quarter as much or more.
+    pub fn of_model(file_bytes: u64) -> Self {
+        let most = (limits::MODEL_VERTICES * size_of::<ModelVertex>()) as u64;
+        let kept = (4 * file_bytes).min(most);
+        Self {
+            kept,
+            uploaded: 2 * kept,
+            passing: 2 * kept,
         }
     }
 
@@ -178,7 +189,7 @@ impl Weights {
                     self.entries.len()
                 );
                 Diagnostic::error(format!(
-                    "the scene's pictures and texts would take {shortfall}"
+                    "the scene's pictures, models and texts would take {shortfall}"
                 ))
                 .at(&largest.span)
                 .hint(advice)

@@ -1,4 +1,5 @@
-//! Cuts a draw list into batches. A batch's quads are in one buffer, and one pass draws them.
+//! Cuts a draw list into batches. One pass draws a batch, from a buffer of quads and one of other
+//! primitives.
 
 use std::ops::Range;
 
@@ -8,17 +9,18 @@ use crate::graph::TextureId;
 /// What one pass can draw.
 #[derive(Clone, Copy)]
 pub struct BatchLimits {
-    pub quads: u32,
-    /// For a pass that binds everything at once: its pictures. It has only one material.
+    /// Of both kinds together.
+    pub count: u32,
+    /// For a pass that binds everything at once: its pictures. All its quads are shaded alike.
     pub pictures: Option<usize>,
 }
 
-/// Some of an item's quads.
+/// Some of an item's primitives.
 pub struct BatchEntry<'a> {
     pub item: &'a DrawItem,
     /// Counted from the item's first.
-    pub quads: Range<u32>,
-    /// Where they begin in the batch.
+    pub range: Range<u32>,
+    /// Where they begin in their buffer.
     pub place: u32,
     /// Where its picture is among the batch's.
     pub picture_slot: u32,
@@ -28,13 +30,14 @@ pub struct BatchEntry<'a> {
 pub struct Batch<'a> {
     pub entries: Vec<BatchEntry<'a>>,
     pub quads: u32,
+    pub primitives: u32,
     /// Empty unless the limits count them.
     pub pictures: Vec<TextureId>,
 }
 
 impl<'a> Batch<'a> {
     fn has_room_for(&self, item: &DrawItem, limits: BatchLimits) -> bool {
-        if item.quads > limits.quads - self.quads {
+        if item.count > limits.count - self.quads - self.primitives {
             return false;
         }
         let Some(most_pictures) = limits.pictures else {
@@ -45,19 +48,24 @@ impl<'a> Batch<'a> {
             .is_some_and(|own| !self.pictures.contains(&own));
         let has_slot = !adds_a_picture || self.pictures.len() < most_pictures;
         let first = self.entries.first();
-        has_slot && first.is_none_or(|entry| entry.item.has_same_material(item))
+        has_slot && first.is_none_or(|entry| entry.item.shading.occlusion == item.shading.occlusion)
     }
 
-    fn add(&mut self, item: &'a DrawItem, quads: Range<u32>, limits: BatchLimits) {
+    fn add(&mut self, item: &'a DrawItem, range: Range<u32>, limits: BatchLimits) {
         let picture_slot = match item.picture {
             Some(picture) if limits.pictures.is_some() => self.slot_for(picture),
             _ => 0,
         };
-        let place = self.quads;
-        self.quads += quads.len() as u32;
+        let filled = if item.surface.is_some() {
+            &mut self.primitives
+        } else {
+            &mut self.quads
+        };
+        let place = *filled;
+        *filled += range.len() as u32;
         self.entries.push(BatchEntry {
             item,
-            quads,
+            range,
             place,
             picture_slot,
         });
@@ -78,17 +86,17 @@ pub fn batches(items: &[DrawItem], limits: BatchLimits) -> Vec<Batch<'_>> {
     let mut batches = Vec::new();
     let mut current = Batch::default();
     for item in items {
-        let most = limits.quads - limits.quads % item.quads_per_particle;
-        for start in (0..item.quads).step_by(most as usize) {
+        let most = limits.count - limits.count % item.per_particle;
+        for start in (0..item.count).step_by(most as usize) {
             let goes_on = start > 0;
-            if current.quads > 0 && (goes_on || !current.has_room_for(item, limits)) {
+            if !current.entries.is_empty() && (goes_on || !current.has_room_for(item, limits)) {
                 batches.push(std::mem::take(&mut current));
             }
-            let end = item.quads.min(start.saturating_add(most));
+            let end = item.count.min(start.saturating_add(most));
             current.add(item, start..end, limits);
         }
     }
-    if current.quads > 0 {
+    if !current.entries.is_empty() {
         batches.push(current);
     }
     batches
@@ -104,23 +112,24 @@ mod tests {
         value::Blend,
     };
 
-    fn item(particles: u32, quads_per_particle: u32, picture: Option<usize>) -> DrawItem {
+    fn item(particles: u32, per_particle: u32, picture: Option<usize>) -> DrawItem {
         DrawItem {
-            geometry: Geometry::Particles(0),
-            quads: particles * quads_per_particle,
-            quads_per_particle,
+            geometry: Geometry::Particles(0, Default::default()),
+            bounds: crate::world::Bounds::EMPTY,
+            count: particles * per_particle,
+            per_particle,
             shading: Shading::default(),
             blend: Blend::Normal,
             picture: picture.map(TextureId),
-            material: None,
+            surface: None,
         }
     }
 
     #[test]
-    fn a_material_ends_a_batch_only_where_a_pass_has_one() {
+    fn other_occlusion_ends_a_batch_only_where_a_pass_shades_all_alike() {
         let mut items = [item(1, 1, None), item(1, 1, None), item(1, 1, None)];
-        items[1].material = Some(Default::default());
-        let count = |pictures| batches(&items, BatchLimits { quads: 9, pictures }).len();
+        items[1].shading.occlusion.by_scene = true;
+        let count = |pictures| batches(&items, BatchLimits { count: 9, pictures }).len();
         assert_eq!(count(None), 1);
         assert_eq!(count(Some(4)), 3);
     }
@@ -133,7 +142,7 @@ mod tests {
             shapes in prop::collection::vec((0..90_u32, 1..5_u32, prop::option::of(0..6_usize)), 0..20),
         ) {
             let items: Vec<_> = shapes.iter().map(|&(count, each, picture)| item(count, each, picture)).collect();
-            let limits = BatchLimits { quads: 64, pictures: Some(2) };
+            let limits = BatchLimits { count: 64, pictures: Some(2) };
             let index_of = |item: &DrawItem| items.iter().position(|other| std::ptr::eq(other, item)).unwrap();
 
             let mut drawn = Vec::new();
@@ -145,16 +154,16 @@ mod tests {
                 for entry in &batch.entries {
                     let index = index_of(entry.item);
                     prop_assert_eq!(entry.place, place);
-                    prop_assert_eq!(entry.quads.start % entry.item.quads_per_particle, 0);
+                    prop_assert_eq!(entry.range.start % entry.item.per_particle, 0);
                     prop_assert_eq!(*slots[index].get_or_insert(entry.picture_slot), entry.picture_slot);
                     if let Some(picture) = entry.item.picture {
                         prop_assert_eq!(batch.pictures[entry.picture_slot as usize], picture);
                     }
-                    place += entry.quads.len() as u32;
-                    drawn.extend(entry.quads.clone().map(|quad| (index, quad)));
+                    place += entry.range.len() as u32;
+                    drawn.extend(entry.range.clone().map(|quad| (index, quad)));
                 }
             }
-            let all = items.iter().enumerate().flat_map(|(index, item)| (0..item.quads).map(move |quad| (index, quad)));
+            let all = items.iter().enumerate().flat_map(|(index, item)| (0..item.count).map(move |quad| (index, quad)));
             prop_assert_eq!(drawn, all.collect::<Vec<_>>());
         }
     }

@@ -8,14 +8,14 @@ use crate::{
         Bindings, COLOR_FORMAT, ColorAttachment, Graph, Pipeline, RenderPass, ShaderFile, TextureId,
     },
     post::{
-        Destination, EffectPasses, Import, Operation, PassInput, PostContext, SummedLight,
-        fullscreen,
+        Destination, DrawnNodes, EffectPasses, Import, Operation, PassInput, PostContext,
+        SummedLight, fullscreen,
     },
     scene::Executor,
     world::Area,
 };
 
-const CLEAR: ShaderFile = ShaderFile::new("draw/clear");
+pub(super) const CLEAR: ShaderFile = ShaderFile::new("draw/clear");
 
 /// What a canvas shows, with nothing waiting to be added.
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ pub struct Canvas {
     /// Where it lies in the view.
     pub area: Area,
     pub is_opaque: bool,
+    /// What its effects read.
+    pub(super) drawn_nodes: DrawnNodes,
     executor: Executor,
     contents: CanvasContents,
     /// A picture that waits to take the place of the contents.
@@ -42,6 +44,7 @@ impl Canvas {
         Self {
             area,
             is_opaque,
+            drawn_nodes: DrawnNodes::default(),
             executor,
             contents: CanvasContents::Flat(color),
             import: None,
@@ -151,7 +154,8 @@ impl Canvas {
         operations: &[Operation],
         destination: Destination,
     ) {
-        let Some(passes) = EffectPasses::new(context, operations, destination) else {
+        let nodes = std::mem::take(&mut self.drawn_nodes);
+        let Some(passes) = EffectPasses::new(context, operations, &nodes, destination) else {
             return;
         };
         let input = match self.direct_input() {

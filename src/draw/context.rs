@@ -1,12 +1,18 @@
 //! What all the drawing of one instant shares.
 
-use super::budget::PassBudget;
+use glam::Vec3;
+
+use super::{
+    budget::PassBudget,
+    depth::{DepthRange, Occluders, PlacedTexture, Resolver},
+};
 use crate::{
+    frame::Frame,
     graph::{Graph, TextureCache, TextureId},
     particles::{Stream, Tables},
     post::PostContext,
     scene::Executor,
-    value::Quad,
+    value::List,
     world::{View, World},
 };
 
@@ -64,9 +70,47 @@ pub struct DrawContext<'a> {
     pub world: &'a World<'a>,
     pub view: &'a View,
     pub streams: &'a [Stream<'a>],
-    /// The quads that the frame's items refer to.
-    pub quads: &'a [Quad],
+    pub frame: &'a Frame<'a>,
     pub depth: Option<HostDepth>,
+    pub occluders: Occluders,
+    /// The view's pixels along a side of each pixel of what is being drawn.
+    pub pixel_size: u32,
+    /// For the world and for the UI, once something has needed them.
+    pub lights: [Option<WrittenLights>; 2],
     pub options: DrawOptions,
     pub post: PostContext,
+}
+
+/// Lights that are in the table of `vec4`s.
+#[derive(Clone, Copy, Default)]
+pub struct WrittenLights {
+    pub ambient: Vec3,
+    pub others: List,
+}
+
+impl DrawContext<'_> {
+    pub fn is_pixel_art(&self) -> bool {
+        self.world.scene.settings.pixel_art
+    }
+
+    pub fn depth_range(&self, is_ui: bool) -> DepthRange {
+        let middle = self.frame.solid_depth.filter(|_| !is_ui);
+        DepthRange::new(&self.view.solid_lens(is_ui), middle.unwrap_or(0.0))
+    }
+
+    pub fn resolver(&self) -> Resolver {
+        Resolver {
+            executor: self.options.executor,
+            is_pixel_art: self.is_pixel_art(),
+        }
+    }
+
+    /// Adds the pass that resolves the depth of what is opaque, if that has yet to be done.
+    pub fn prepare_occluders(&mut self) {
+        if let Occluders::Drawn(depth) = self.occluders {
+            let range = self.depth_range(false);
+            let texture = self.resolver().distances(self.graph, depth.texture, range);
+            self.occluders = Occluders::Resolved(PlacedTexture { texture, ..depth });
+        }
+    }
 }

@@ -5,12 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::Vec2;
 
-use super::context::DrawContext;
+use super::{context::DrawContext, depth::Occluders, shading::Shading, surface::SurfaceShading};
 use crate::{
-    frame::{Content, Item, NodeLayer},
+    frame::{Content, Item, NodeLayer, SurfaceItem},
     limits,
-    post::Applied,
-    value::Quad,
+    post::{Applied, ShaderPicture},
+    value::{Blend, Quad},
     world::{Area, Bounds},
 };
 
@@ -46,16 +46,26 @@ pub fn area(
 /// A hash of all that the layer's picture in `area` depends on, but not of where that area lies.
 /// `None` if it must be drawn anew.
 pub fn cache_key(context: &DrawContext, layer: &NodeLayer, area: Area) -> Option<u64> {
-    if context.depth.is_some() || !context.options.optimizations.caches {
+    let may_be_hidden = matches!(
+        context.occluders,
+        Occluders::Drawn(_) | Occluders::Resolved(_)
+    );
+    if context.depth.is_some() || may_be_hidden || !context.options.optimizations.caches {
         return None;
     }
     let mut fingerprint = Fingerprint {
         hasher: DefaultHasher::new(),
-        quads: context.quads,
+        context,
         origin: area.origin.as_vec2(),
     };
     let is_linear = context.world.scene.is_linear();
-    (area.size, context.view.size, is_linear).hash(&mut fingerprint.hasher);
+    (
+        area.size,
+        context.view.size,
+        is_linear,
+        context.is_pixel_art(),
+    )
+        .hash(&mut fingerprint.hasher);
     fingerprint.add_floats(&[context.view.density]);
     fingerprint.add_layer(layer)?;
     Some(fingerprint.hasher.finish())
@@ -63,7 +73,7 @@ pub fn cache_key(context: &DrawContext, layer: &NodeLayer, area: Area) -> Option
 
 struct Fingerprint<'a> {
     hasher: DefaultHasher,
-    quads: &'a [Quad],
+    context: &'a DrawContext<'a>,
     /// Places are counted from here.
     origin: Vec2,
 }
@@ -77,19 +87,19 @@ impl Fingerprint<'_> {
         self.add_floats(&[point - self.origin]);
     }
 
-    /// `None` if it holds particles, which change in every frame.
+    /// `None` if it holds particles, which change in every frame, or depends on other nodes.
     fn add_layer(&mut self, layer: &NodeLayer) -> Option<()> {
         for effect in &layer.chain.effects {
-            self.add_effect(effect);
+            self.add_effect(effect)?;
         }
         layer.items.iter().try_for_each(|item| self.add_item(item))
     }
 
-    fn add_effect(&mut self, effect: &Applied) {
+    fn add_effect(&mut self, effect: &Applied) -> Option<()> {
         effect.shader.key.hash(&mut self.hasher);
         self.add_floats(&[effect.weight]);
         if effect.weight == 0.0 {
-            return;
+            return Some(());
         }
         self.add_floats(&effect.values);
         self.add_point(effect.input_center);
@@ -105,9 +115,47 @@ impl Fingerprint<'_> {
             self.add_floats(&[blur.sigma.x, blur.sigma.y, blur.scatter]);
             (blur.edge as u8).hash(&mut self.hasher);
         }
-        for picture in &effect.pictures {
-            picture.map(|picture| picture.key).hash(&mut self.hasher);
+        self.add_pictures(&effect.pictures)
+    }
+
+    fn add_pictures(&mut self, pictures: &[ShaderPicture]) -> Option<()> {
+        for picture in pictures {
+            if matches!(picture, ShaderPicture::Node(_)) {
+                return None;
+            }
+            picture
+                .given()
+                .map(|picture| picture.key)
+                .hash(&mut self.hasher);
         }
+        Some(())
+    }
+
+    /// Geometry is in the world, so it is known again only while it stays where it is.
+    fn add_surface(&mut self, surfaced: &SurfaceItem, blend: Blend) -> Option<()> {
+        let look = &surfaced.look;
+        if look.emitted.is_some() || look.is_lit() || blend == Blend::Opaque {
+            return None;
+        }
+        let context = self.context;
+        SurfaceShading::new(look, blend, Shading::default(), false).hash(&mut self.hasher);
+        look.model.key.hash(&mut self.hasher);
+        for picture in look.pictures() {
+            picture.key.hash(&mut self.hasher);
+        }
+        self.add_floats(&[self.origin]);
+        self.add_floats(&[context.view.solid_lens(surfaced.is_ui).pixel_from_world]);
+        self.add_floats(&context.frame.primitives[surfaced.range.clone()]);
+        self.add_floats(context.tables.vec4s.get(surfaced.table_entries.clone()));
+        if let Some(text) = &surfaced.text {
+            text.outlines.key.hash(&mut self.hasher);
+            self.add_floats(&[text.color]);
+        }
+        if let Some((values, pictures)) = &surfaced.material {
+            self.add_floats(values);
+            self.add_pictures(pictures)?;
+        }
+        Some(())
     }
 
     fn add_item(&mut self, item: &Item) -> Option<()> {
@@ -115,7 +163,7 @@ impl Fingerprint<'_> {
         match &item.content {
             Content::Quads { range, picture, .. } => {
                 picture.map(|picture| picture.key).hash(&mut self.hasher);
-                for quad in &self.quads[range.clone()] {
+                for quad in &self.context.frame.quads[range.clone()] {
                     self.add_floats(&[Quad {
                         center: quad.center - self.origin,
                         depth: 0.0,
@@ -140,7 +188,8 @@ impl Fingerprint<'_> {
                 self.add_floats(&[inner.opacity]);
                 self.add_layer(inner)?;
             }
-            Content::Particles(_) => return None,
+            Content::Surface(surfaced) => self.add_surface(surfaced, item.blend)?,
+            Content::Particles { .. } | Content::Reduced { .. } => return None,
         }
         Some(())
     }

@@ -1,52 +1,48 @@
-//! A draw list: runs of quads that share a look, in the order of drawing.
+//! A draw list: runs of primitives that share a look, in the order of drawing.
 
 use std::{ops::Range, rc::Rc};
 
-use super::{context::DrawContext, shading::Shading};
+use glam::{Vec2, Vec4};
+
+use super::{context::DrawContext, shading::Shading, surface::SurfaceCall};
 use crate::{
-    graph::{Bindings, TextureId},
+    frame::{Item, SurfaceItem},
+    graph::TextureId,
     limits,
-    post::{material_values, picture_textures, shader_bindings},
-    scene::Emitter,
-    value::{Blend, Quad, QuadKind},
+    particles::Emitted,
+    value::{Blend, HARD_EDGES, Primitive, Quad, QuadKind, quad_bits},
+    world::{Area, Bounds, IN_FRONT},
 };
 
-/// Where an item's quads come from.
+/// Added light looks the same in any order, so it may join an item that is this far back.
+const MOST_ITEMS_PASSED: usize = 32;
+
+/// Where an item's primitives come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Geometry {
     /// Among the list's own quads.
     Quads(Range<usize>),
+    Primitives(Vec<Primitive>),
     /// One stream, oldest first.
-    Particles(usize),
+    Particles(usize, Emitted),
     /// One emitter's streams, far to near.
-    SortedParticles(Range<usize>),
+    SortedParticles(Range<usize>, Emitted),
 }
 
 #[derive(Clone)]
 pub struct DrawItem {
     pub geometry: Geometry,
-    pub quads: u32,
-    /// A batch may end only after a multiple of this many quads.
-    pub quads_per_particle: u32,
-    pub shading: Shading,
+    /// Its quads, or with a surface its other primitives.
+    pub count: u32,
+    /// A batch may end only after a multiple of this many.
+    pub per_particle: u32,
+    /// The pixels that it may touch.
+    pub bounds: Bounds,
     pub blend: Blend,
+    /// These two are for quads.
+    pub shading: Shading,
     pub picture: Option<TextureId>,
-    /// The values and the textures of its material.
-    pub material: Option<Rc<Bindings>>,
-}
-
-impl DrawItem {
-    pub fn has_same_material(&self, other: &Self) -> bool {
-        self.material.as_ref().map(Rc::as_ptr) == other.material.as_ref().map(Rc::as_ptr)
-    }
-
-    /// Adds what its material takes.
-    pub fn with_material(&self, bindings: Bindings) -> Bindings {
-        match &self.material {
-            Some(material) => bindings.and(material),
-            None => bindings,
-        }
-    }
+    pub surface: Option<Rc<SurfaceCall>>,
 }
 
 /// How some quads that the CPU made are shaded.
@@ -57,6 +53,35 @@ pub struct QuadLook {
     pub picture: Option<TextureId>,
 }
 
+/// Lays a picture over an area.
+#[derive(Clone, Copy)]
+pub struct Paste {
+    pub picture: TextureId,
+    /// `Copy`, or `Mask` for a picture of coverage.
+    pub kind: QuadKind,
+    pub area: Area,
+    /// The canvas's pixels along a side of each of the area's.
+    pub pixel_size: u32,
+    pub color: Vec4,
+    pub blend: Blend,
+    pub depth: f32,
+}
+
+impl Paste {
+    /// For a picture of things that have been hidden already where they should be.
+    pub fn new(picture: TextureId, area: Area, blend: Blend) -> Self {
+        Self {
+            picture,
+            kind: QuadKind::Copy,
+            area,
+            pixel_size: 1,
+            color: Vec4::ONE,
+            blend,
+            depth: IN_FRONT,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct DrawList {
     pub items: Vec<DrawItem>,
@@ -65,102 +90,206 @@ pub struct DrawList {
 
 impl DrawList {
     /// Lengthens the last item if it looks the same, and else starts one.
-    pub fn add_quads(&mut self, context: &DrawContext, quads: &[Quad], look: QuadLook) {
+    pub fn add_quads(&mut self, context: &mut DrawContext, quads: &[Quad], look: QuadLook) {
+        let shading = Shading::new(context, look.kind);
+        self.add_shaded_quads(quads, look, shading);
+    }
+
+    fn add_shaded_quads(&mut self, quads: &[Quad], look: QuadLook, shading: Shading) {
+        let each_bounds = quads
+            .iter()
+            .map(|quad| Bounds::around(quad.center, quad.extent()));
+        let bounds = each_bounds.fold(Bounds::EMPTY, Bounds::union);
         let start = self.quads.len();
         self.quads.extend(quads);
         let end = self.quads.len();
         if let Some(last) = self.items.last_mut()
             && let Geometry::Quads(range) = &mut last.geometry
-            && last.shading.kind == look.kind
+            && last.shading == shading
             && last.blend == look.blend
             && last.picture == look.picture
         {
             range.end = end;
-            last.quads += quads.len() as u32;
+            last.count += quads.len() as u32;
+            last.bounds = last.bounds.union(bounds);
             return;
         }
         self.items.push(DrawItem {
             geometry: Geometry::Quads(start..end),
-            quads: quads.len() as u32,
-            quads_per_particle: 1,
-            shading: Shading {
-                kind: look.kind,
-                is_occluded: context.depth.is_some(),
-                ..Shading::default()
-            },
+            count: quads.len() as u32,
+            per_particle: 1,
+            bounds,
             blend: look.blend,
+            shading,
             picture: look.picture,
-            material: None,
+            surface: None,
         });
     }
 
-    /// Adds the streams of one emitter.
-    pub fn add_particles(&mut self, context: &mut DrawContext, streams: Range<usize>) {
-        let first = &context.streams[streams.start];
-        let emitter = first.emitter;
-        let instance = &context.world.instances[first.instance];
-        let graph = &mut *context.graph;
-        let material = emitter.material.as_ref().map(|material| {
-            let (values, pictures) = material_values(material, instance.clock, context.view);
-            let textures = picture_textures(graph, &pictures);
-            Rc::new(shader_bindings(graph, &values, &textures))
-        });
-        let picture = first.picture.map(|picture| graph.picture(picture));
-        let is_perspective = context.view.lens(instance).is_perspective;
-        let may_be_dots = context.options.optimizations.accelerators && !is_perspective;
-
-        let item_for = |index: usize| {
-            let stream = &context.streams[index];
-            let is_dot = may_be_dots && stream.diameter <= widest_dot(emitter, stream.kind);
-            let kind = if is_dot { QuadKind::Dot } else { stream.kind };
-            DrawItem {
-                geometry: Geometry::Particles(index),
-                quads: stream.count.saturating_mul(stream.quads_each()),
-                quads_per_particle: stream.quads_each(),
-                shading: particle_shading(emitter, kind, context.depth.is_some()),
-                blend: emitter.blend,
-                picture,
-                material: material.clone(),
-            }
+    pub fn add_paste(&mut self, context: &mut DrawContext, paste: Paste) {
+        let bounds = paste.area.bounds().scaled(paste.pixel_size as f32);
+        let half = bounds.size() / 2.0;
+        let kind = if paste.pixel_size > 1 {
+            QuadKind::Picture
+        } else {
+            paste.kind
         };
-        let start = self.items.len();
-        self.items.extend(streams.clone().map(item_for));
+        let quad = Quad {
+            center: bounds.center(),
+            depth: paste.depth,
+            bits: quad_bits(kind, paste.blend, context.is_pixel_art()) | HARD_EDGES,
+            axes: Vec4::new(half.x, 0.0, 0.0, -half.y),
+            color: paste.color,
+            a: Vec4::from((Vec2::ZERO, paste.area.size.as_vec2())),
+            b: Vec4::W,
+        };
+        let look = QuadLook {
+            kind,
+            blend: paste.blend,
+            picture: Some(paste.picture),
+        };
+        // Nothing can hide what is in front, so it need not wait for the distances.
+        let shading = if paste.depth == IN_FRONT {
+            Shading::unresolved(context, kind)
+        } else {
+            Shading::new(context, kind)
+        };
+        self.add_shaded_quads(&[quad], look, shading);
+    }
 
+    /// Adds the streams of one emitter as quads.
+    pub fn add_particles(
+        &mut self,
+        context: &mut DrawContext,
+        item: &Item,
+        streams: Range<usize>,
+        with_trails: bool,
+    ) {
+        let first = &context.streams[streams.start];
+        let picture = first.picture.map(|picture| context.graph.picture(picture));
+        let shading = Shading {
+            has_trails: with_trails,
+            ..Shading::new(context, first.kind)
+        };
+        let lens = context.view.lens(&context.world.instances[first.instance]);
+        let may_be_dots = context.options.optimizations.accelerators && !lens.is_perspective;
+        let start = self.items.len();
+        for index in streams.clone() {
+            let stream = &context.streams[index];
+            let (kind, emitted) = if may_be_dots && stream.diameter <= widest_dot(shading) {
+                (QuadKind::Dot, Emitted::Dot)
+            } else if with_trails {
+                (stream.kind, Emitted::QuadAfterTrail)
+            } else {
+                (stream.kind, Emitted::Quad)
+            };
+            self.items.push(DrawItem {
+                shading: Shading { kind, ..shading },
+                picture,
+                ..particle_item(context, item, index, emitted)
+            });
+        }
+        self.sort_if_needed(context, start, streams);
+    }
+
+    pub fn add_surface(
+        &mut self,
+        context: &mut DrawContext,
+        item: &Item,
+        surfaced: &SurfaceItem,
+        blend: Blend,
+    ) {
+        let Some(call) = SurfaceCall::new(context, surfaced, blend) else {
+            return;
+        };
+        let range = surfaced.range.clone();
+        let Some(emitted) = surfaced.look.emitted else {
+            return self.add_primitives(&context.frame.primitives[range], item.bounds, call);
+        };
+        let call = Rc::new(call);
+        let start = self.items.len();
+        for index in range.clone() {
+            self.items.push(DrawItem {
+                blend,
+                surface: Some(call.clone()),
+                ..particle_item(context, item, index, emitted)
+            });
+        }
+        // A ribbon is in the order of birth.
+        if emitted != Emitted::RibbonPiece {
+            self.sort_if_needed(context, start, range);
+        }
+    }
+
+    fn add_primitives(&mut self, primitives: &[Primitive], bounds: Bounds, call: SurfaceCall) {
+        let blend = call.shading.blend;
+        for earlier in self.items.iter_mut().rev().take(MOST_ITEMS_PASSED) {
+            if earlier.surface.as_deref() == Some(&call)
+                && let Geometry::Primitives(all) = &mut earlier.geometry
+            {
+                all.extend(primitives);
+                earlier.count = all.len() as u32;
+                earlier.bounds = earlier.bounds.union(bounds);
+                return;
+            }
+            if blend != Blend::Additive || earlier.blend != Blend::Additive {
+                break;
+            }
+        }
+        self.items.push(DrawItem {
+            geometry: Geometry::Primitives(primitives.to_vec()),
+            count: primitives.len() as u32,
+            per_particle: 1,
+            bounds,
+            blend,
+            shading: Shading::default(),
+            picture: None,
+            surface: Some(Rc::new(call)),
+        });
+    }
+
+    /// Makes one item of those from `start` on, which are one emitter's streams.
+    fn sort_if_needed(&mut self, context: &DrawContext, start: usize, streams: Range<usize>) {
+        let instance = &context.world.instances[context.streams[streams.start].instance];
         let added = &self.items[start..];
-        let quads: u64 = added.iter().map(|item| u64::from(item.quads)).sum();
-        if needs_sorting(emitter, is_perspective) && quads <= limits::SORTED_PARTICLES {
+        let count: u64 = added.iter().map(|item| u64::from(item.count)).sum();
+        let needs_sorting =
+            context.view.lens(instance).is_perspective && added[0].blend.needs_sorting();
+        if let Geometry::Particles(_, emitted) = added[0].geometry
+            && needs_sorting
+            && count <= limits::SORTED_PARTICLES
+        {
             self.items.truncate(start + 1);
             let all = &mut self.items[start];
-            all.geometry = Geometry::SortedParticles(streams);
-            all.quads = quads as u32;
-            all.quads_per_particle = 1;
+            all.geometry = Geometry::SortedParticles(streams, emitted);
+            all.count = count as u32;
+            all.per_particle = 1;
         }
     }
 }
 
-pub fn particle_shading(emitter: &Emitter, kind: QuadKind, is_occluded: bool) -> Shading {
-    let material = emitter.material.as_ref();
-    Shading {
-        kind,
-        has_trails: emitter.trail.is_some(),
-        material: material.map(|material| material.shader.clone()),
-        is_occluded,
+/// With no look yet.
+fn particle_item(context: &DrawContext, item: &Item, index: usize, emitted: Emitted) -> DrawItem {
+    let stream = &context.streams[index];
+    let per_particle = emitted.count(stream.emitter);
+    DrawItem {
+        geometry: Geometry::Particles(index, emitted),
+        count: stream.count.saturating_mul(per_particle),
+        per_particle,
+        bounds: item.bounds,
+        blend: item.blend,
+        shading: Shading::default(),
+        picture: None,
+        surface: None,
     }
 }
 
-/// The diameter in pixels up to which its particles show no shape; below zero if they always do.
-pub fn widest_dot(emitter: &Emitter, kind: QuadKind) -> f32 {
-    if emitter.material.is_some() || emitter.trail.is_some() {
-        return f32::NEG_INFINITY;
-    }
-    match kind {
+/// The diameter in pixels up to which such particles show no shape; below zero if they always do.
+pub fn widest_dot(shading: Shading) -> f32 {
+    match shading.kind {
+        _ if shading.has_trails || shading.is_pixel_art => f32::NEG_INFINITY,
         QuadKind::Soft | QuadKind::Star => 3.0,
         QuadKind::Disc | QuadKind::Square | QuadKind::Ring => 1.0,
         _ => f32::NEG_INFINITY,
     }
-}
-
-/// Added light looks the same in any order.
-pub fn needs_sorting(emitter: &Emitter, is_perspective: bool) -> bool {
-    is_perspective && emitter.blend != Blend::Additive
 }

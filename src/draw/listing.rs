@@ -6,18 +6,24 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::{
     canvas::Canvas,
     context::DrawOptions,
-    list::{needs_sorting, particle_shading, widest_dot},
-    raster,
-    shading::Shading,
-    sort, splat, tiles,
+    depth::Resolver,
+    list::widest_dot,
+    raster, refraction,
+    shading::{Occlusion, Shading},
+    solids::{mesh_blend, mesh_target},
+    sort::{self, Sorted},
+    splat,
+    surface::SurfaceShading,
+    target::TargetKind,
+    tiles,
 };
 use crate::{
-    frame::{blend_of_particles, possible_quad_kinds},
+    frame::{EmitterBlends, SurfaceLook, blend_with_layer, possible_quad_kinds},
     graph::PipelineList,
-    particles::{self, Features},
+    particles::{self, EmitStyle, Emitted, Features},
     post::SummedLight,
-    scene::{Emitter, Executor, ForceField, Node, NodeId, NodeKind, Scene},
-    value::{Blend, QuadKind},
+    scene::{Emitter, Executor, Facing, ForceField, Node, NodeId, NodeKind, Scene},
+    value::{Blend, GeometryForm, QuadKind},
     world::View,
 };
 
@@ -30,15 +36,19 @@ pub struct DrawListing {
     pub may_splat: bool,
 }
 
+type Set<T> = IndexSet<T, FxBuildHasher>;
+
 /// A scene may have thousands of nodes but has few looks, so these are gathered first.
 #[derive(Default)]
 struct Looks {
-    quads: IndexSet<(Shading, Blend), FxBuildHasher>,
-    particles: IndexSet<(Shading, Features), FxBuildHasher>,
-    splats: IndexSet<(Shading, Features), FxBuildHasher>,
-    stepped: IndexSet<Features, FxBuildHasher>,
+    quads: Set<(Shading, Blend)>,
+    surfaces: Set<(SurfaceShading, TargetKind)>,
+    emitted: Set<(Emitted, Features)>,
+    splats: Set<(Shading, Features)>,
+    stepped: Set<Features>,
+    sorted: Set<Sorted>,
     pictures: FxHashSet<u64>,
-    has_sorting: bool,
+    /// Whether anything is drawn on a clear canvas of its own.
     has_layers: bool,
     has_text: bool,
 }
@@ -46,87 +56,214 @@ struct Looks {
 struct Survey<'a> {
     scene: &'a Scene,
     view: &'a View,
-    is_occluded: bool,
+    /// Before anything opaque has been drawn, and after that if the scene has any.
+    shadings: Vec<Shading>,
     fields: Vec<&'a ForceField>,
     looks: Looks,
 }
 
 impl Survey<'_> {
     fn add_quads(&mut self, kind: QuadKind, blend: Blend) {
-        let shading = Shading {
-            kind,
-            is_occluded: self.is_occluded,
-            ..Shading::default()
-        };
-        self.looks.quads.insert((shading, blend));
+        for &shading in &self.shadings {
+            self.looks
+                .quads
+                .insert((Shading { kind, ..shading }, blend));
+        }
+    }
+
+    fn add_surface(&mut self, look: &SurfaceLook, blend: Blend, is_ui: bool) {
+        let mut own_blend = blend;
+        let mut targets = vec![TargetKind::OpaqueCanvas, TargetKind::Canvas];
+        if look.form == GeometryForm::Mesh && blend != Blend::Refract {
+            own_blend = mesh_blend(blend).inside;
+            targets = vec![mesh_target(blend)];
+            self.add_quads(QuadKind::Copy, mesh_blend(blend).outside);
+        }
+        let is_linear = self.scene.is_linear();
+        for (index, mut common) in self.shadings.iter().copied().enumerate() {
+            if is_ui {
+                common.occlusion = Occlusion::default();
+            }
+            let shading = SurfaceShading::new(look, own_blend, common, is_linear);
+            let depth_only =
+                (blend == Blend::Opaque && index == 0).then_some(TargetKind::DepthOnly);
+            for target in targets.iter().copied().chain(depth_only) {
+                self.looks.surfaces.insert((shading.clone(), target));
+            }
+        }
     }
 
     fn add_node(&mut self, id: NodeId, node: &Node) {
-        let blend = node.kind.blend();
-        for &kind in possible_quad_kinds(&node.kind) {
-            self.add_quads(kind, blend);
-        }
-        if let Some(emitter) = node.emitter() {
-            self.add_emitter(id, node, emitter);
-        }
+        let is_ui = self.scene.lineage(id).any(|above| above.look.ui);
+        let mut blends = vec![node.kind.blend()];
         if node.may_have_a_layer() {
-            self.looks.has_layers = true;
             self.add_quads(QuadKind::Copy, Blend::Normal);
+            // Its children may not have begun.
+            let split = blend_with_layer(node, true);
+            self.add_quads(QuadKind::Copy, split.outside);
+            blends.push(split.inside);
+        }
+        let facings: &[Facing] = if node.transform.may_tilt {
+            &[Facing::Camera, Facing::Node]
+        } else {
+            &[node.facing]
+        };
+        for blend in blends {
             if let Some(emitter) = node.emitter() {
-                self.add_quads(QuadKind::Copy, blend_of_particles(emitter));
+                self.add_emitter(id, emitter, blend, is_ui);
+                continue;
             }
-            // A node that is alone on its layer leaves its blend to the layer.
-            for &kind in possible_quad_kinds(&node.kind) {
-                self.add_quads(kind, Blend::Normal);
-                self.add_quads(QuadKind::Copy, blend);
+            for &facing in facings {
+                self.add_shape(node, facing, blend, is_ui);
             }
         }
+        self.looks.has_layers |= node.may_have_a_layer() || node.links.is_read_by_effect;
         self.looks.has_text |= matches!(node.kind, NodeKind::Text(..));
         let picture = node.picture();
         self.looks.pictures.extend(picture.map(|shown| shown.key));
     }
 
-    fn add_emitter(&mut self, id: NodeId, node: &Node, emitter: &Emitter) {
-        let is_ui = self.scene.lineage(id).any(|above| above.look.ui);
-        let lens = if is_ui { self.view.ui } else { self.view.world };
-        let own_kind = particles::quad_kind(self.scene, node, emitter);
+    fn add_shape(&mut self, node: &Node, facing: Facing, blend: Blend, is_ui: bool) {
+        let look = SurfaceLook::of(self.scene, node, facing);
+        for &kind in possible_quad_kinds(&node.kind)
+            .iter()
+            .filter(|_| look.is_none())
+        {
+            self.add_quads(kind, blend);
+        }
+        let Some(look) = look else { return };
+        let NodeKind::Text(_, outlines) = &node.kind else {
+            return self.add_surface(&look, blend, is_ui);
+        };
+        self.add_surface(
+            &SurfaceLook {
+                is_coverage: true,
+                ..look
+            },
+            blend,
+            is_ui,
+        );
+        if outlines.has_color_glyphs() {
+            self.add_surface(&look, blend, is_ui);
+        }
+    }
+
+    fn add_emitter(&mut self, id: NodeId, emitter: &Emitter, outer_blend: Blend, is_ui: bool) {
+        let node = &self.scene.nodes[id];
+        let lens = self.view.solid_lens(is_ui).reduced(emitter.pixel_size());
+        let blends = EmitterBlends::new(emitter, outer_blend);
+        if emitter.pixel_size() > 1 {
+            self.looks.has_layers = true;
+            self.add_quads(QuadKind::Picture, blends.reduced);
+        }
+        let all_features =
+            particles::possible_features(node, emitter, &self.fields, lens.is_perspective);
+        let stepped = all_features
+            .iter()
+            .filter(|features| features.stepped || !node.links.fires.is_empty());
+        self.looks.stepped.extend(stepped);
+        let add_emitted = |looks: &mut Looks, emitted: Emitted, blend: Blend| {
+            looks
+                .emitted
+                .extend(all_features.iter().map(|&features| (emitted, features)));
+            if lens.is_perspective && blend.needs_sorting() {
+                looks.sorted.insert(Sorted::of(emitted));
+            }
+        };
+
+        let own_look = SurfaceLook::of(self.scene, node, node.facing);
+        let trail_look = SurfaceLook::of_trails(emitter, own_look.is_none());
+        for (look, blend) in [(own_look, blends.particles), (trail_look, blends.trails)] {
+            if let Some(
+                look @ SurfaceLook {
+                    emitted: Some(emitted),
+                    ..
+                },
+            ) = look
+            {
+                self.add_surface(&look, blend, is_ui);
+                add_emitted(&mut self.looks, emitted, blend);
+            }
+        }
+        if own_look.is_some() {
+            return;
+        }
+
+        let has_trails = emitter.trail.is_some() && trail_look.is_none();
         let least_pixels = if lens.is_perspective {
             0.0
         } else {
             particles::least_diameter(self.scene, id, emitter) * lens.scale / MOST_ZOOM_OUT
         };
-        let may_be_dots = !lens.is_perspective && least_pixels <= widest_dot(emitter, own_kind);
-        let may_splat = splat::suits(emitter) && least_pixels <= splat::WIDEST_SPLAT;
-        let kinds = [Some(own_kind), may_be_dots.then_some(QuadKind::Dot)];
-
-        let looks = &mut self.looks;
-        looks.has_sorting |= needs_sorting(emitter, lens.is_perspective);
-        let all = particles::possible_features(node, emitter, &self.fields, lens.is_perspective);
-        for features in all {
-            if features.stepped || !node.links.fires.is_empty() {
-                looks.stepped.insert(features);
+        let may_splat = blends.particles == Blend::Additive
+            && !has_trails
+            && least_pixels <= splat::WIDEST_SPLAT;
+        for &common in &self.shadings {
+            let own = Shading {
+                kind: particles::quad_kind(self.scene, node, emitter),
+                has_trails,
+                ..common
+            };
+            let mut ways = vec![(
+                own,
+                if has_trails {
+                    Emitted::QuadAfterTrail
+                } else {
+                    Emitted::Quad
+                },
+            )];
+            if !lens.is_perspective && least_pixels <= widest_dot(own) {
+                ways.push((
+                    Shading {
+                        kind: QuadKind::Dot,
+                        ..own
+                    },
+                    Emitted::Dot,
+                ));
             }
-            for kind in kinds.into_iter().flatten() {
-                let shading = particle_shading(emitter, kind, self.is_occluded);
-                if may_splat {
-                    looks.splats.insert((shading.clone(), features));
-                }
-                looks.particles.insert((shading.clone(), features));
-                looks.quads.insert((shading, emitter.blend));
+            for (shading, emitted) in ways {
+                add_emitted(&mut self.looks, emitted, blends.particles);
+                self.looks.quads.insert((shading, blends.particles));
+                let splatted = all_features.iter().filter(|_| may_splat);
+                self.looks
+                    .splats
+                    .extend(splatted.map(|&features| (shading, features)));
             }
         }
     }
 }
 
-/// `is_opaque` is of the whole picture, and `is_occluded` says whether a host gives its depth.
+fn has_blend(node: &Node, blend: Blend) -> bool {
+    let of_trails = node
+        .emitter()
+        .filter(|emitter| emitter.trail.is_some())
+        .map(Emitter::trail_blend);
+    node.kind.blend() == blend || of_trails == Some(blend)
+}
+
+/// `is_opaque` is of the whole picture, and `has_host_depth` says whether a host gives its depth.
 pub fn list_pipelines(
     scene: &Scene,
     view: &View,
     options: DrawOptions,
     is_opaque: bool,
-    is_occluded: bool,
+    has_host_depth: bool,
     list: &mut PipelineList,
 ) -> DrawListing {
+    let any_has = |blend: Blend| {
+        scene
+            .enabled_nodes()
+            .any(|(_, node)| has_blend(node, blend))
+    };
+    let is_pixel_art = scene.settings.pixel_art;
+    let shading_with = |by_scene: bool| Shading {
+        occlusion: Occlusion {
+            by_host: has_host_depth,
+            by_scene,
+        },
+        is_pixel_art,
+        ..Shading::default()
+    };
     let fields = scene
         .enabled_nodes()
         .filter_map(|(_, node)| match &node.kind {
@@ -136,52 +273,101 @@ pub fn list_pipelines(
     let mut survey = Survey {
         scene,
         view,
-        is_occluded,
+        shadings: vec![shading_with(false)],
         fields: fields.collect(),
         looks: Looks::default(),
     };
+    if any_has(Blend::Opaque) {
+        survey.shadings.push(shading_with(true));
+        Resolver::list_distances_pipeline(options.executor, list);
+    }
+    if any_has(Blend::Refract) {
+        refraction::list_pipelines(options.executor, list);
+    }
+    let subtracts = any_has(Blend::Subtract);
+    list.extend(subtracts.then(raster::floor_pipeline));
     for (id, node) in scene.enabled_nodes() {
         survey.add_node(id, node);
     }
     let looks = survey.looks;
-
-    let is_compute = options.executor == Executor::Compute;
-    let multiplies = |(_, blend): &(Shading, Blend)| *blend == Blend::Multiply;
     let has_clear_canvas = !is_opaque || looks.has_layers;
-    let may_tile = is_compute || (has_clear_canvas && looks.quads.iter().any(multiplies));
-    // Each layer and each text is a picture, and any number may be spawned.
-    let may_have_many_pictures =
-        looks.has_layers || looks.has_text || looks.pictures.len() > tiles::MOST_PICTURES_IN_A_LIST;
-    let may_raster = !is_compute || may_have_many_pictures;
-    for (shading, blend) in &looks.quads {
-        if may_raster {
-            list.insert(raster::pipeline(shading, *blend));
-        }
-        if may_tile {
-            list.insert(tiles::bin_pipeline());
-            list.insert(tiles::fill_pipeline(shading.material.clone(), is_occluded));
+    looks.list_quads(options, has_clear_canvas, subtracts, list);
+    looks.list_surfaces(options, has_clear_canvas, list);
+    looks.list_particles(options, is_pixel_art, list);
+    list.extend(Canvas::clear_pipeline(options.executor));
+    DrawListing {
+        may_splat: !looks.splats.is_empty(),
+    }
+}
+
+impl Looks {
+    fn list_quads(
+        &self,
+        options: DrawOptions,
+        has_clear_canvas: bool,
+        subtracts: bool,
+        list: &mut PipelineList,
+    ) {
+        let is_compute = options.executor == Executor::Compute;
+        let multiplies = |(_, blend): &(Shading, Blend)| *blend == Blend::Multiply;
+        let may_tile = is_compute || (has_clear_canvas && self.quads.iter().any(multiplies));
+        // Each layer and each text is a picture, and any number may be spawned.
+        let may_have_many_pictures = self.has_layers
+            || self.has_text
+            || self.pictures.len() > tiles::MOST_PICTURES_IN_A_LIST;
+        let has_render_passes = subtracts || !self.surfaces.is_empty();
+        let may_raster = !is_compute || may_have_many_pictures || has_render_passes;
+        for &(shading, blend) in &self.quads {
+            if may_raster {
+                list.extend(raster::quad_pipelines(
+                    shading,
+                    blend,
+                    TargetKind::OpaqueCanvas,
+                ));
+            }
+            if may_tile {
+                list.insert(tiles::bin_pipeline());
+                list.insert(tiles::fill_pipeline(shading));
+            }
         }
     }
 
-    for &features in &looks.stepped {
-        list.insert(particles::step_pipeline(features));
-    }
-    for (shading, features) in &looks.particles {
-        list.insert(particles::emit_pipeline(*features, shading.quad_style()));
-    }
-    for (shading, features) in &looks.splats {
-        list.insert(splat::pipeline(shading, *features));
-        if features.solid {
-            list.insert(splat::queue_pipeline(shading));
+    fn list_surfaces(&self, options: DrawOptions, has_clear_canvas: bool, list: &mut PipelineList) {
+        for (shading, target) in &self.surfaces {
+            // But for multiplying, the two canvases take the same pipeline.
+            if *target != TargetKind::Canvas || has_clear_canvas {
+                list.extend(shading.pipelines(*target));
+            }
+            if matches!(target, TargetKind::Samples | TargetKind::SamplesAndDepth) {
+                Resolver::list_color_pipeline(options.executor, list);
+            }
         }
     }
-    let may_splat = !looks.splats.is_empty();
-    if may_splat {
-        SummedLight::list_pipelines(options.executor, list);
+
+    fn list_particles(&self, options: DrawOptions, is_pixel_art: bool, list: &mut PipelineList) {
+        for &features in &self.stepped {
+            list.insert(particles::step_pipeline(features));
+        }
+        for &(emitted, features) in &self.emitted {
+            list.extend(particles::emit_pipelines(
+                features,
+                EmitStyle {
+                    emitted,
+                    is_pixel_art,
+                },
+            ));
+        }
+        for &(shading, features) in &self.splats {
+            list.insert(splat::pipeline(shading, features));
+            if features.solid {
+                list.insert(splat::queue_pipeline(shading));
+            }
+        }
+        if !self.splats.is_empty() {
+            SummedLight::list_pipelines(options.executor, list);
+        }
+        for &kind in &self.sorted {
+            sort::list_pipelines(kind, list);
+        }
     }
-    if looks.has_sorting {
-        sort::list_pipelines(list);
-    }
-    list.extend(Canvas::clear_pipeline(options.executor));
-    DrawListing { may_splat }
 }

@@ -1,28 +1,34 @@
 //! Draws a frame's items on a canvas.
 //!
-//! Everything becomes quads, which the rasteriser can always draw. Tiles and splats are
-//! accelerators that some quads qualify for, and that give the same picture.
+//! The rasteriser can draw everything: plain quads, and geometry with a surface. Tiles and splats
+//! are accelerators that some quads qualify for, and that give the same picture.
 
 mod batch;
 mod budget;
+mod buffers;
 mod canvas;
 mod context;
+mod depth;
 mod items;
 mod layer;
 mod list;
 mod listing;
-mod quads;
 mod raster;
+mod refraction;
 mod shading;
+mod solids;
 mod sort;
 mod splat;
 mod submit;
+mod surface;
+mod target;
 mod text;
 mod tiles;
 
 pub use budget::PassBudget;
 pub use canvas::Canvas;
 pub use context::{DrawContext, DrawOptions, HostDepth, Optimizations};
-pub use items::draw_items;
+pub use depth::Occluders;
+pub use items::{draw_items, draw_read_nodes};
 pub use listing::list_pipelines;
 pub use text::MASK_FORMAT;

@@ -1,23 +1,25 @@
-//! Draws a batch with the rasteriser, an instance for each quad. It can draw anything.
+//! Draws a batch with the rasteriser, an instance for each primitive. It can draw anything.
 
-use std::ops::Range;
-
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
+use glam::{Vec2, Vec4};
 
 use super::{
     batch::{Batch, BatchEntry, BatchLimits},
-    canvas::Canvas,
+    buffers::BatchBuffers,
+    canvas::CLEAR,
     context::DrawContext,
     shading::{Shading, canvas_bindings},
+    target::{AT_LEAST, TargetKind},
 };
 use crate::{
-    graph::{BufferId, COLOR_FORMAT, DrawCall, Pipeline, RenderPass, RenderState, ShaderCode},
+    graph::{Bindings, COLOR_FORMAT, DrawCall, Pipeline, RenderState, Scissor, ShaderCode},
     linker::Linker,
+    post::fullscreen,
     value::{Blend, Quad},
+    world::{Area, Bounds},
 };
 
 pub const LIMITS: BatchLimits = BatchLimits {
-    quads: 1 << 20,
+    count: 1 << 20,
     pictures: None,
 };
 
@@ -36,47 +38,6 @@ const QUAD_LAYOUT: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBuff
     ],
 })];
 
-const fn weighted(source: BlendFactor, destination: BlendFactor) -> BlendComponent {
-    BlendComponent {
-        src_factor: source,
-        dst_factor: destination,
-        operation: BlendOperation::Add,
-    }
-}
-
-// All for premultiplied colour.
-const OVER: BlendState = BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-const SCREEN: BlendState = BlendState {
-    color: weighted(BlendFactor::One, BlendFactor::OneMinusSrc),
-    ..OVER
-};
-/// Exact only over what is opaque.
-const MULTIPLY: BlendState = BlendState {
-    color: weighted(BlendFactor::Dst, BlendFactor::OneMinusSrcAlpha),
-    ..OVER
-};
-/// Over what is partly clear, multiplying takes two draws of each quad. The first darkens what is
-/// there, and the second shows the quad itself where nothing is.
-const MULTIPLY_IN_TWO_DRAWS: [BlendState; 2] = [
-    BlendState {
-        alpha: weighted(BlendFactor::Zero, BlendFactor::One),
-        ..MULTIPLY
-    },
-    BlendState {
-        color: weighted(BlendFactor::OneMinusDstAlpha, BlendFactor::One),
-        ..OVER
-    },
-];
-
-fn blend_state(blend: Blend) -> BlendState {
-    match blend {
-        Blend::Multiply => MULTIPLY,
-        Blend::Screen => SCREEN,
-        // Added light is only colour without alpha, so it needs no state of its own.
-        Blend::Normal | Blend::Additive | Blend::Premultiplied => OVER,
-    }
-}
-
 #[derive(Debug, Hash)]
 struct RasterShader(Shading);
 
@@ -86,75 +47,101 @@ impl ShaderCode for RasterShader {
         linker.import("draw/raster");
     }
 
-    fn has_user_code(&self) -> bool {
-        self.0.material.is_some()
-    }
-
     fn may_branch_on_uniforms(&self) -> bool {
-        self.has_user_code()
+        false
     }
 }
 
-pub fn pipeline(shading: &Shading, blend: Blend) -> Pipeline {
-    pipeline_with(shading, blend_state(blend))
+/// One for each of the target's blend states.
+pub fn quad_pipelines(shading: Shading, blend: Blend, target: TargetKind) -> Vec<Pipeline> {
+    let pipeline = |&blend: &wgpu::BlendState| {
+        let state = RenderState {
+            vertex_buffers: QUAD_LAYOUT,
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            ..target.render_state(blend)
+        };
+        Pipeline::render(RasterShader(shading), state)
+    };
+    target.blend_states(blend).iter().map(pipeline).collect()
 }
 
-fn pipeline_with(shading: &Shading, blend: BlendState) -> Pipeline {
+/// It raises to 0 what subtracting has left below that.
+pub fn floor_pipeline() -> Pipeline {
     let target = wgpu::ColorTargetState {
-        blend: Some(blend),
+        blend: Some(AT_LEAST),
         ..COLOR_FORMAT.into()
     };
-    let state = RenderState {
-        targets: vec![Some(target)],
-        depth: None,
-        vertex_buffers: QUAD_LAYOUT,
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            ..Default::default()
-        },
+    fullscreen::render_pipeline(CLEAR, target)
+}
+
+/// The draws of a batch on a target that lies at `area`.
+pub fn draw_calls(
+    context: &mut DrawContext,
+    area: Area,
+    target: TargetKind,
+    batch: &Batch,
+    buffers: BatchBuffers,
+) -> Vec<DrawCall> {
+    let for_canvas = canvas_bindings(context, area);
+    let can_share_a_draw = |a: &BatchEntry, b: &BatchEntry| {
+        let (a, b) = (a.item, b.item);
+        a.shading == b.shading
+            && target.blend_states(a.blend) == target.blend_states(b.blend)
+            && a.picture == b.picture
+            && a.surface == b.surface
     };
-    Pipeline::render(RasterShader(shading.clone()), state)
-}
-
-fn can_share_a_draw(a: &BatchEntry, b: &BatchEntry) -> bool {
-    let (a, b) = (a.item, b.item);
-    a.shading == b.shading
-        && blend_state(a.blend) == blend_state(b.blend)
-        && a.picture == b.picture
-        && a.has_same_material(b)
-}
-
-pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, batch: &Batch, quads: BufferId) {
-    let for_canvas = canvas_bindings(context, canvas.area);
-    let white = context.graph.white();
     let mut draws = Vec::new();
     for alike in batch.entries.chunk_by(can_share_a_draw) {
         let item = alike[0].item;
-        let count: u32 = alike.iter().map(|entry| entry.quads.len() as u32).sum();
-        let instances = alike[0].place..alike[0].place + count;
-        let bindings = for_canvas.clone();
-        let bindings = bindings.read("picture_0", item.picture.unwrap_or(white));
-        let bindings = item.with_material(bindings);
-        let call = |pipeline: &Pipeline, instances: Range<u32>| DrawCall {
-            pipeline: pipeline.clone(),
-            bindings: bindings.clone(),
-            vertex_buffers: vec![quads],
-            vertices: 0..4,
-            instances,
-        };
-        if item.blend == Blend::Multiply && !canvas.is_opaque {
-            let halves = MULTIPLY_IN_TWO_DRAWS.map(|blend| pipeline_with(&item.shading, blend));
-            for quad in instances {
-                draws.extend(halves.iter().map(|half| call(half, quad..quad + 1)));
+        let calls = match &item.surface {
+            Some(surface) => surface.draw_calls(context, &for_canvas, target, buffers.primitives),
+            None => {
+                let picture = item.picture.unwrap_or_else(|| context.graph.white());
+                let call = |pipeline: Pipeline| DrawCall {
+                    vertex_buffers: vec![buffers.quads],
+                    vertices: 0..4,
+                    ..fullscreen::draw_call(pipeline, for_canvas.clone().read("picture_0", picture))
+                };
+                let pipelines = quad_pipelines(item.shading, item.blend, target);
+                pipelines.into_iter().map(call).collect()
             }
-        } else {
-            draws.push(call(&pipeline(&item.shading, item.blend), instances));
+        };
+        let count: u32 = alike.iter().map(|entry| entry.range.len() as u32).sum();
+        let first = alike[0].place;
+        // Each primitive must have had all its draws before the next has any.
+        let at_once = if calls.len() > 1 { 1 } else { count };
+        for start in (first..first + count).step_by(at_once as usize) {
+            draws.extend(calls.iter().map(|call| DrawCall {
+                instances: start..start + at_once,
+                ..call.clone()
+            }));
+        }
+        if item.blend == Blend::Subtract {
+            let each_bounds = alike.iter().map(|entry| entry.item.bounds);
+            draws.extend(floor_call(
+                context,
+                area,
+                each_bounds.fold(Bounds::EMPTY, Bounds::union),
+            ));
         }
     }
-    let pass = RenderPass {
-        colors: vec![canvas.attach(context.graph)],
-        draws,
-        ..RenderPass::default()
-    };
-    context.graph.render("draw", pass);
+    draws
+}
+
+fn floor_call(context: &mut DrawContext, canvas: Area, bounds: Bounds) -> Option<DrawCall> {
+    let touched = bounds
+        .grown(Vec2::splat(2.0))
+        .intersection(canvas.bounds())
+        .area()?;
+    let bindings = Bindings::new().read("color", context.graph.uniform(&Vec4::ZERO));
+    Some(DrawCall {
+        scissor: Some(Scissor {
+            corner: (touched.origin - canvas.origin).as_uvec2(),
+            size: touched.size,
+        }),
+        ..fullscreen::draw_call(floor_pipeline(), bindings)
+    })
 }

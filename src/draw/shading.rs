@@ -1,31 +1,32 @@
 //! What a quad's colour at a pixel depends on, whichever way it is drawn.
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec4};
 
 use super::context::DrawContext;
 use crate::{
-    effect::{Shader, provide_material, wgsl},
+    effect::wgsl,
     graph::Bindings,
     linker::Linker,
-    particles::QuadStyle,
     value::{Quad, QuadKind, wgsl_constants, wgsl_struct},
     world::Area,
 };
 
-/// Keeps a softness of 0 from dividing by it.
-const LEAST_SOFTNESS: f32 = 1e-6;
+/// What may hide something.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Occlusion {
+    pub by_host: bool,
+    /// By what is `Opaque` in the scene.
+    pub by_scene: bool,
+}
 
 /// What `shaders/draw/shade.wgsl` is specialised with.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Shading {
     pub kind: QuadKind,
     /// Whether the pieces of particles' trails come between the quads of that kind.
     pub has_trails: bool,
-    pub material: Option<Arc<Shader>>,
-    /// Whether a host's depth buffer may hide them.
-    pub is_occluded: bool,
+    pub occlusion: Occlusion,
+    pub is_pixel_art: bool,
 }
 
 impl Shading {
@@ -34,20 +35,42 @@ impl Shading {
         let constants = wgsl_constants![
             KIND = self.kind as u32,
             HAS_TRAILS = self.has_trails,
-            IS_OCCLUDED = self.is_occluded,
+            HAS_HOST_DEPTH = self.occlusion.by_host,
+            HAS_OCCLUDERS = self.occlusion.by_scene,
+            IS_PIXEL_ART = self.is_pixel_art,
         ];
         linker.provide("pipeline/shading", constants);
         linker.provide("shared/quad", Quad::shared_wgsl());
         linker.provide_struct(&CanvasValues::LAYOUT);
-        provide_material(linker, self.material.as_deref());
         wgsl::provide_library(linker, true);
     }
 
-    /// How particles must become quads to be shaded so.
-    pub fn quad_style(&self) -> QuadStyle {
-        QuadStyle {
-            as_dots: self.kind == QuadKind::Dot,
-            has_material: self.material.is_some(),
+    /// For what is added to a draw list now.
+    pub fn new(context: &mut DrawContext, kind: QuadKind) -> Self {
+        context.prepare_occluders();
+        Self::unresolved(context, kind)
+    }
+
+    /// The same, but what is opaque hides it only if that takes no more passes.
+    pub fn unresolved(context: &DrawContext, kind: QuadKind) -> Self {
+        let occlusion = Occlusion {
+            by_host: context.depth.is_some(),
+            by_scene: context.occluders.resolved().is_some(),
+        };
+        Self {
+            kind,
+            has_trails: false,
+            occlusion,
+            is_pixel_art: context.is_pixel_art(),
+        }
+    }
+
+    /// The same for quads that each say their own kind.
+    pub fn of_any_kind(self) -> Self {
+        Self {
+            kind: QuadKind::Any,
+            has_trails: false,
+            ..self
         }
     }
 }
@@ -60,28 +83,47 @@ wgsl_struct! {
         /// A host's depth d is at the distance (x·d + y) / (z·d + w).
         distance_from_depth: Vec4,
         depth_texels_per_pixel: Vec2,
-        /// One over the distance in which things fade into the depth buffer.
-        depth_sharpness: f32,
-        padding: f32,
+        /// The distance over which things fade into that.
+        host_softness: f32,
+        /// The view's pixels along a side of each of its own.
+        pixel_size: f32,
+        /// The part of the view that has anything opaque.
+        occluders_origin: Vec2,
+        occluders_size: Vec2,
+        /// Distances within x times their size, plus y, count as equal.
+        depth_tolerance: Vec2,
+        padding: Vec2,
     }
 }
 
-/// What shading takes for any quad on a canvas that lies at `area`.
+/// What shading takes for anything on a canvas that lies at `area`.
 pub fn canvas_bindings(context: &mut DrawContext, area: Area) -> Bindings {
+    let depth_tolerance = context.depth_range(false).tolerance();
     let graph = &mut *context.graph;
-    let (depth, softness) = match context.depth {
+    let pixel_size = context.pixel_size as f32;
+    let (depth, host_softness) = match context.depth {
         Some(depth) => (depth.texture, depth.softness),
         None => (graph.white(), 1.0),
+    };
+    let (occluders, occluders_area) = match context.occluders.resolved() {
+        Some(own) => (own.texture, own.area),
+        None => (graph.white(), area),
     };
     let values = graph.uniform(&CanvasValues {
         origin: area.origin.as_vec2(),
         size: area.size.as_vec2(),
         distance_from_depth: context.view.distance_from_depth,
-        depth_texels_per_pixel: graph.size(depth).as_vec2() / context.view.size.as_vec2(),
-        depth_sharpness: 1.0 / softness.max(LEAST_SOFTNESS),
-        padding: 0.0,
+        depth_texels_per_pixel: graph.size(depth).as_vec2() / context.view.size.as_vec2()
+            * pixel_size,
+        host_softness,
+        pixel_size,
+        occluders_origin: occluders_area.origin.as_vec2(),
+        occluders_size: occluders_area.size.as_vec2(),
+        depth_tolerance,
+        padding: Vec2::ZERO,
     });
     Bindings::new()
         .read("canvas", values)
         .read("host_depth", depth)
+        .read("occluders", occluders)
 }

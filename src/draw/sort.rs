@@ -1,4 +1,4 @@
-//! A bitonic sort of quads by their distance from the camera. It sorts keys, which the quads are
+//! A bitonic sort of primitives by their distance from the camera. It sorts keys, which the primitives are
 //! then copied by.
 
 use std::ops::Range;
@@ -8,7 +8,8 @@ use glam::UVec3;
 use crate::{
     graph::{Bindings, BufferId, Graph, Pipeline, PipelineList, ShaderCode},
     linker::Linker,
-    value::{Quad, wgsl_constants, wgsl_struct},
+    particles::Emitted,
+    value::{Primitive, Quad, vec4s_in, wgsl_constants, wgsl_struct},
 };
 
 const SORT_THREADS: u32 = 256;
@@ -25,9 +26,9 @@ const COPY_SORTED: &str = "copy_sorted";
 
 wgsl_struct! {
     struct SortStep {
-        /// The quads to sort, or to copy.
+        /// The primitives to sort, or to copy.
         count: u32,
-        /// The length of the runs that merging makes; 0 to begin from the quads.
+        /// The length of the runs that merging makes; 0 to begin from the primitives.
         run: u32,
         /// The distance between the keys that are compared.
         gap: u32,
@@ -38,19 +39,47 @@ wgsl_struct! {
     }
 }
 
-#[derive(Debug, Hash)]
-struct SortShader;
+/// What is sorted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sorted {
+    Quads,
+    Primitives,
+}
 
-impl ShaderCode for SortShader {
+impl Sorted {
+    pub fn of(emitted: Emitted) -> Self {
+        match emitted {
+            Emitted::Quad | Emitted::Dot | Emitted::QuadAfterTrail => Self::Quads,
+            _ => Self::Primitives,
+        }
+    }
+
+    pub fn bytes(self) -> u64 {
+        match self {
+            Self::Quads => size_of::<Quad>() as u64,
+            Self::Primitives => size_of::<Primitive>() as u64,
+        }
+    }
+}
+
+impl ShaderCode for Sorted {
     fn link(&self, linker: &mut Linker) {
         let module = SortStep::LAYOUT.wgsl() + &wgsl_constants![SORT_THREADS, SORT_BLOCK];
         linker.provide("shared/sort", module);
-        linker.provide("shared/quad", Quad::shared_wgsl());
+        let element = match self {
+            Self::Quads => Quad::LAYOUT.wgsl() + "alias Sorted = Quad;",
+            // Whole numbers, since a copy of a float need not keep its bits.
+            Self::Primitives => format!(
+                "struct Sorted {{ head: vec3u, depth: f32, rest: array<vec4u, {}> }}",
+                vec4s_in::<Primitive>() - 1
+            ),
+        };
+        linker.provide("pipeline/sorted", element);
         linker.import("draw/sort");
     }
 }
 
-pub fn sort_far_to_near(graph: &mut Graph, unsorted: BufferId, count: u32) {
+pub fn sort_far_to_near(graph: &mut Graph, kind: Sorted, unsorted: BufferId, count: u32) {
     let key_count = count.next_power_of_two().max(SORT_BLOCK);
     let keys = graph.buffer(KEYS, u64::from(key_count) * KEY_BYTES);
     let mut merge = |entry_point: &'static str, run: u32, gap: u32| {
@@ -64,7 +93,7 @@ pub fn sort_far_to_near(graph: &mut Graph, unsorted: BufferId, count: u32) {
             .read("sort", step)
             .read("unsorted", unsorted)
             .write("keys", keys);
-        let pipeline = Pipeline::compute(SortShader, entry_point);
+        let pipeline = Pipeline::compute(kind, entry_point);
         let pairs = UVec3::new(key_count / 2, 1, 1);
         graph.compute("sort", pipeline, bindings, pairs);
     };
@@ -81,9 +110,10 @@ pub fn sort_far_to_near(graph: &mut Graph, unsorted: BufferId, count: u32) {
     }
 }
 
-/// Copies the quads that have these ranks in the last sort to `destination` in `sorted`.
+/// Copies the primitives that have these ranks in the last sort to `destination` in `sorted`.
 pub fn copy_sorted(
     graph: &mut Graph,
+    kind: Sorted,
     unsorted: BufferId,
     ranks: Range<u32>,
     sorted: BufferId,
@@ -101,12 +131,12 @@ pub fn copy_sorted(
         .read("unsorted", unsorted)
         .read("keys", graph.buffer(KEYS, 0))
         .write("sorted", sorted);
-    let pipeline = Pipeline::compute(SortShader, COPY_SORTED);
+    let pipeline = Pipeline::compute(kind, COPY_SORTED);
     graph.compute("sort", pipeline, bindings, UVec3::new(count, 1, 1));
 }
 
-pub fn list_pipelines(list: &mut PipelineList) {
+pub fn list_pipelines(kind: Sorted, list: &mut PipelineList) {
     for entry_point in [MERGE_WITHIN_BLOCKS, MERGE_ACROSS_BLOCKS, COPY_SORTED] {
-        list.insert(Pipeline::compute(SortShader, entry_point));
+        list.insert(Pipeline::compute(kind, entry_point));
     }
 }

@@ -13,10 +13,11 @@ use crate::{
     graph::{Bindings, Pipeline, Scissor, ShaderCode},
     limits,
     linker::Linker,
-    particles::{Features, ParticlePass, ParticleRange, ParticleShader, Stream},
+    particles::{
+        EmitStyle, Emitted, Features, ParticlePass, ParticleRange, ParticleShader, Stream,
+    },
     post::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window},
-    scene::Emitter,
-    value::{Blend, Quad, wgsl_constants},
+    value::{Blend, Quad, QuadKind, wgsl_constants},
     world::{Area, Bounds},
 };
 
@@ -48,7 +49,14 @@ impl ShaderCode for SplatShader {
         let particles = ParticleShader {
             file: "draw/splat",
             features: self.features,
-            style: self.shading.quad_style(),
+            style: EmitStyle {
+                emitted: if self.shading.kind == QuadKind::Dot {
+                    Emitted::Dot
+                } else {
+                    Emitted::Quad
+                },
+                is_pixel_art: self.shading.is_pixel_art,
+            },
         };
         particles.link(linker);
     }
@@ -58,31 +66,25 @@ impl ShaderCode for SplatShader {
     }
 }
 
-pub fn pipeline(shading: &Shading, features: Features) -> Pipeline {
-    let shading = shading.clone();
+pub fn pipeline(shading: Shading, features: Features) -> Pipeline {
     Pipeline::compute(SplatShader { shading, features }, "splat")
 }
 
-pub fn queue_pipeline(shading: &Shading) -> Pipeline {
+pub fn queue_pipeline(shading: Shading) -> Pipeline {
     let shader = SplatShader {
-        shading: shading.clone(),
+        shading,
         features: Features::default(),
     };
     Pipeline::compute(shader, "splat_queued")
 }
 
-/// Whether an emitter's particles can be splatted when they are small.
-pub fn suits(emitter: &Emitter) -> bool {
-    emitter.blend == Blend::Additive && emitter.material.is_none() && emitter.trail.is_none()
-}
-
 /// An item's stream, if it can be splatted.
 pub fn stream_of<'a>(item: &DrawItem, streams: &'a [Stream<'a>]) -> Option<&'a Stream<'a>> {
-    let Geometry::Particles(index) = item.geometry else {
+    let Geometry::Particles(index, Emitted::Quad | Emitted::Dot) = item.geometry else {
         return None;
     };
     let stream = &streams[index];
-    (suits(stream.emitter) && stream.diameter <= WIDEST_SPLAT).then_some(stream)
+    (item.blend == Blend::Additive && stream.diameter <= WIDEST_SPLAT).then_some(stream)
 }
 
 /// The pixels of the canvas that these items can touch, if they all can be splatted and that is
@@ -103,7 +105,13 @@ pub fn worthwhile_window(items: &[DrawItem], streams: &[Stream], canvas: Area) -
 }
 
 pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], window: Area) {
-    let look = |item: &&DrawItem| (item.shading.kind as u8, item.picture);
+    let look = |item: &&DrawItem| {
+        (
+            item.shading.kind as u8,
+            item.shading.occlusion.by_scene,
+            item.picture,
+        )
+    };
     let mut items: Vec<_> = items.iter().collect();
     items.sort_by_key(look);
     let for_canvas = canvas_bindings(context, canvas.area);
@@ -138,7 +146,7 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], 
 
 fn splat_alike(context: &mut DrawContext, items: &[&DrawItem], bindings: Bindings) {
     let graph = &mut *context.graph;
-    let shading = &items[0].shading;
+    let shading = items[0].shading;
     let picture = items[0].picture.unwrap_or_else(|| graph.white());
     let streams = items
         .iter()

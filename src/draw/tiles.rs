@@ -1,8 +1,6 @@
 //! An accelerator: draws a batch in compute, where each tile of pixels blends its own quads in
 //! registers. It suits cards with little raster hardware.
 
-use std::sync::Arc;
-
 use glam::{UVec2, UVec3, Vec4};
 use rustc_hash::FxHashSet;
 
@@ -14,7 +12,6 @@ use super::{
     shading::{Shading, canvas_bindings},
 };
 use crate::{
-    effect::Shader,
     graph::{BufferId, Pipeline, ShaderCode},
     linker::Linker,
     scene::Executor,
@@ -30,6 +27,9 @@ const BIN_THREADS: u32 = 64;
 const PICTURES: [&str; 4] = ["picture_0", "picture_1", "picture_2", "picture_3"];
 /// Each batch rewrites the whole canvas, so with more pictures than this the rasteriser is quicker.
 pub const MOST_PICTURES_IN_A_LIST: usize = 4 * PICTURES.len();
+
+/// Fewer than this are not worth interrupting a render pass for.
+const FEWEST_QUADS_FOR_A_PASS: u64 = 256;
 
 wgsl_struct! {
     struct TileGrid {
@@ -52,10 +52,6 @@ impl ShaderCode for TileShader {
         linker.provide("shared/tiles", TileGrid::LAYOUT.wgsl() + &constants);
         linker.import("draw/tiles");
     }
-
-    fn has_user_code(&self) -> bool {
-        self.0.material.is_some()
-    }
 }
 
 pub fn bin_pipeline() -> Pipeline {
@@ -63,18 +59,23 @@ pub fn bin_pipeline() -> Pipeline {
 }
 
 /// It shades quads of every kind.
-pub fn fill_pipeline(material: Option<Arc<Shader>>, is_occluded: bool) -> Pipeline {
-    let shading = Shading {
-        material,
-        is_occluded,
-        ..Shading::default()
-    };
-    Pipeline::compute(TileShader(shading), "fill")
+pub fn fill_pipeline(shading: Shading) -> Pipeline {
+    Pipeline::compute(TileShader(shading.of_any_kind()), "fill")
 }
 
-/// Whether tiles are the quicker way to draw these items.
-pub fn are_worthwhile(items: &[DrawItem], canvas: &Canvas, options: DrawOptions) -> bool {
-    if !options.optimizations.accelerators {
+pub fn can_draw(item: &DrawItem) -> bool {
+    item.surface.is_none() && item.blend != Blend::Subtract
+}
+
+/// Whether tiles are the quicker way to draw these items. `are_alone` says that no others wait to
+/// share a render pass with them.
+pub fn are_worthwhile(
+    items: &[DrawItem],
+    are_alone: bool,
+    canvas: &Canvas,
+    options: DrawOptions,
+) -> bool {
+    if !options.optimizations.accelerators || !items.iter().all(can_draw) {
         return false;
     }
     // The rasteriser would take two draws for each such quad.
@@ -82,7 +83,8 @@ pub fn are_worthwhile(items: &[DrawItem], canvas: &Canvas, options: DrawOptions)
     if !canvas.is_opaque && items.iter().any(multiplies) {
         return true;
     }
-    if options.executor != Executor::Compute {
+    let quads: u64 = items.iter().map(|item| u64::from(item.count)).sum();
+    if options.executor != Executor::Compute || (!are_alone && quads < FEWEST_QUADS_FOR_A_PASS) {
         return false;
     }
     let pictures: FxHashSet<_> = items.iter().filter_map(|item| item.picture).collect();
@@ -97,7 +99,7 @@ pub fn limits(options: DrawOptions) -> BatchLimits {
         1 << 18
     };
     BatchLimits {
-        quads,
+        count: quads,
         pictures: Some(PICTURES.len()),
     }
 }
@@ -127,9 +129,7 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, batch: &Batch, quads
     graph.compute("bin", bin_pipeline(), bindings, threads);
 
     let white = graph.white();
-    let first = batch.entries[0].item;
-    let mut bindings = first
-        .with_material(shared)
+    let mut bindings = shared
         .read("masks", masks)
         .read("previous", previous.unwrap_or(white))
         .write("output", canvas.replace_texture(graph));
@@ -137,6 +137,6 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, batch: &Batch, quads
         let picture = batch.pictures.get(slot).copied();
         bindings = bindings.read(name, picture.unwrap_or(white));
     }
-    let pipeline = fill_pipeline(first.shading.material.clone(), first.shading.is_occluded);
+    let pipeline = fill_pipeline(batch.entries[0].item.shading);
     graph.compute("tiles", pipeline, bindings, canvas.size().extend(1));
 }

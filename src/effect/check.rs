@@ -8,7 +8,9 @@ use wgpu::naga::{
     valid::{Capabilities, ValidationError, ValidationFlags, Validator},
 };
 
-use super::{Header, PassFrame, Role, Shader, glue, pointwise::reads_own_pixel_only, wgsl};
+use super::{
+    Header, ParamType, PassFrame, Role, Shader, glue, pointwise::reads_own_pixel_only, wgsl,
+};
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
     value::hash,
@@ -42,6 +44,7 @@ impl Shader {
         shader.key = key(&shader.header, &code, &interface);
 
         let checker = Checker { shader: &shader };
+        checker.check_role()?;
         checker.check_names(&interface)?;
         let module = checker.parse(&interface)?;
         checker.check_declarations(&module)?;
@@ -75,6 +78,23 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn text(&self) -> &str {
         &self.shader.source.text
+    }
+
+    /// Some parameters suit only an effect, and some only a material.
+    fn check_role(&self) -> Result<(), Diagnostic> {
+        for (name, param) in &self.shader.header.params {
+            let cause = match self.shader.role {
+                Role::Effect if param.mipmaps => "has `mipmaps`, which only a material can use",
+                Role::Material if param.kind == ParamType::Node => {
+                    "is a node, which only an effect can read"
+                }
+                _ => continue,
+            };
+            let start = self.text().find(name).unwrap_or(0);
+            let span = Span::new(&self.shader.source, start..start + name.len());
+            return Err(Diagnostic::error(format!("in the header: `{name}` {cause}")).at(&span));
+        }
+        Ok(())
     }
 
     fn check_names(&self, interface: &str) -> Result<(), Diagnostic> {
@@ -179,7 +199,7 @@ impl Checker<'_> {
             && let Some(symbol) = wgsl::symbols(self.text()).into_iter().find(is_derivative)
         {
             let name = symbol.name;
-            let message = format!("`{name}` is not available: shaders also run as compute passes");
+            let message = format!("`{name}` is not available: effects also run as compute passes");
             return Diagnostic::error(message)
                 .at(&Span::new(&self.shader.source, symbol.range))
                 .hint("a device pixel is `1.0 / fx.density` wide");

@@ -72,7 +72,8 @@ impl Formula {
                     (format!("{name}_y"), component(1)),
                 ]),
                 ParamType::Stops => known.extend([(name.clone(), FormulaInput::Stop)]),
-                ParamType::Color | ParamType::Texture | ParamType::Lut => {}
+                ParamType::Color => {}
+                _ if param.is_texture() => {}
                 _ => known.extend([(name.clone(), component(0))]),
             }
         }

@@ -30,7 +30,7 @@ pub(super) fn resources(slots: usize, textures: usize) -> String {
         .map(|index| format!("var fxrun_texture_{index}: texture_2d<f32>;\n"))
         .collect();
     format!(
-        "var<uniform> fxrun_values: array<vec4f, {slots}>;\nvar fxrun_sampler: sampler;\n{textures}"
+        "var<uniform> fxrun_values: array<vec4f, {slots}>;\nvar fxrun_sampler: sampler;\nvar fxrun_tiling_sampler: sampler;\n{textures}"
     )
 }
 
@@ -60,6 +60,7 @@ pub fn provide_material(linker: &mut Linker, material: Option<&Shader>) {
             text += &resources(FX_SLOTS + shader.header.slots(), shader.header.textures(0));
             text += &instance(shader, &ALONE, "_material");
             import_for_instances(linker);
+            linker.import("surface/mipmapped");
         }
         None => text += "return vec4f(); }",
     }
@@ -73,10 +74,10 @@ pub(super) fn interface_for_check(shader: &Shader) -> String {
 /// The rest of a module in which the shader can be validated.
 pub(super) fn caller_for_check(shader: &Shader) -> String {
     let header = &shader.header;
-    let call = if shader.role == Role::Effect {
-        "effect(vec2f())"
-    } else {
-        "material(Particle())"
+    // Only an effect may run in compute, where there are no derivatives.
+    let (stage, call) = match shader.role {
+        Role::Effect => ("@compute @workgroup_size(1)", "effect(vec2f())"),
+        Role::Material => ("@fragment", "material(Particle())"),
     };
     let filters: String = header
         .blurs
@@ -95,10 +96,11 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
     linker.import("lib/clock");
     linker.import("post/frame");
     if shader.role == Role::Material {
-        linker.import("draw/particle");
+        linker.import("surface/particle");
+        linker.import("surface/mipmapped");
     }
     format!(
-        "{}\n@compute @workgroup_size(1) fn fxrun_check() {{ fxrun_begin(); var c: vec4f = {call}; {filters}}}",
+        "{}\n{stage} fn fxrun_check() {{ fxrun_begin(); var c: vec4f = {call}; {filters}}}",
         linker.link()
     )
 }

@@ -147,12 +147,15 @@ impl InterfaceWriter<'_> {
             ParamType::Color => self.add_member(name, "vec4f", slot.clone()),
             ParamType::Keyword => self.add_member(name, "i32", format!("i32({slot}.x)")),
             ParamType::Stops => self.add_stops(name, param),
-            ParamType::Texture => {
-                let texture = self.take_texture();
-                let sample = format!(
-                    "textureSampleLevel({texture}, fxrun_sampler, vec2f(uv.x, 1.0 - uv.y), 0.0)"
-                );
-                self.add_function(&format!("sample_{name}(uv: vec2f) -> vec4f"), &sample);
+            ParamType::Texture => self.add_texture(name, param),
+            ParamType::Colors | ParamType::Palette => {
+                let entry = format!("textureLoad({}, vec2i(index, 0), 0)", self.take_texture());
+                self.add_function(&format!("{name}_entry(index: i32) -> vec4f"), &entry);
+                self.add_member(&format!("{name}_count"), "i32", format!("i32({slot}.x)"));
+            }
+            ParamType::Node => {
+                let sample = format!("fxrun_node({}, p)", self.take_texture());
+                self.add_function(&format!("sample_{name}(p: vec2f) -> vec4f"), &sample);
             }
             ParamType::Lut => {
                 let graded = format!("fxrun_look_up({}, rgb)", self.take_texture());
@@ -166,6 +169,23 @@ impl InterfaceWriter<'_> {
             let constant = format!("{name}_{}", snake_case(keyword)).to_uppercase();
             self.lines.push(format!("const {constant} = {index};"));
         }
+    }
+
+    fn add_texture(&mut self, name: &str, param: &Param) {
+        let texture = self.take_texture();
+        let sampler = if param.repeat {
+            "fxrun_tiling_sampler"
+        } else {
+            "fxrun_sampler"
+        };
+        let place = "vec2f(uv.x, 1.0 - uv.y)";
+        let sample = if param.mipmaps {
+            let repeats = param.repeat;
+            format!("fxrun_mipmapped({texture}, {place}, {repeats})")
+        } else {
+            format!("textureSampleLevel({texture}, {sampler}, {place}, 0.0)")
+        };
+        self.add_function(&format!("sample_{name}(uv: vec2f) -> vec4f"), &sample);
     }
 
     fn add_stops(&mut self, name: &str, param: &Param) {

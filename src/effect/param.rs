@@ -24,6 +24,10 @@ pub struct Param {
     pub required: bool,
     /// The value is in cycles a second, and the shader also gets `NAME_cycles`.
     pub integrate: bool,
+    /// A texture is tiled, and not clamped at its edges.
+    pub repeat: bool,
+    /// A material's texture is read from the smaller copy that suits each pixel.
+    pub mipmaps: bool,
     pub doc: String,
     /// The default, as a scene would write it.
     #[serde(skip)]
@@ -49,6 +53,12 @@ pub enum ParamType {
     Stops,
     Texture,
     Lut,
+    /// A list of colours.
+    Colors,
+    /// The same from a file.
+    Palette,
+    /// Another node's picture.
+    Node,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -79,13 +89,20 @@ impl Param {
     pub fn slots(&self) -> usize {
         match self.kind {
             ParamType::Stops => 1 + 2 * limits::EFFECT_STOPS,
-            ParamType::Texture | ParamType::Lut => 0,
+            ParamType::Texture | ParamType::Lut | ParamType::Node => 0,
             _ => 1,
         }
     }
 
     pub fn is_texture(&self) -> bool {
-        matches!(self.kind, ParamType::Texture | ParamType::Lut)
+        matches!(
+            self.kind,
+            ParamType::Texture
+                | ParamType::Lut
+                | ParamType::Colors
+                | ParamType::Palette
+                | ParamType::Node
+        )
     }
 
     /// The slots of a list's entry: its number's and its colour's.
@@ -104,6 +121,9 @@ impl Param {
         if self.kind == ParamType::Keyword && self.values.is_empty() {
             return Some("is a keyword, so it needs `values`");
         }
+        if (self.repeat || self.mipmaps) && self.kind != ParamType::Texture {
+            return Some("is no texture, so it takes neither `repeat` nor `mipmaps`");
+        }
         None
     }
 
@@ -114,7 +134,9 @@ impl Param {
         };
         Some(match (written.get_ref(), self.kind) {
             (toml::Value::String(word), ParamType::Keyword) => word.clone(),
-            (toml::Value::Array(stops), ParamType::Stops) => format!("[{}]", ron_list(stops)),
+            (toml::Value::Array(items), ParamType::Stops | ParamType::Colors) => {
+                format!("[{}]", ron_list(items))
+            }
             (value, _) => ron(value),
         })
     }
@@ -129,8 +151,12 @@ impl Param {
             ParamType::Vec2 => Some("(0, 0)".into()),
             ParamType::Color => Some("\"white\"".into()),
             ParamType::Keyword => self.values.first().cloned(),
-            ParamType::Stops => Some("[]".into()),
-            ParamType::Point | ParamType::Texture | ParamType::Lut => None,
+            ParamType::Stops | ParamType::Colors => Some("[]".into()),
+            ParamType::Point
+            | ParamType::Texture
+            | ParamType::Lut
+            | ParamType::Palette
+            | ParamType::Node => None,
         }
     }
 }

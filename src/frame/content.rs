@@ -1,171 +1,111 @@
 //! What one node draws by itself, without its children and its effects.
 
-use std::sync::Arc;
-
 use glam::{Affine2, Vec2};
 
 use super::{
-    items::{Content, Item},
-    ribbons, shapes,
+    items::{Content, DrawPhase, Frame, Item, Rank},
+    shapes,
 };
 use crate::{
-    assets::{Outlines, Picture},
+    assets::Outlines,
     particles::{Stream, Tables},
     scene::{NodeKind, Text},
-    value::{Blend, Clock, Quad, QuadKind, quad_bits},
-    world::{Bounds, OnCanvas, View, World},
+    value::{Blend, GeometryForm, QuadKind, quad_bits},
+    world::{Bounds, Instance, OnCanvas, View, World},
 };
 
-#[derive(Clone, Copy)]
-pub(super) struct Style {
-    pub order: f32,
-    pub opacity: f32,
-    /// A layer's only content leaves its blend to the layer.
-    pub is_alone_in_layer: bool,
-}
-
-pub(super) struct ContentBuilder<'a, 'w> {
+/// What the items of all nodes are made from, and added to.
+pub(super) struct Workspace<'a, 'w> {
     pub world: &'w World<'a>,
     pub view: &'w View,
     pub streams: &'w [Stream<'a>],
     pub tables: &'w mut Tables,
-    pub quads: Vec<Quad>,
+    pub frame: Frame<'a>,
 }
 
-impl<'a> ContentBuilder<'a, '_> {
-    /// `None` if the instance shows nothing.
-    pub fn item(
-        &mut self,
-        index: usize,
-        placement: Option<OnCanvas>,
-        style: Style,
-    ) -> Option<Item<'a>> {
-        let world = self.world;
-        let instance = &world.instances[index];
-        let lens = self.view.lens(instance);
-        let first = self.quads.len();
-        let mut item = match &instance.node.kind {
-            // Particles outlive their emitter.
-            NodeKind::Emitter(emitter, _) => self.particles(index, emitter.blend, style),
-            _ if !instance.is_present(world.now) => None,
-            NodeKind::Text(text, outlines) => {
-                text_item(text, outlines, instance.clock, placement?, style)
-            }
-            NodeKind::Line(line) => {
-                ribbons::line(instance, line, lens, &mut self.quads);
-                self.quads_from(first, QuadKind::Ribbon, line.blend, None, style)
-            }
-            NodeKind::Trail(trail) => {
-                ribbons::trail(world, index, trail, lens, &mut self.quads);
-                self.quads_from(first, QuadKind::Ribbon, trail.blend, None, style)
-            }
-            _ => {
-                let shape = shapes::shape(instance, placement?)?;
-                self.quads.push(shape.quad);
-                self.quads_from(first, shape.kind, shape.blend, shape.picture, style)
-            }
-        }?;
-        item.depth = match &self.quads[first..] {
-            // A ribbon may lie far from its node.
-            pieces @ [_, ..] if lens.is_perspective => middle_depth(pieces),
-            _ => lens.sorting_depth(&instance.pose),
-        };
-        Some(item)
-    }
+/// One instance, as it is to be drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Drawn<'a, 'w> {
+    pub index: usize,
+    pub instance: &'w Instance<'a>,
+    /// `None` behind the camera, and for a node that has no size.
+    pub on_canvas: Option<OnCanvas>,
+    pub order: f32,
+    pub opacity: f32,
+    /// Its own, unless it leaves that to its layer.
+    pub blend: Blend,
+}
 
-    fn particles(&mut self, index: usize, blend: Blend, style: Style) -> Option<Item<'a>> {
-        let start = self
-            .streams
-            .partition_point(|stream| stream.instance < index);
-        let end = self
-            .streams
-            .partition_point(|stream| stream.instance <= index);
-        let streams = &self.streams[start..end];
-        for stream in streams {
-            self.tables.jobs[stream.job as usize].opacity = style.opacity;
-        }
-        let bounds = streams
-            .iter()
-            .map(|stream| stream.bounds)
-            .reduce(Bounds::union)?;
-        Some(Item {
-            order: style.order,
-            depth: 0.0,
-            bounds,
-            blend,
-            content: Content::Particles(start..end),
-        })
-    }
-
-    /// The item of the quads that have just been added.
-    fn quads_from(
-        &mut self,
-        first: usize,
-        kind: QuadKind,
-        blend: Blend,
-        picture: Option<&'a Arc<Picture>>,
-        style: Style,
-    ) -> Option<Item<'a>> {
-        let own_blend = if style.is_alone_in_layer {
-            Blend::Normal
-        } else {
-            blend
+impl Drawn<'_, '_> {
+    /// By its node's position.
+    pub fn rank(&self, view: &View, form: Option<GeometryForm>) -> Rank {
+        let lens = view.lens(self.instance);
+        let phase = match form {
+            _ if self.blend != Blend::Opaque || !lens.is_perspective => DrawPhase::SeeThrough,
+            Some(GeometryForm::Mesh) => DrawPhase::OpaqueMeshes,
+            _ => DrawPhase::Opaque,
         };
-        let mut bounds = Bounds::EMPTY;
-        for quad in &mut self.quads[first..] {
-            quad.color.w *= style.opacity;
-            quad.bits |= quad_bits(QuadKind::Any, own_blend, false);
-            bounds = bounds.union(Bounds::around(quad.center, quad.extent()));
+        Rank {
+            order: self.order,
+            phase,
+            depth: lens.sorting_depth(&self.instance.pose),
         }
-        let range = first..self.quads.len();
-        (!bounds.is_empty()).then_some(Item {
-            order: style.order,
-            depth: 0.0,
-            bounds,
-            blend,
-            content: Content::Quads {
-                range,
-                kind,
-                picture,
-            },
-        })
     }
 }
 
-fn text_item<'a>(
+/// For a node that is drawn as plain quads.
+pub(super) fn plain_item<'a>(
+    workspace: &mut Workspace<'a, '_>,
+    drawn: Drawn<'a, '_>,
+) -> Option<Item<'a>> {
+    let (bounds, content) = match &drawn.instance.node.kind {
+        NodeKind::Text(text, outlines) => text_content(text, outlines, drawn)?,
+        _ => shape_content(&mut workspace.frame, drawn)?,
+    };
+    Some(Item {
+        rank: drawn.rank(workspace.view, None),
+        bounds,
+        blend: drawn.blend,
+        content,
+    })
+}
+
+fn shape_content<'a>(frame: &mut Frame, drawn: Drawn<'a, '_>) -> Option<(Bounds, Content<'a>)> {
+    let shape = shapes::shape(drawn.instance, drawn.on_canvas?)?;
+    let mut quad = shape.quad;
+    quad.color.w *= drawn.opacity;
+    quad.bits |= quad_bits(QuadKind::Any, drawn.blend, false);
+    let content = Content::Quads {
+        range: frame.quads.len()..frame.quads.len() + 1,
+        kind: shape.kind,
+        picture: drawn.instance.node.picture(),
+    };
+    frame.quads.push(quad);
+    let bounds = Bounds::around(quad.center, quad.extent());
+    (!bounds.is_empty()).then_some((bounds, content))
+}
+
+fn text_content<'a>(
     text: &Text,
     outlines: &'a Outlines,
-    clock: Clock,
-    placement: OnCanvas,
-    style: Style,
-) -> Option<Item<'a>> {
+    drawn: Drawn,
+) -> Option<(Bounds, Content<'a>)> {
     if outlines.is_empty() {
         return None;
     }
+    let clock = drawn.instance.clock;
+    let placement = drawn.on_canvas?;
     let place = placement.transform * Affine2::from_scale(Vec2::splat(text.size.at(clock)));
     let half = (outlines.extent.max - outlines.extent.min) / 2.0;
     let center = place.transform_point2(outlines.extent.min + half);
     let extent = place.x_axis.abs() * half.x + place.y_axis.abs() * half.y;
     let mut color = text.color.at(clock);
-    color.w *= style.opacity;
-    Some(Item {
-        order: style.order,
-        depth: 0.0,
-        bounds: Bounds::around(center, extent),
-        blend: text.blend,
-        content: Content::Text {
-            outlines,
-            place,
-            color,
-            depth: placement.depth,
-        },
-    })
-}
-
-/// Halfway between the nearest and the farthest.
-fn middle_depth(quads: &[Quad]) -> f32 {
-    let depths = || quads.iter().map(|quad| quad.depth);
-    let nearest = depths().fold(f32::INFINITY, f32::min);
-    let farthest = depths().fold(f32::NEG_INFINITY, f32::max);
-    nearest.midpoint(farthest)
+    color.w *= drawn.opacity;
+    let content = Content::Text {
+        outlines,
+        place,
+        color,
+        depth: placement.depth,
+    };
+    Some((Bounds::around(center, extent), content))
 }

@@ -1,18 +1,29 @@
 //! What a frame shows, as plain values: things to draw, in order, and the effects over them.
 
+mod bodies;
 mod build;
 mod chain;
 mod content;
+mod emitters;
+mod extent;
 mod fitting;
 mod inspection;
 mod items;
-mod ribbons;
+mod lights;
+mod looks;
 mod shapes;
+mod strips;
+mod surface_values;
+mod surfaced;
 
-pub use build::blend_of_particles;
+pub use build::blend_with_layer;
 pub use chain::Chain;
+pub use emitters::EmitterBlends;
 pub use fitting::Fitting;
 pub use inspection::{DisplayState, EffectState, EmitterState, Inspection, PassState, RegionState};
-pub use items::{Content, Frame, Item, NodeLayer};
-pub use ribbons::most_quads as ribbon_quads;
+pub use items::{Content, Frame, Item, NodeLayer, SurfaceItem};
+pub use lights::{LightValues, Lighting};
+pub use looks::{ARC_COLUMNS, SurfaceLook};
 pub use shapes::possible_quad_kinds;
+pub use surface_values::SurfaceValues;
+pub use surfaced::most_pieces;

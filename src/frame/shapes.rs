@@ -1,12 +1,9 @@
 //! The quad of each sprite and shape.
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::{
-    assets::Picture,
-    scene::{Blob, Filter, NodeKind, Sprite, Texture},
+    scene::{Blob, Facing, Filter, NodeKind, ShownFrame, Sprite, Texture},
     value::{
         Blend, Clock, HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, hash, quad_bits, snap_frequency,
     },
@@ -21,14 +18,12 @@ const LEVEL_WITHIN_PIXELS: f32 = 1e-3;
 /// A smaller sprite keeps smooth edges, or its light would flicker as it moves.
 const SMALLEST_TILE_PIXELS: f32 = 4.0;
 
-pub struct Shape<'a> {
+pub struct Shape {
     pub quad: Quad,
     pub kind: QuadKind,
-    pub blend: Blend,
-    pub picture: Option<&'a Arc<Picture>>,
 }
 
-/// The kinds of quad that a node can be drawn with, apart from its particles and its layer.
+/// The kinds of quad that a node can be drawn with, if it is drawn as plain quads.
 pub fn possible_quad_kinds(node: &NodeKind) -> &'static [QuadKind] {
     match node {
         NodeKind::Sprite(..) => &[
@@ -40,24 +35,20 @@ pub fn possible_quad_kinds(node: &NodeKind) -> &'static [QuadKind] {
         NodeKind::Rect(_) => &[QuadKind::Square, QuadKind::Box],
         NodeKind::Ellipse(_) => &[QuadKind::Ellipse],
         NodeKind::Blob(..) => &[QuadKind::Blob],
-        NodeKind::Line(_) | NodeKind::Trail(_) => &[QuadKind::Ribbon],
         NodeKind::Text(_, outlines) if outlines.has_color_glyphs() => {
             &[QuadKind::Mask, QuadKind::Copy]
         }
         NodeKind::Text(..) => &[QuadKind::Mask],
-        NodeKind::Group
-        | NodeKind::Emitter(..)
-        | NodeKind::ForceField(_)
-        | NodeKind::PostProcess(_) => &[],
+        _ => &[],
     }
 }
 
 /// `None` for a node of another kind, and for a shape with no area.
-pub fn shape<'a>(instance: &Instance<'a>, placement: OnCanvas) -> Option<Shape<'a>> {
+pub fn shape(instance: &Instance, placement: OnCanvas) -> Option<Shape> {
     let clock = instance.clock;
     let shape = match &instance.node.kind {
         NodeKind::Sprite(node, texture) => sprite(instance, node, texture, placement),
-        NodeKind::Blob(node, ramp) => blob(instance, node, ramp, placement),
+        NodeKind::Blob(node, _) => blob(instance, node, placement),
         NodeKind::Rect(rect) => {
             let contour = Contour {
                 half_size: rect.size.xy(clock) / 2.0,
@@ -70,7 +61,7 @@ pub fn shape<'a>(instance: &Instance<'a>, placement: OnCanvas) -> Option<Shape<'
             } else {
                 QuadKind::Box
             };
-            contour.shape(kind, placement, rect.color.at(clock), rect.blend)
+            contour.shape(kind, placement, rect.color.at(clock))
         }
         NodeKind::Ellipse(ellipse) => {
             let contour = Contour {
@@ -78,17 +69,28 @@ pub fn shape<'a>(instance: &Instance<'a>, placement: OnCanvas) -> Option<Shape<'
                 corner_radius: 0.0,
                 stroke: ellipse.stroke.at(clock),
             };
-            contour.shape(
-                QuadKind::Ellipse,
-                placement,
-                ellipse.color.at(clock),
-                ellipse.blend,
-            )
+            contour.shape(QuadKind::Ellipse, placement, ellipse.color.at(clock))
         }
         _ => return None,
     };
     let axes = shape.quad.axes;
     axes.xy().perp_dot(axes.zw()).is_normal().then_some(shape)
+}
+
+/// The same for a card, which is of one `kind` however it is seen. Its bits are only its flags.
+pub fn card_quad(instance: &Instance, placement: OnCanvas, kind: QuadKind) -> Option<Quad> {
+    let mut quad = shape(instance, placement)?.quad;
+    let edges = if instance.node.facing == Facing::Camera {
+        quad.bits & HARD_EDGES
+    } else {
+        0
+    };
+    quad.bits = quad_bits(QuadKind::Any, Blend::Normal, kind == QuadKind::Picture) | edges;
+    if let Some(texture) = instance.node.texture() {
+        let frame = sheet_frame(texture, instance.clock);
+        quad.b = Vec4::from((column_and_row(texture, frame.next_cell), frame.share, 1.0));
+    }
+    Some(quad)
 }
 
 /// `half_size` is in the node's own units.
@@ -115,32 +117,16 @@ struct Contour {
 }
 
 impl Contour {
-    fn shape<'a>(
-        &self,
-        kind: QuadKind,
-        placement: OnCanvas,
-        color: Vec4,
-        blend: Blend,
-    ) -> Shape<'a> {
+    fn shape(&self, kind: QuadKind, placement: OnCanvas, color: Vec4) -> Shape {
         let half_stroke = self.stroke / 2.0;
         let corner_radius = self.corner_radius.min(self.half_size.min_element());
         let mut quad = placed_quad(kind, placement, self.half_size + half_stroke, color);
         quad.a = Vec4::from((self.half_size, corner_radius, half_stroke));
-        Shape {
-            quad,
-            kind,
-            blend,
-            picture: None,
-        }
+        Shape { quad, kind }
     }
 }
 
-fn blob<'a>(
-    instance: &Instance,
-    blob: &Blob,
-    ramp: &'a Arc<Picture>,
-    placement: OnCanvas,
-) -> Shape<'a> {
+fn blob(instance: &Instance, blob: &Blob, placement: OnCanvas) -> Shape {
     let clock = instance.clock;
     let kind = QuadKind::Blob;
     let radius = blob.radius.at(clock);
@@ -152,20 +138,10 @@ fn blob<'a>(
     quad.a.x = degrees_along(pose.matrix3.x_axis) * radius;
     quad.a.y = degrees_along(pose.matrix3.y_axis) * radius;
     quad.a.z = degrees_along(pose.translation) % 360.0;
-    Shape {
-        quad,
-        kind,
-        blend: blob.blend,
-        picture: Some(ramp),
-    }
+    Shape { quad, kind }
 }
 
-fn sprite<'a>(
-    instance: &Instance,
-    sprite: &Sprite,
-    texture: &'a Texture,
-    placement: OnCanvas,
-) -> Shape<'a> {
+fn sprite(instance: &Instance, sprite: &Sprite, texture: &Texture, placement: OnCanvas) -> Shape {
     let clock = instance.clock;
     let size = sprite
         .size
@@ -182,7 +158,7 @@ fn sprite<'a>(
     quad.center += right * texture.offset.x + up * texture.offset.y;
 
     let is_pixel_art = instance.scene.settings.pixel_art;
-    if is_pixel_art {
+    if is_pixel_art && instance.node.facing == Facing::Camera {
         // Halves always round the same way, so that tiles which touch go on touching.
         let corner = quad.center - quad.extent();
         quad.center = (corner + 0.5).floor() + quad.extent();
@@ -213,19 +189,16 @@ fn sprite<'a>(
     if is_pixel_art || (is_tile && is_level) {
         quad.bits |= HARD_EDGES;
     }
-    quad.a = Vec4::from((sheet_cell(texture, clock), texels));
-    Shape {
-        quad,
-        kind,
-        blend: sprite.blend,
-        picture: Some(&texture.picture),
-    }
+    quad.a = Vec4::from((
+        column_and_row(texture, sheet_frame(texture, clock).cell),
+        texels,
+    ));
+    Shape { quad, kind }
 }
 
-/// The column and row of the frame to show.
-fn sheet_cell(texture: &Texture, clock: Clock) -> Vec2 {
+fn sheet_frame(texture: &Texture, clock: Clock) -> ShownFrame {
     let Some(playback) = &texture.playback else {
-        return Vec2::ZERO;
+        return ShownFrame::default();
     };
     let [least, most] = playback.start_frames.to_array();
     let choice = hash::mix(clock.seed, START_FRAME_SALT) % u64::from(most - least + 1);
@@ -236,7 +209,10 @@ fn sheet_cell(texture: &Texture, clock: Clock) -> Vec2 {
     } else {
         playback.fps
     };
-    let cell = playback.cell(start, clock.wrapped() * fps);
+    playback.frame(start, clock.wrapped() * fps)
+}
+
+fn column_and_row(texture: &Texture, cell: u32) -> Vec2 {
     let columns = texture.picture.cells.x;
     Vec2::new((cell % columns) as f32, (cell / columns) as f32)
 }

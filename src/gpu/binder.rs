@@ -26,7 +26,7 @@ enum BoundResource {
     Uniforms { bytes: Option<NonZeroU64> },
     Buffer(BufferKey),
     View(TrackedView),
-    Sampler,
+    Sampler { tiles: bool },
 }
 
 pub struct Binder<'a> {
@@ -100,14 +100,22 @@ impl<'a> Binder<'a> {
         let graph = self.graph;
         let resources = &mut *self.resources;
         let uniforms = Buffer {
-            key: UNIFORMS,
             bytes: graph.uniforms.len() as u64 + UNIFORM_SLACK_BYTES,
-            is_persistent: false,
-            contents: None,
+            ..Buffer::new(UNIFORMS)
         };
         for buffer in graph.buffers.iter().chain([&uniforms]) {
+            let is_new = resources.buffers.bytes(buffer.key) == 0;
             let tracker = &mut resources.tracker;
             let is_replaced = resources.buffers.reserve(tracker, encoder, buffer);
+            // Through the queue, so that it is filled even if the encoder is never submitted.
+            if let Some(contents) = buffer
+                .contents
+                .as_ref()
+                .filter(|_| buffer.is_constant && is_new)
+            {
+                let raw = &resources.buffers.get(buffer.key).raw;
+                resources.queue.write_buffer(raw, 0, contents.as_bytes());
+            }
             // They would keep the old one alive.
             if is_replaced {
                 resources.bind_groups.clear();
@@ -116,7 +124,7 @@ impl<'a> Binder<'a> {
 
         resources.staging.begin_frame(graph.uploaded_bytes());
         self.copy_in(encoder, UNIFORMS, 0, &graph.uniforms);
-        for buffer in &graph.buffers {
+        for buffer in graph.buffers.iter().filter(|buffer| !buffer.is_constant) {
             if let Some(contents) = &buffer.contents {
                 self.copy_in(encoder, buffer.key, 0, contents.as_bytes());
             }
@@ -211,7 +219,8 @@ impl<'a> Binder<'a> {
         let mut uniform_offsets = Vec::new();
         for variable in &pipeline.variables {
             if variable.kind == VariableKind::Sampler {
-                entries.push(BoundResource::Sampler);
+                let tiles = variable.name.ends_with("tiling_sampler");
+                entries.push(BoundResource::Sampler { tiles });
                 continue;
             }
             let entry = match (variable.resolve(bindings)?, variable.kind) {
@@ -251,6 +260,7 @@ impl<'a> Binder<'a> {
             tracker,
             buffers,
             sampler,
+            tiling_sampler,
             bind_groups,
             ..
         } = &mut *self.resources;
@@ -259,7 +269,7 @@ impl<'a> Binder<'a> {
             BoundResource::Uniforms { .. } => Some(uniforms.serial),
             BoundResource::Buffer(key) => Some(buffers.get(*key).serial),
             BoundResource::View(view) => Some(view.serial),
-            BoundResource::Sampler => None,
+            BoundResource::Sampler { .. } => None,
         });
         let key: Vec<u64> = serials.chain([pipeline.key]).collect();
 
@@ -274,7 +284,10 @@ impl<'a> Binder<'a> {
                 }
                 BoundResource::Buffer(key) => buffers.get(*key).raw.as_entire_binding(),
                 BoundResource::View(view) => wgpu::BindingResource::TextureView(&view.raw),
-                BoundResource::Sampler => wgpu::BindingResource::Sampler(sampler),
+                BoundResource::Sampler { tiles: false } => wgpu::BindingResource::Sampler(sampler),
+                BoundResource::Sampler { tiles: true } => {
+                    wgpu::BindingResource::Sampler(tiling_sampler)
+                }
             });
             let numbered = (0..).zip(resources);
             numbered

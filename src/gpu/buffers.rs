@@ -16,7 +16,7 @@ use crate::{
 /// The buffer that holds all of a graph's uniforms.
 pub const UNIFORMS: BufferKey = BufferKey {
     name: "all uniforms",
-    page: 0,
+    number: 0,
 };
 /// Buffers are whole rows of a mirror.
 const ROW_BYTES: u64 = size_of::<u32>() as u64 * MIRROR_WIDTH as u64;
@@ -74,6 +74,8 @@ impl BufferPool {
         }
         let usage = if wanted.key == UNIFORMS {
             BufferUsages::UNIFORM
+        } else if wanted.is_constant {
+            BufferUsages::VERTEX | BufferUsages::INDEX
         } else {
             BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_SRC
         };
@@ -122,6 +124,7 @@ impl BufferPool {
             size: UVec3::new(MIRROR_WIDTH, rows as u32, 1),
             format: TextureFormat::R32Uint,
             usage: TextureUsages::STORAGE_BINDING | TextureUsages::COPY_DST,
+            samples: 1,
         };
         let create = || tracker.create_texture(&desc.to_wgpu());
         entry.mirror.get_or_insert_with(create).clone()

@@ -118,7 +118,7 @@ fn render_pipeline(
         }),
         primitive: state.primitive,
         depth_stencil: state.depth.clone(),
-        multisample: Default::default(),
+        multisample: state.multisample,
         multiview_mask: None,
         cache: None,
     })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 
 use super::{
     binder::{Binder, BoundPipeline},
@@ -15,7 +15,8 @@ use super::{
 use crate::{
     Error,
     graph::{
-        BufferId, Graph, Pass, RenderPass, Schedule, TextureId, Transfer, Work, padded_row_bytes,
+        BufferId, Graph, Pass, RenderPass, Schedule, Scissor, TextureId, Transfer, Work,
+        padded_row_bytes,
     },
 };
 
@@ -176,20 +177,24 @@ impl Recorder<'_> {
         });
 
         // A padded texture is drawn on only where it is in use.
-        if let Some(first) = render.attachments().next() {
-            let size = self.graph.size(first);
-            pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
-            pass.set_scissor_rect(0, 0, size.x, size.y);
-        }
-        if let Some(scissor) = render.scissor {
-            let corner = scissor.corner;
-            pass.set_scissor_rect(corner.x, corner.y, scissor.size.x, scissor.size.y);
-        }
+        let first = render.attachments().next();
+        let size = first.map_or(UVec2::ONE, |first| self.graph.size(first));
+        pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
+        let whole = Scissor {
+            corner: UVec2::ZERO,
+            size,
+        };
+        let mut set_scissor = None;
         let mut bound_buffers = &[][..];
         for (draw, call) in render.draws.iter().zip(calls) {
             let RawPipeline::Render(pipeline) = &call.pipeline.raw else {
                 unreachable!("a draw was given a compute pipeline");
             };
+            let scissor = draw.scissor.or(render.scissor).unwrap_or(whole);
+            if set_scissor.replace(scissor) != Some(scissor) {
+                let Scissor { corner, size } = scissor;
+                pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+            }
             if draw.vertex_buffers != bound_buffers {
                 bound_buffers = &draw.vertex_buffers;
                 for (slot, &buffer) in (0..).zip(bound_buffers) {
@@ -198,7 +203,13 @@ impl Recorder<'_> {
             }
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &call.bind_group, &call.uniform_offsets);
-            pass.draw(draw.vertices.clone(), draw.instances.clone());
+            let Some(indices) = draw.index_buffer else {
+                pass.draw(draw.vertices.clone(), draw.instances.clone());
+                continue;
+            };
+            let indices = self.binder.buffer(indices).slice(..);
+            pass.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(draw.vertices.clone(), 0, draw.instances.clone());
         }
     }
 

@@ -22,6 +22,7 @@ pub struct Resources {
     pub(super) tracker: Tracker,
     pub(super) queue: wgpu::Queue,
     pub(super) sampler: wgpu::Sampler,
+    pub(super) tiling_sampler: wgpu::Sampler,
     pub(super) staging: Staging,
     pub(super) buffers: BufferPool,
     pub(super) textures: TexturePool,
@@ -46,16 +47,23 @@ impl Demand {
 
 impl Resources {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+        let bilinear = wgpu::SamplerDescriptor {
             label: Some("fxrun"),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
-        });
+        };
+        let tiling = wgpu::SamplerDescriptor {
+            address_mode_u: wgpu::AddressMode::Repeat,
+            address_mode_v: wgpu::AddressMode::Repeat,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..bilinear.clone()
+        };
         Self {
             tracker: Tracker::new(device),
             queue: queue.clone(),
-            sampler,
+            sampler: device.create_sampler(&bilinear),
+            tiling_sampler: device.create_sampler(&tiling),
             staging: Staging::new(device),
             buffers: BufferPool::default(),
             textures: TexturePool::default(),
@@ -125,7 +133,8 @@ impl Resources {
         };
         add(UNIFORMS, graph.uniforms.len() as u64, 1);
         for buffer in &graph.buffers {
-            let may_be_mirrored = dialect == Dialect::Software && !buffer.is_persistent;
+            let may_be_mirrored =
+                dialect == Dialect::Software && !buffer.is_persistent && !buffer.is_constant;
             let copies = if may_be_mirrored { 2 } else { 1 };
             add(buffer.key, buffer.bytes, copies);
         }

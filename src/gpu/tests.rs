@@ -114,6 +114,8 @@ fn a_depth_test_decides_what_two_targets_of_different_formats_get() {
         pipeline: Pipeline::render(SHADER, state),
         bindings: Bindings::new().read("depths", graph.uniform(&Vec4::new(0.5, 0.75, 0.25, 0.5))),
         vertex_buffers: Vec::new(),
+        index_buffer: None,
+        scissor: None,
         vertices: 0..3,
         instances: 0..4,
     };

@@ -114,6 +114,7 @@ impl PictureTextures {
             size: picture.size.extend(1),
             format: picture.format(),
             usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            samples: 1,
         };
         let view = tracker.create_texture(&wgpu::TextureDescriptor {
             mip_level_count: picture.levels.len() as u32,

@@ -14,8 +14,8 @@ use super::{
     pass::{Bindings, Dispatch, Pass, RenderPass, Transfer, Work},
     pipeline::Pipeline,
     resource::{
-        Backing, Buffer, BufferId, BufferKey, GraphTexture, TextureDesc, TextureId, UniformId,
-        padded_row_bytes,
+        AsBytes, Backing, Buffer, BufferId, BufferKey, GraphTexture, TextureDesc, TextureId,
+        UniformId, padded_row_bytes,
     },
 };
 use crate::assets::Picture;
@@ -62,6 +62,19 @@ impl Graph {
         };
         let texture = self.texture(TextureDesc::new(allocated.extend(1), format));
         self.textures[texture.0].size = size;
+        texture
+    }
+
+    /// The same with several samples in each pixel.
+    pub fn multisampled_texture(
+        &mut self,
+        size: UVec2,
+        format: TextureFormat,
+        samples: u32,
+    ) -> TextureId {
+        let texture = self.padded_texture(size, format);
+        let desc = &mut self.textures[texture.0].desc;
+        *desc = desc.multisampled(samples);
         texture
     }
 
@@ -126,12 +139,7 @@ impl Graph {
         let key = key.into();
         let known = self.buffers.iter().position(|buffer| buffer.key == key);
         let index = known.unwrap_or_else(|| {
-            self.buffers.push(Buffer {
-                key,
-                bytes: 0,
-                is_persistent: false,
-                contents: None,
-            });
+            self.buffers.push(Buffer::new(key));
             self.buffers.len() - 1
         });
         let buffer = &mut self.buffers[index];
@@ -150,6 +158,19 @@ impl Graph {
     pub fn upload<T: Pod>(&mut self, key: impl Into<BufferKey>, table: Vec<T>) {
         let buffer = self.buffer(key, size_of_val(&table[..]) as u64);
         self.buffers[buffer.0].contents = Some(Box::new(table));
+    }
+
+    /// A buffer that is only read, and whose key decides its contents.
+    pub fn constant_buffer(
+        &mut self,
+        key: BufferKey,
+        contents: impl AsBytes + 'static,
+    ) -> BufferId {
+        let id = self.buffer(key, contents.as_bytes().len() as u64);
+        let buffer = &mut self.buffers[id.0];
+        buffer.is_constant = true;
+        buffer.contents.get_or_insert_with(|| Box::new(contents));
+        id
     }
 
     pub fn uniform<T: Pod>(&mut self, value: &T) -> UniformId {
@@ -254,10 +275,11 @@ impl Graph {
         u64::from(row) * u64::from(size.y) * u64::from(desc.size.z)
     }
 
-    /// All that the CPU hands to the GPU, but for pictures.
+    /// All that the CPU hands to the GPU, but for pictures and constant buffers.
     pub fn uploaded_bytes(&self) -> u64 {
         let mut total = self.uniforms.len() as u64;
-        for contents in self.buffers.iter().flat_map(|buffer| &buffer.contents) {
+        let changing = self.buffers.iter().filter(|buffer| !buffer.is_constant);
+        for contents in changing.flat_map(|buffer| &buffer.contents) {
             total += contents.as_bytes().len() as u64;
         }
         for pass in &self.passes {

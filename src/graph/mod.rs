@@ -12,14 +12,13 @@ mod schedule;
 
 pub use builder::Graph;
 pub use cache::TextureCache;
-#[cfg(test)]
-pub use pass::DepthAttachment;
 pub use pass::{
-    Access, Bindings, ColorAttachment, DrawCall, Pass, RenderPass, Scissor, Transfer, Work,
+    Access, Bindings, ColorAttachment, DepthAttachment, DrawCall, Pass, RenderPass, Scissor,
+    Transfer, Work,
 };
 pub use pipeline::{Pipeline, PipelineKind, PipelineList, RenderState, ShaderCode, ShaderFile};
 pub use resource::{
-    Backing, Buffer, BufferId, BufferKey, COLOR_FORMAT, Resource, TextureDesc, TextureId,
+    AsBytes, Backing, Buffer, BufferId, BufferKey, COLOR_FORMAT, Resource, TextureDesc, TextureId,
     padded_row_bytes,
 };
 pub use schedule::Schedule;

@@ -24,8 +24,9 @@ pub struct Binding {
     pub access: Access,
 }
 
-/// What a shader's variables stand for. Every one that it uses must be here, but for samplers,
-/// which are all bilinear and clamp at the edges. One that it does not use is ignored.
+/// What a shader's variables stand for. Every one that it uses must be here, but for samplers:
+/// one whose name ends in `tiling_sampler` repeats and is trilinear, and any other is bilinear and
+/// clamps at the edges. One that it does not use is ignored.
 #[derive(Clone, Debug, Default)]
 pub struct Bindings(Vec<Binding>);
 
@@ -81,8 +82,12 @@ pub struct DrawCall {
     pub bindings: Bindings,
     /// One for each of the pipeline's.
     pub vertex_buffers: Vec<BufferId>,
+    /// Of `u32`s. With it, `vertices` are places in it.
+    pub index_buffer: Option<BufferId>,
     pub vertices: Range<u32>,
     pub instances: Range<u32>,
+    /// The only pixels that it may touch, in place of its pass's.
+    pub scissor: Option<Scissor>,
 }
 
 #[derive(Clone, Copy)]

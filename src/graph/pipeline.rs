@@ -77,6 +77,7 @@ pub struct RenderState {
     pub depth: Option<wgpu::DepthStencilState>,
     pub vertex_buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
     pub primitive: wgpu::PrimitiveState,
+    pub multisample: wgpu::MultisampleState,
 }
 
 #[derive(Debug, Hash)]

@@ -55,6 +55,8 @@ pub struct TextureDesc {
     pub size: UVec3,
     pub format: TextureFormat,
     pub usage: TextureUsages,
+    /// In each pixel.
+    pub samples: u32,
 }
 
 impl TextureDesc {
@@ -72,6 +74,16 @@ impl TextureDesc {
             size,
             format,
             usage: features.allowed_usages & wanted,
+            samples: 1,
+        }
+    }
+
+    /// Such a texture can only be drawn on and loaded from.
+    pub fn multisampled(self, samples: u32) -> Self {
+        Self {
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+            samples,
+            ..self
         }
     }
 
@@ -89,7 +101,7 @@ impl TextureDesc {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.size.as_u64vec3().element_product() * u64::from(self.texel_bytes())
+        self.size.as_u64vec3().element_product() * u64::from(self.texel_bytes() * self.samples)
     }
 
     pub fn to_wgpu(self) -> wgpu::TextureDescriptor<'static> {
@@ -101,7 +113,7 @@ impl TextureDesc {
                 depth_or_array_layers: self.size.z,
             },
             mip_level_count: 1,
-            sample_count: 1,
+            sample_count: self.samples,
             dimension: self.dimension(),
             format: self.format,
             usage: self.usage,
@@ -140,13 +152,13 @@ pub struct GraphTexture {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BufferKey {
     pub name: &'static str,
-    /// Tells apart the pages of something that is too large for one binding.
-    pub page: usize,
+    /// Tells apart those of one name, such as the pages of what is too large for one binding.
+    pub number: u64,
 }
 
 impl From<&'static str> for BufferKey {
     fn from(name: &'static str) -> Self {
-        Self { name, page: 0 }
+        Self { name, number: 0 }
     }
 }
 
@@ -158,6 +170,20 @@ pub struct Buffer {
     pub is_persistent: bool,
     /// What is uploaded to it before the first pass.
     pub contents: Option<Box<dyn AsBytes>>,
+    /// Whether its key decides those contents, so that they are uploaded only once.
+    pub is_constant: bool,
+}
+
+impl Buffer {
+    pub fn new(key: BufferKey) -> Self {
+        Self {
+            key,
+            bytes: 0,
+            is_persistent: false,
+            contents: None,
+            is_constant: false,
+        }
+    }
 }
 
 /// Lets a graph hold a table of any type without copying it.

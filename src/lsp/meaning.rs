@@ -6,7 +6,7 @@ use super::document::OpenFile;
 use crate::{
     effect::{Role, Shader},
     scene::{
-        Settings, animation_records, easings, path,
+        Settings, animation_records, path,
         record::{FieldInfo, Record, RecordInfo, Rule, Type},
         shader_info,
     },
@@ -151,7 +151,7 @@ impl<'a> CursorPlace<'a> {
             (_, Some("Param")) => Due::ParamName,
             (Due::Entries(kind), _) => Due::Entry(kind.clone()),
             (Due::Entry(kind), _) if index == 1 => Due::Value(kind.clone()),
-            (Due::Entry(_), _) if index == 2 => Due::Value(easings()),
+            (Due::Entry(_), _) if index == 2 => Due::Value(Type::Easing),
             (Due::Value(Type::List(item)), _) => Due::Value((**item).clone()),
             (Due::Value(Type::Stops(item)), _) => Due::Entry((**item).clone()),
             (Due::Value(kind), Some("Keys" | "Loop")) if kind.is_animatable() => {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     AssetSource, FileSystem, effect, reference,
     scene::{
-        Effect, animation_records, node_records,
+        EASINGS, Effect, animation_records, node_records,
         record::{RecordInfo, Type},
     },
     syntax::{Kind, Value},
@@ -112,12 +112,16 @@ fn values(
         }
         Type::Bool => vec![keyword("true"), keyword("false")],
         Type::Keyword(names) => names.iter().map(|name| keyword(name)).collect(),
+        Type::Easing => {
+            let names = EASINGS.iter().map(|(name, _)| *name).chain(["Bezier"]);
+            names.map(keyword).collect()
+        }
         Type::File(names) => names
             .iter()
             .map(|name| keyword(name))
             .chain(files(typed, document))
             .collect(),
-        Type::NodeName => node_names(tree, place.holder.name() != Some("PostProcess")),
+        Type::NodeName => node_names(tree, wants_an_emitter(place.holder)),
         Type::OneOf(records) => records.iter().copied().map(Offer::record).collect(),
         _ => Vec::new(),
     };
@@ -139,6 +143,11 @@ fn files(typed: &str, document: &OpenFile) -> Vec<Offer> {
         .filter(|name| !name.starts_with('.'))
         .map(|name| Offer::string(format!("{folder}{name}"), CompletionItemKind::FILE))
         .collect()
+}
+
+/// A force field's `targets` and a sub-emitter name emitters. Regions and effects name any node.
+fn wants_an_emitter(holder: &Value) -> bool {
+    matches!(holder.name(), None | Some("ForceField" | "SubEmitter"))
 }
 
 fn node_names(parent: &Value, emitters_only: bool) -> Vec<Offer> {

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::{
     job::EmitterContext,
-    layout::{FieldForce, Job, Tables},
+    layout::{FieldForce, Job},
+    tables::Tables,
     values::own_forces,
 };
 use crate::{
@@ -114,7 +115,7 @@ pub fn write(
         ..
     } = context;
     let varies = profile.forces_vary || fields.iter().any(|field| field.varies(world));
-    job.forces = tables.next_vec4();
+    job.forces = tables.vec4s.next();
     job.fields = fields.len() as u32;
     job.forces_stride = FORCE_VEC4S * (1 + job.fields);
     job.forces_last = if varies { steps as u32 } else { 0 };
@@ -129,9 +130,9 @@ pub fn write(
         } else {
             values.forces
         };
-        tables.push_struct(&own);
+        tables.vec4s.push_struct(&own);
         for field in fields {
-            tables.push_struct(&field.forces_at(world, moment));
+            tables.vec4s.push_struct(&field.forces_at(world, moment));
         }
         if tables.is_over_limit() {
             return;

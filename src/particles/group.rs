@@ -6,23 +6,25 @@ use glam::Affine3A;
 
 use super::{
     births::{self, Births},
+    features::Features,
     forces,
     job::{self, EmitterContext},
-    layout::{self, Features, Job, List, Ring, SubEmitterLink, Tables},
+    layout::{self, Job, Ring, SubEmitterLink},
     members::{Firing, Member},
     memory::{Allocation, GroupKey, StatePool, StateRequest, Timeline},
     reach::MotionBounds,
     run::EmitterRun,
     stream::Stream,
+    tables::Tables,
     values::EmitterValues,
 };
 use crate::{
     limits,
     scene::{
-        ParticleSpace,
+        Facing, ParticleSpace,
         footprint::{BIRTH_BYTES, Cause, STREAM_BYTES, Tally, ring_slots},
     },
-    value::hash,
+    value::{List, hash},
     world::{View, World},
 };
 
@@ -167,7 +169,8 @@ impl<'a> GroupWriter<'a, '_> {
         let member = &group.members[number];
         let instance = &self.world.instances[member.index];
         let allocation = storage.allocations.get(number);
-        let lens = self.view.lens(instance);
+        let pixel_size = member.emitter.pixel_size();
+        let lens = &self.view.lens(instance).reduced(pixel_size);
         let pose = if is_local(member) {
             instance.pose
         } else {
@@ -191,8 +194,10 @@ impl<'a> GroupWriter<'a, '_> {
         let middle = lens.project(pose.transform_point3(reached.middle()));
         // A `Local` parent's children are born in the world, wherever it has been.
         let is_adrift = member.fired_by.is_some() && is_local(&group.members[0]);
+        let is_in_plane = matches!(instance.node.facing, Facing::Node | Facing::Upright);
+        let have_depth = is_in_plane || member.emitter.model.is_some();
         let bounds = reached
-            .on_canvas(lens, &pose, diameter / lens.scale)
+            .on_canvas(lens, &pose, diameter / lens.scale, have_depth)
             .filter(|bounds| !is_adrift && bounds.size().is_finite());
 
         let features = features_of(context, group, member, &job);
@@ -218,7 +223,9 @@ impl<'a> GroupWriter<'a, '_> {
             kind: context.values.kind,
             picture: instance.node.picture(),
             diameter: diameter * middle.map_or(f32::MAX, |middle| middle.shrink),
-            bounds: bounds.unwrap_or(self.view.bounds()),
+            bounds: bounds.unwrap_or(self.view.bounds().scaled(1.0 / pixel_size as f32)),
+            is_local: is_local(member),
+            state_vec4s: member.size.stride,
             ring: job.ring,
             blocks: allocation.map_or(Vec::new(), |allocation| allocation.blocks.clone()),
         });
@@ -284,12 +291,12 @@ impl<'a> GroupWriter<'a, '_> {
         let instance = context.instance;
         let fires = &instance.node.links.fires;
         job.subs = List {
-            first: self.tables.next_vec4(),
+            first: self.tables.vec4s.next(),
             count: fires.len() as u32,
         };
         for (number, (sub, &child)) in (0..).zip(context.emitter.sub_emitters.iter().zip(fires)) {
             let seed = hash::mix(instance.scene.nodes[child].id, u64::from(number));
-            self.tables.push_struct(&SubEmitterLink {
+            self.tables.vec4s.push_struct(&SubEmitterLink {
                 first_event: first_event + number * job.ring.slots,
                 trigger: sub.trigger as u32,
                 chance: sub.chance,

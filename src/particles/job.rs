@@ -5,10 +5,11 @@ use glam::{Affine3A, Mat4};
 use super::{
     births::Births,
     grid::Grid,
-    layout::{self, Birth, BirthSpan, Job, Tables},
+    layout::{self, Birth, BirthSpan, Job},
     profile::Profile,
     reach::MotionBounds,
     route::PathSegment,
+    tables::Tables,
     values::{EmitterValues, birth},
 };
 use crate::{
@@ -51,7 +52,7 @@ impl EmitterContext<'_> {
 /// Starts the emitter's job. `pose` takes its particles to the world.
 pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mut Tables) -> Job {
     let EmitterContext { values, grid, .. } = context;
-    let first_of_lists = tables.push(values.lists.iter().copied());
+    let first_of_lists = tables.vec4s.append(&values.lists);
     let x_axis = pose.matrix3.x_axis;
     let step = grid.since_the_start(grid.now);
     let own = &values.job;
@@ -64,11 +65,23 @@ pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mu
         step_seconds: grid.step_seconds as f32,
         gradient: own.gradient.moved_to(first_of_lists),
         curve: own.curve.moved_to(first_of_lists),
+        size_easing_stops: own.size_easing_stops.moved_to(first_of_lists),
+        color_easing_stops: own.color_easing_stops.moved_to(first_of_lists),
         tints: own.tints.moved_to(first_of_lists),
         beginnings: own.beginnings.moved_to(first_of_lists),
         noise_seed: hash::mix(context.instance.clock.seed, NOISE_SALT) as u32,
         ..*own
     };
+    if let Some(seconds) = context
+        .emitter
+        .trail
+        .as_ref()
+        .and_then(|trail| trail.seconds)
+    {
+        // A particle's way is straight within a step, so closer points would add nothing.
+        job.trail_interval = (seconds / job.trail_pieces).max(job.step_seconds);
+        job.trail_pieces = seconds / job.trail_interval;
+    }
     if lens.is_perspective {
         job.flags |= layout::SOLID_NOISE;
     }
@@ -90,7 +103,7 @@ pub fn write_spans(
         context.instance.pose
     };
     // Poses come in pairs, which a birth lies between.
-    let still_poses = tables.push_poses(&[still_pose; 2]);
+    let still_poses = tables.vec4s.push_poses(&[still_pose; 2]);
     let still_birth = tables.births.len() as u32;
     tables.births.push(context.values.birth);
     let mut bounds = MotionBounds::NONE;
@@ -114,7 +127,7 @@ pub fn write_spans(
         if let Some(segment) = &run.segment {
             place_on_segment(context, run, segment, &mut span, tables);
             if leaves_a_path {
-                span.pose = tables.push_poses(&segment.poses);
+                span.pose = tables.vec4s.push_poses(&segment.poses);
                 segment.poses.iter().for_each(|pose| bounds.include(pose));
             }
         }
@@ -156,14 +169,14 @@ pub fn write_samples(
 ) -> MotionBounds {
     let grid = context.grid;
     let mut bounds = MotionBounds::NONE;
-    job.poses = tables.next_vec4();
+    job.poses = tables.vec4s.next();
     job.births = tables.births.len() as u32;
     job.samples_last = steps as u32;
     for ago in 0..=steps + 1 {
         let moment = grid.moment(grid.now - ago + 1, 0.0);
         let pose = context.world.pose_at(context.index, moment);
         bounds.include(&pose);
-        tables.push_poses(&[pose]);
+        tables.vec4s.push_poses(&[pose]);
         tables.births.push(context.birth_at(moment));
     }
     bounds

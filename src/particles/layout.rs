@@ -7,27 +7,16 @@
 //!                            ▲    ▲
 //!        the states are stored    the frame's instant, `fraction` of the way through
 //! ```
-//!
-//! A shader may bind only eight buffers, so the smaller tables share one, of `vec4`s.
 
-use bytemuck::Pod;
-use glam::{Affine3A, Mat4, UVec4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::{
     scene::{
-        FieldKind, ShapeKind, Trigger,
+        Facing, FieldKind, ShapeKind, Trigger,
         footprint::{self, FORCE_VEC4S, MOTION_VEC4S, POSE_VEC4S},
     },
-    value::{Easing, to_wgsl::WgslType, wgsl_constants, wgsl_struct},
+    value::{Easing, List, to_wgsl::WgslType, vec4s_in, wgsl_constants, wgsl_struct},
 };
-
-wgsl_struct! {
-    /// Some entries in the table of `vec4`s.
-    pub struct List {
-        pub first: u32,
-        pub count: u32,
-    }
-}
 
 wgsl_struct! {
     /// A stream's particles in a ring buffer. Particle i has the slot (head + i) mod slots.
@@ -37,24 +26,9 @@ wgsl_struct! {
     }
 }
 
-impl WgslType for List {
-    const NAME: &str = Self::LAYOUT.name;
-    const ALIGNMENT: usize = 4;
-}
-
 impl WgslType for Ring {
     const NAME: &str = Self::LAYOUT.name;
     const ALIGNMENT: usize = 4;
-}
-
-impl List {
-    /// The same list, after what holds it has been copied to `start`.
-    pub fn moved_to(self, start: u32) -> Self {
-        Self {
-            first: self.first + start,
-            ..self
-        }
-    }
 }
 
 impl Ring {
@@ -116,9 +90,12 @@ wgsl_struct! {
         pub flags: u32,
         /// A [`ShapeKind`].
         pub shape: u32,
-        /// An [`Easing`], as the next is.
+        /// An [`easing_number`], as the next is.
         pub size_easing: u32,
         pub color_easing: u32,
+        /// For an easing that has no number: a list of (place, eased place).
+        pub size_easing_stops: List,
+        pub color_easing_stops: List,
         /// What each of its quads' bits begin as.
         pub quad_bits: u32,
         /// A list of (place, colour).
@@ -151,6 +128,13 @@ wgsl_struct! {
         pub trail_width: f32,
         /// The least distance between a trail's points.
         pub trail_distance: f32,
+        /// Or else the seconds between them.
+        pub trail_interval: f32,
+        /// How many whole pieces long a trail grows.
+        pub trail_pieces: f32,
+        /// Its [`ParticleLooks`], if it is drawn with a surface.
+        pub looks: u32,
+        pub padding: u32,
         pub noise_seed: u32,
         /// Where each particle's events are.
         pub ring: Ring,
@@ -176,6 +160,55 @@ pub const SHEET_LOOPS: u32 = 1 << 2;
 pub const SOLID_NOISE: u32 = 1 << 3;
 /// Its particles move with the emitter.
 pub const LOCAL: u32 = 1 << 4;
+pub const SHEET_OVER_LIFE: u32 = 1 << 5;
+/// Its particles point along their heading, and keep that at rest.
+pub const HEADED: u32 = 1 << 6;
+pub const ONLY_BURSTS: u32 = 1 << 7;
+
+/// The easings that the shaders have a formula for.
+const NUMBERED_EASINGS: [Easing; 5] = [
+    Easing::Linear,
+    Easing::EaseIn,
+    Easing::EaseOut,
+    Easing::EaseInOut,
+    Easing::Step,
+];
+
+pub fn easing_number(easing: Easing) -> u32 {
+    let place = NUMBERED_EASINGS.iter().position(|&known| known == easing);
+    place.unwrap_or(0) as u32
+}
+
+wgsl_struct! {
+    /// What it takes to draw a job's particles in the world, with a surface.
+    pub struct ParticleLooks {
+        /// The rows of the matrix from their own space to the world.
+        pub pose_x: Vec4,
+        pub pose_y: Vec4,
+        pub pose_z: Vec4,
+        /// As a lens gives it.
+        pub eye: Vec4,
+        /// One pixel to the right in the world, where w is 1.
+        pub pixel_right: Vec3,
+        /// World units for each unit of size.
+        pub scale: f32,
+        pub pixel_down: Vec3,
+        /// A [`Facing`].
+        pub facing: u32,
+        /// The range of degrees a second.
+        pub tumble: Vec2,
+        /// The most degrees that a particle has tumbled at its birth.
+        pub tumble_phases: f32,
+        /// Where the values of its surface are in the table, and below those of its trail's.
+        pub surface: u32,
+        pub trail_color: Vec4,
+        pub trail_width_curve: List,
+        pub trail_gradient: List,
+        pub trail_surface: u32,
+        pub padding: u32,
+        pub more_padding: Vec2,
+    }
+}
 
 wgsl_struct! {
     /// Births that are evenly spaced in time.
@@ -285,17 +318,14 @@ wgsl_struct! {
         pub job: u32,
         pub first_index: u32,
         pub first_state: u32,
-        pub first_quad: u32,
+        pub state_vec4s: u32,
+        pub first_primitive: u32,
+        pub primitives_each: u32,
         pub padding: u32,
-        pub more_padding: Vec2,
     }
 }
 
 pub const STEP_BITS: u32 = 20;
-
-const fn vec4s_in<T>() -> u32 {
-    (size_of::<T>() / size_of::<Vec4>()) as u32
-}
 
 // The forecast comes before these structs, and must agree with them.
 const _: () = {
@@ -326,7 +356,6 @@ pub const ROW_THREADS: u32 = 32768 * GROUP_THREADS;
 /// The module `shared/particles`.
 pub fn shared_wgsl() -> String {
     let structs = [
-        List::LAYOUT,
         Ring::LAYOUT,
         Job::LAYOUT,
         BirthSpan::LAYOUT,
@@ -341,6 +370,12 @@ pub fn shared_wgsl() -> String {
         SHEET_LOOPS,
         SOLID_NOISE,
         LOCAL,
+        SHEET_OVER_LIFE,
+        HEADED,
+        ONLY_BURSTS,
+        FACING_NODE = Facing::Node as u32,
+        FACING_UPRIGHT = Facing::Upright as u32,
+        FACING_VELOCITY = Facing::Velocity as u32,
         STEP_BITS,
         GROUP_THREADS,
         ROW_THREADS,
@@ -353,10 +388,10 @@ pub fn shared_wgsl() -> String {
         SHAPE_SPHERE = ShapeKind::Sphere as u32,
         SHAPE_BOX = ShapeKind::Box as u32,
         SHAPE_CONE_3D = ShapeKind::Cone3d as u32,
-        EASE_IN = Easing::EaseIn as u32,
-        EASE_OUT = Easing::EaseOut as u32,
-        EASE_IN_OUT = Easing::EaseInOut as u32,
-        EASE_STEP = Easing::Step as u32,
+        EASE_IN = easing_number(Easing::EaseIn),
+        EASE_OUT = easing_number(Easing::EaseOut),
+        EASE_IN_OUT = easing_number(Easing::EaseInOut),
+        EASE_STEP = easing_number(Easing::Step),
         FIELD_DIRECTIONAL = FieldKind::Directional as u32,
         FIELD_VORTEX = FieldKind::Vortex as u32,
         FIELD_DRAG = FieldKind::Drag as u32,
@@ -374,112 +409,9 @@ pub fn packed_wgsl() -> String {
         OwnForces::LAYOUT,
         FieldForce::LAYOUT,
         ThreadSlice::LAYOUT,
+        ParticleLooks::LAYOUT,
     ];
     structs
         .map(|layout| layout.wgsl_with_reader("vec4s"))
         .concat()
-}
-
-/// The parts of the particle shaders that a stream needs; the others are compiled out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Features {
-    /// Particles keep a state.
-    pub stepped: bool,
-    /// They fire sub-emitters, or are fired as one.
-    pub linked: bool,
-    /// Births differ with time.
-    pub moving: bool,
-    /// They move in three dimensions.
-    pub solid: bool,
-    pub noisy: bool,
-    /// They have gradients, tints, stretch or a sheet.
-    pub styled: bool,
-}
-
-impl Features {
-    /// The module `pipeline/particle_features`.
-    pub fn wgsl(self) -> String {
-        wgsl_constants![
-            STEPPED = self.stepped,
-            LINKED = self.linked,
-            MOVING = self.moving,
-            SOLID = self.solid,
-            NOISY = self.noisy,
-            STYLED = self.styled,
-        ]
-    }
-}
-
-/// Everything that a frame's particle shaders read.
-#[derive(Default)]
-pub struct Tables {
-    pub jobs: Vec<Job>,
-    pub spans: Vec<BirthSpan>,
-    /// Emitters' values at some instants. The births themselves are in `spans`.
-    pub births: Vec<Birth>,
-    pub vec4s: Vec<UVec4>,
-}
-
-impl Tables {
-    /// Makes room for what this many plain emitters write.
-    pub fn reserve(&mut self, emitters: usize) {
-        self.jobs.reserve(emitters);
-        self.spans.reserve(4 * emitters);
-        self.births.reserve(emitters);
-        self.vec4s.reserve(12 * emitters);
-    }
-
-    pub fn next_vec4(&self) -> u32 {
-        self.vec4s.len() as u32
-    }
-
-    /// Appends `vec4`s, and returns where they start.
-    pub fn push(&mut self, vec4s: impl IntoIterator<Item = Vec4>) -> u32 {
-        let first = self.next_vec4();
-        self.vec4s
-            .extend(vec4s.into_iter().map(bytemuck::cast::<Vec4, UVec4>));
-        first
-    }
-
-    /// Appends one of the structs of [`packed_wgsl`].
-    pub fn push_struct<T: Pod>(&mut self, value: &T) {
-        let words: &[[u32; 4]] = bytemuck::cast_slice(bytemuck::bytes_of(value));
-        self.vec4s
-            .extend(words.iter().copied().map(UVec4::from_array));
-    }
-
-    /// The link that has been appended at this place.
-    pub fn sub_emitter_at(&self, index: u32) -> SubEmitterLink {
-        bytemuck::cast(self.vec4s[index as usize])
-    }
-
-    /// Appends the rows of each pose, and returns where they start.
-    pub fn push_poses(&mut self, poses: &[Affine3A]) -> u32 {
-        let first = self.next_vec4();
-        for pose in poses {
-            self.push([0, 1, 2].map(|row| pose.matrix3.row(row).extend(pose.translation[row])));
-        }
-        first
-    }
-
-    fn sizes(&self) -> [u64; 4] {
-        [
-            size_of_val(&self.jobs[..]),
-            size_of_val(&self.spans[..]),
-            size_of_val(&self.births[..]),
-            size_of_val(&self.vec4s[..]),
-        ]
-        .map(|bytes| bytes as u64)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.sizes().into_iter().sum()
-    }
-
-    /// Whether any table is too large for one binding under wgpu's default limits.
-    pub fn is_over_limit(&self) -> bool {
-        self.sizes()
-            .into_iter()
-            .any(|bytes| bytes > crate::limits::BINDING_BYTES)
-    }
 }

@@ -1,6 +1,6 @@
 //! What an emitter's streams can come to be, found without a clock.
 
-use super::{layout::Features, reach::Extremes};
+use super::{features::Features, reach::Extremes, values::is_styled};
 use crate::scene::{Emitter, ForceField, Node, NodeId, ParticleSpace, Scene};
 
 /// Each set of features that the emitter's streams can have. `fields` are all of the scene's.
@@ -18,7 +18,7 @@ pub fn possible_features(
         moving: emitter.births_vary() && !node.links.is_fired,
         solid: emitter.shape.is_solid() || is_perspective,
         noisy: emitter.noise().is_some(),
-        styled: emitter.is_styled(),
+        styled: is_styled(node, emitter),
     };
     let mut all = vec![least];
     let mut may_become = |change: fn(Features) -> Features| {

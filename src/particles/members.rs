@@ -101,7 +101,11 @@ impl<'a, 'w> Roster<'a, 'w> {
             fields,
             size: MemberSize {
                 per_root_particle: 1,
-                stride: if is_stepped { state_vec4s(emitter) } else { 0 },
+                stride: if is_stepped {
+                    state_vec4s(node, emitter)
+                } else {
+                    0
+                },
                 subs: node.links.fires.len() as u32,
             },
             depth: 0,

@@ -2,6 +2,7 @@
 
 mod births;
 mod bursts;
+mod features;
 mod flow;
 mod forces;
 mod grid;
@@ -19,15 +20,18 @@ mod run;
 mod schedule;
 mod stream;
 mod streams;
+mod tables;
 mod values;
 
-pub use layout::{Features, Tables};
+pub use features::{EmitStyle, Emitted, Features};
+pub use layout::ParticleLooks;
 pub use listing::{least_diameter, possible_features};
 pub use memory::Timeline;
 pub use passes::{
-    MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, QuadStyle, count_living, emit,
-    emit_pipeline, simulate, step_pipeline, upload,
+    MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, VEC4S, count_living, emit,
+    emit_pipelines, simulate, step_pipeline, upload,
 };
 pub use stream::Stream;
 pub use streams::{ParticleCache, streams, too_much_motion};
+pub use tables::Tables;
 pub use values::quad_kind;

@@ -1,22 +1,23 @@
-//! The compute passes that have a thread for each particle: stepping, making quads and counting.
+//! The compute passes that have a thread for each particle: stepping, making primitives and counting.
 
 use std::ops::Range;
 
 use glam::UVec3;
 
 use super::{
-    layout::{
-        Features, ParticleDispatch, ROW_THREADS, Tables, ThreadSlice, packed_wgsl, shared_wgsl,
-    },
+    features::{EmitStyle, Emitted, Features},
+    layout::{ParticleDispatch, ROW_THREADS, ThreadSlice, packed_wgsl, shared_wgsl},
     memory::StatePool,
     stream::Stream,
+    tables::Tables,
 };
 use crate::{
     effect::wgsl,
     graph::{Access, Bindings, BufferId, BufferKey, Graph, Pipeline, ShaderCode},
     linker::Linker,
     scene::footprint::{EVENT_BYTES, VEC4_BYTES},
-    value::{Quad, wgsl_constants},
+    value::{List, Primitive, Quad, primitives_wgsl, wgsl_constants},
+    world::NEAREST_W,
 };
 
 /// Steps in one dispatch: real GPUs have watchdogs, and the software adapter ends long loops.
@@ -27,8 +28,9 @@ pub const MOST_STEPS: i32 = 64;
 pub struct ParticleRange<'a> {
     pub stream: &'a Stream<'a>,
     pub particles: Range<u32>,
-    /// Where their quads go, if they make any.
-    pub first_quad: u32,
+    /// Where their primitives go, if they make any.
+    pub first_primitive: u32,
+    pub primitives_each: u32,
 }
 
 impl<'a> ParticleRange<'a> {
@@ -36,18 +38,10 @@ impl<'a> ParticleRange<'a> {
         Self {
             stream,
             particles: 0..stream.count,
-            first_quad: 0,
+            first_primitive: 0,
+            primitives_each: 1,
         }
     }
-}
-
-/// How particles become quads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct QuadStyle {
-    /// They are so small that they need no shape and no rotation.
-    pub as_dots: bool,
-    /// A material shades them, which may show even a particle whose colour is clear.
-    pub has_material: bool,
 }
 
 /// A file of `shaders/particles`, specialised for some streams.
@@ -55,16 +49,15 @@ pub struct QuadStyle {
 pub struct ParticleShader {
     pub file: &'static str,
     pub features: Features,
-    pub style: QuadStyle,
+    pub style: EmitStyle,
 }
 
 impl ShaderCode for ParticleShader {
     fn link(&self, linker: &mut Linker) {
-        let style = wgsl_constants![
-            AS_DOTS = self.style.as_dots,
-            HAS_MATERIAL = self.style.has_material,
-        ];
-        linker.provide("pipeline/quad_style", style);
+        linker.provide("pipeline/emit_style", self.style.wgsl());
+        linker.provide("shared/primitives", primitives_wgsl());
+        linker.provide("shared/lens", wgsl_constants![NEAREST_W]);
+        linker.provide_struct(&List::LAYOUT);
         linker.provide("pipeline/particle_features", self.features.wgsl());
         linker.provide("shared/particles", shared_wgsl());
         linker.provide("shared/packed", packed_wgsl());
@@ -78,21 +71,43 @@ impl ShaderCode for ParticleShader {
     }
 }
 
-fn pipeline(file: &'static str, features: Features, style: QuadStyle) -> Pipeline {
+fn pipeline(file: &'static str, features: Features) -> Pipeline {
     let shader = ParticleShader {
         file,
         features,
-        style,
+        style: EmitStyle::default(),
     };
     Pipeline::compute(shader, "main")
 }
 
 pub fn step_pipeline(features: Features) -> Pipeline {
-    pipeline("particles/step", features, QuadStyle::default())
+    pipeline("particles/step", features)
 }
 
-pub fn emit_pipeline(features: Features, style: QuadStyle) -> Pipeline {
-    pipeline("particles/emit", features, style)
+/// The file, and the entry points in it that run one after another.
+fn emit_shader(emitted: Emitted) -> (&'static str, &'static [&'static str]) {
+    match emitted {
+        Emitted::Quad | Emitted::Dot | Emitted::QuadAfterTrail => ("particles/emit", &["main"]),
+        Emitted::Card => ("particles/emit_bodies", &["emit_cards"]),
+        Emitted::Mesh => ("particles/emit_bodies", &["emit_meshes"]),
+        Emitted::Trail => ("particles/emit_strips", &["emit_trails"]),
+        Emitted::RibbonPiece => ("particles/emit_strips", &["emit_knots", "join_knots"]),
+    }
+}
+
+pub fn emit_pipelines(features: Features, style: EmitStyle) -> Vec<Pipeline> {
+    let (file, entry_points) = emit_shader(style.emitted);
+    let pipeline = |&entry_point: &&'static str| {
+        Pipeline::compute(
+            ParticleShader {
+                file,
+                features,
+                style,
+            },
+            entry_point,
+        )
+    };
+    entry_points.iter().map(pipeline).collect()
 }
 
 /// What a pass does with each particle.
@@ -109,10 +124,9 @@ pub struct ParticlePass<'a> {
 struct Slice {
     features: Features,
     page: usize,
-    job: u32,
-    particles: Range<u32>,
-    first_state: u32,
-    first_quad: u32,
+    count: u32,
+    /// All but its first thread.
+    threads: ThreadSlice,
 }
 
 impl ParticlePass<'_> {
@@ -126,10 +140,16 @@ impl ParticlePass<'_> {
                 slices.push(Slice {
                     features: stream.features,
                     page: adjacent.page,
-                    job: stream.job,
-                    first_state: adjacent.first_state,
-                    first_quad: range.first_quad + skipped * stream.quads_each(),
-                    particles: adjacent.particles,
+                    count: adjacent.particles.len() as u32,
+                    threads: ThreadSlice {
+                        job: stream.job,
+                        first_index: adjacent.particles.start,
+                        first_state: adjacent.first_state,
+                        state_vec4s: stream.state_vec4s,
+                        first_primitive: range.first_primitive + skipped * range.primitives_each,
+                        primitives_each: range.primitives_each,
+                        ..ThreadSlice::default()
+                    },
                 });
             }
         }
@@ -141,18 +161,14 @@ impl ParticlePass<'_> {
     }
 
     fn dispatch_alike(&self, graph: &mut Graph, tables: &mut Tables, slices: &[Slice]) {
-        let first_slice = tables.next_vec4();
+        let first_slice = tables.vec4s.next();
         let mut threads = 0;
         for slice in slices {
-            tables.push_struct(&ThreadSlice {
+            tables.vec4s.push_struct(&ThreadSlice {
                 first_thread: threads,
-                job: slice.job,
-                first_index: slice.particles.start,
-                first_state: slice.first_state,
-                first_quad: slice.first_quad,
-                ..ThreadSlice::default()
+                ..slice.threads
             });
-            threads += slice.particles.len() as u32;
+            threads += slice.count;
         }
         let (from_ago, to_ago) = self.steps.unwrap_or_default();
         let dispatch = graph.uniform(&ParticleDispatch {
@@ -188,13 +204,13 @@ impl ParticlePass<'_> {
 const JOBS: &str = "jobs";
 const SPANS: &str = "spans";
 const BIRTHS: &str = "births";
-const VEC4S: &str = "vec4s";
+pub const VEC4S: &str = "vec4s";
 const EVENTS: &str = "events";
 
 fn states_key(page: usize) -> BufferKey {
     BufferKey {
         name: "states",
-        page,
+        number: page as u64,
     }
 }
 
@@ -205,7 +221,9 @@ pub fn upload(graph: &mut Graph, tables: Tables, pool: &StatePool) {
         graph.upload(JOBS, tables.jobs);
         graph.upload(SPANS, tables.spans);
         graph.upload(BIRTHS, tables.births);
-        graph.upload(VEC4S, tables.vec4s);
+    }
+    if tables.vec4s.next() > 0 {
+        graph.upload(VEC4S, tables.vec4s.0);
     }
     for (page, vec4s) in pool.vec4s_in_use().enumerate() {
         graph.persistent_buffer(states_key(page), u64::from(vec4s) * VEC4_BYTES);
@@ -244,21 +262,35 @@ pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
     }
 }
 
-/// Writes the quads of particles into a buffer.
+/// Writes the primitives of particles into a buffer.
 pub fn emit(
     graph: &mut Graph,
     tables: &mut Tables,
     ranges: &[ParticleRange],
-    style: QuadStyle,
-    quads: BufferId,
+    style: EmitStyle,
+    output: BufferId,
 ) {
-    let pass = ParticlePass {
-        label: "emit",
-        pipeline: &|features| emit_pipeline(features, style),
-        bindings: Bindings::new().write("quads", quads),
-        steps: None,
-    };
-    pass.dispatch(graph, tables, ranges);
+    let mut bindings = Bindings::new();
+    for name in ["quads", "bodies", "pieces"] {
+        bindings = bindings.write(name, output);
+    }
+    if style.emitted == Emitted::RibbonPiece {
+        let ends = ranges
+            .iter()
+            .map(|range| range.first_primitive + range.particles.len() as u32);
+        let bytes = u64::from(ends.max().unwrap_or(0)) * size_of::<Primitive>() as u64;
+        bindings = bindings.write("knots", graph.buffer("ribbon knots", bytes));
+    }
+    let (_, entry_points) = emit_shader(style.emitted);
+    for stage in 0..entry_points.len() {
+        let pass = ParticlePass {
+            label: "emit",
+            pipeline: &|features| emit_pipelines(features, style).swap_remove(stage),
+            bindings: bindings.clone(),
+            steps: None,
+        };
+        pass.dispatch(graph, tables, ranges);
+    }
 }
 
 /// Adds each living particle to the `u32` in `counters` that its job names.
@@ -270,7 +302,7 @@ pub fn count_living(
 ) {
     let pass = ParticlePass {
         label: "count",
-        pipeline: &|features| pipeline("particles/count", features, QuadStyle::default()),
+        pipeline: &|features| pipeline("particles/count", features),
         bindings: Bindings::new().write("counters", counters),
         steps: None,
     };

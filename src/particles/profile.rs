@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{reach::Extremes, values::EmitterValues};
+use super::{
+    reach::Extremes,
+    values::{EmitterValues, is_styled},
+};
 use crate::{
     scene::Emitter,
     world::{Instance, World},
@@ -17,7 +20,7 @@ pub struct Profile {
     pub forces_vary: bool,
     /// Whether its motion has no closed form, whatever fields there are.
     pub needs_steps: bool,
-    /// Whether it has gradients, tints, stretch or a sheet.
+    /// Whether its streams have the feature `styled`.
     pub is_styled: bool,
     /// About the most of its own births that matter at once.
     pub births: u64,
@@ -37,7 +40,7 @@ impl Profile {
             births_vary: emitter.births_vary(),
             forces_vary: emitter.forces_vary(),
             needs_steps: emitter.needs_steps(),
-            is_styled: emitter.is_styled(),
+            is_styled: is_styled(node, emitter),
             births: node.tracked_births(),
             extremes: Extremes::of(emitter).off_center(
                 node.texture()

@@ -5,6 +5,7 @@ use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
 
 use crate::{
     scene::{Emitter, EmitterShape},
+    value::Components,
     world::{Bounds, Lens, Projected},
 };
 
@@ -75,7 +76,11 @@ impl Extremes {
         });
         let widest_aspect = emitter.aspect.largest_magnitude().max(1.0);
         let trail = emitter.trail.as_ref();
-        let trail_width = trail.map_or(0.0, |trail| trail.width.largest_magnitude());
+        let trail_width = trail.map_or(0.0, |trail| {
+            trail.width.largest_magnitude() * trail.width_curve.greatest().unwrap_or(1.0)
+        });
+        let model = emitter.model.as_ref();
+        let model_size = model.map_or(1.0, |loaded| 2.0 * loaded.model.radius);
         Self {
             shape: farthest_birth(&emitter.shape),
             life,
@@ -85,7 +90,7 @@ impl Extremes {
             least_gravity: Vec3::new(x.x, y.x, z.x),
             greatest_gravity: Vec3::new(x.y, y.y, z.y),
             floor,
-            size: largest_diameter(emitter) * widest_aspect + trail_width,
+            size: largest_diameter(emitter) * widest_aspect * model_size + trail_width,
             stretch: emitter.stretch.largest_magnitude(),
         }
     }
@@ -115,14 +120,14 @@ fn farthest_birth(shape: &EmitterShape) -> f32 {
 
 fn largest_diameter(emitter: &Emitter) -> f32 {
     let start = emitter.start_size.largest_magnitude();
-    let factors = emitter
-        .size_curve
-        .0
-        .iter()
-        .map(|(_, factor)| factor.largest_magnitude());
-    match (factors.reduce(f32::max), &emitter.end_size) {
+    match (emitter.size_curve.greatest(), &emitter.end_size) {
         (Some(factor), _) => start * factor,
-        (None, Some(end)) => start.max(end.largest_magnitude()),
+        (None, Some(end)) => {
+            let whole_range = |size: &Components| Vec2::new(size[0].bounds().x, size[1].bounds().y);
+            let sizes = [whole_range(&emitter.start_size), whole_range(end)];
+            let eased = emitter.size_easing.bounds_between(sizes[0], sizes[1]);
+            eased.y.max(start).max(end.largest_magnitude())
+        }
         (None, None) => start,
     }
 }
@@ -189,13 +194,29 @@ impl MotionBounds {
     }
 
     /// The pixels that particles of `size` can touch; `None` if they can reach the camera.
-    pub fn on_canvas(&self, lens: &Lens, pose: &Affine3A, size: f32) -> Option<Bounds> {
-        let depth_shows = lens.is_perspective || pose.matrix3.z_axis != Vec3A::Z;
+    /// `have_depth` says whether they reach towards it as well, as meshes and tilted cards do.
+    pub fn on_canvas(
+        &self,
+        lens: &Lens,
+        pose: &Affine3A,
+        size: f32,
+        have_depth: bool,
+    ) -> Option<Bounds> {
+        let least_scale = (0..3)
+            .map(|axis| pose.matrix3.col(axis).length())
+            .fold(f32::MAX, f32::min);
+        let depth = if have_depth && lens.is_perspective {
+            HALF_DIAGONAL * size / least_scale
+        } else {
+            0.0
+        };
+        let looks_down_z = lens.pixel_from_world.z_axis.truncate().truncate() == Vec2::ZERO;
+        let depth_shows = lens.is_perspective || !looks_down_z || pose.matrix3.z_axis != Vec3A::Z;
         let corners = if depth_shows { 8 } else { 4 };
         let mut bounds = Bounds::EMPTY;
         for corner in 0..corners {
             let is_far = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-            let point = Vec3::select(is_far, self.max, self.min);
+            let point = Vec3::select(is_far, self.max + depth, self.min - depth);
             let Projected { pixel, shrink, .. } = lens.project(pose.transform_point3(point))?;
             let radius = HALF_DIAGONAL * size * lens.scale * shrink + EDGE_MARGIN;
             bounds = bounds.union(Bounds::around(pixel, Vec2::splat(radius)));

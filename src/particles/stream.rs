@@ -2,16 +2,8 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{
-    layout::{Features, Ring},
-    memory::PAGE_VEC4S,
-};
-use crate::{
-    assets::Picture,
-    scene::{Emitter, footprint::state_vec4s},
-    value::QuadKind,
-    world::Bounds,
-};
+use super::{features::Features, layout::Ring, memory::PAGE_VEC4S};
+use crate::{assets::Picture, scene::Emitter, value::QuadKind, world::Bounds};
 
 /// The particles of one run of an emitter, or those that one parent stream fires.
 pub struct Stream<'a> {
@@ -32,7 +24,12 @@ pub struct Stream<'a> {
     pub picture: Option<&'a Arc<Picture>>,
     /// The largest that a particle gets, in pixels; in perspective, in the middle of the stream.
     pub diameter: f32,
+    /// In the pixels of its emitter's `resolution`, as that is.
     pub bounds: Bounds,
+    /// Whether its particles are in its emitter's space, and not in the world's.
+    pub is_local: bool,
+    /// Of each particle; 0 if they keep no states.
+    pub(super) state_vec4s: u32,
     pub(super) ring: Ring,
     pub(super) blocks: Vec<(usize, Range<u32>)>,
 }
@@ -45,17 +42,13 @@ pub struct AdjacentStates {
 }
 
 impl Stream<'_> {
-    pub fn quads_each(&self) -> u32 {
-        1 + self.emitter.trail.as_ref().map_or(0, |trail| trail.points)
-    }
-
     /// Cuts a range of its particles where their states stop being adjacent: at the end of a block,
     /// and where the ring wraps.
     pub fn adjacent_states(
         &self,
         mut particles: Range<u32>,
     ) -> impl Iterator<Item = AdjacentStates> {
-        let stride = state_vec4s(self.emitter);
+        let stride = self.state_vec4s.max(1);
         let slots_in_a_block = PAGE_VEC4S / stride;
         std::iter::from_fn(move || {
             if particles.is_empty() {

@@ -6,7 +6,6 @@ use super::{
     births::{self, Births},
     grid::Grid,
     group::{Group, GroupWriter},
-    layout::Tables,
     members::Roster,
     memory::{StatePool, Timeline},
     profile::{Profile, Profiles},
@@ -14,6 +13,7 @@ use super::{
     run::EmitterRun,
     schedule::recent_births,
     stream::Stream,
+    tables::Tables,
 };
 use crate::{
     diagnostic::Diagnostic,

@@ -2,11 +2,12 @@
 
 use glam::{Vec2, Vec4};
 
-use super::layout::{self, Birth, Job, List, OwnForces, Ring};
+use super::layout::{self, Birth, Job, OwnForces, Ring};
 use crate::{
+    assets::BuiltIn,
     effect::wgsl,
-    scene::{BuiltIn, Emitter, Filter, Node, ParticleSpace, ParticleTexture, Scene, Texture},
-    value::{Clock, Components, QuadKind, quad_bits},
+    scene::{Emitter, Facing, Filter, Node, ParticleSpace, Scene, Texture, TextureSource},
+    value::{Blend, Clock, Components, Easing, LinearCurve, List, QuadKind, Vec4Table, quad_bits},
     world::Instance,
 };
 
@@ -15,7 +16,7 @@ const NOISE_PERIOD: f64 = wgsl::NOISE_PERIOD as f64;
 pub struct EmitterValues {
     /// With the places of its lists counted from the first of `lists`.
     pub job: Job,
-    pub lists: Vec<Vec4>,
+    pub lists: Vec4Table,
     pub birth: Birth,
     pub forces: OwnForces,
     pub kind: QuadKind,
@@ -24,22 +25,22 @@ pub struct EmitterValues {
 /// The kind of quad that shows an emitter's particles.
 pub fn quad_kind(scene: &Scene, node: &Node, emitter: &Emitter) -> QuadKind {
     let is_nearest = emitter.filter == Filter::Nearest || scene.settings.pixel_art;
-    if node.texture().is_some() && is_nearest {
-        return QuadKind::Picture;
-    }
-    let is_oblong = emitter.stretch.largest_magnitude() > 0.0
-        || emitter.aspect[..2]
-            .iter()
-            .any(|end| end.bounds() != Vec2::ONE);
-    match emitter.texture {
-        _ if node.picture().is_some() && is_oblong => QuadKind::Squeezed,
+    let is_in_plane = matches!(node.facing, Facing::Node | Facing::Upright);
+    let may_be_oblong = node.particles.may_be_oblong || is_in_plane;
+    match emitter.texture.as_ref().and_then(TextureSource::built_in) {
+        _ if node.picture().is_some() && is_nearest => QuadKind::Picture,
+        _ if node.picture().is_some() && may_be_oblong => QuadKind::Squeezed,
         _ if node.picture().is_some() => QuadKind::Mipped,
-        ParticleTexture::BuiltIn(BuiltIn::Disc) => QuadKind::Disc,
-        ParticleTexture::BuiltIn(BuiltIn::Square) => QuadKind::Square,
-        ParticleTexture::BuiltIn(BuiltIn::Ring) => QuadKind::Ring,
-        ParticleTexture::BuiltIn(BuiltIn::Star) => QuadKind::Star,
+        Some(BuiltIn::Disc) => QuadKind::Disc,
+        Some(BuiltIn::Square) => QuadKind::Square,
+        Some(BuiltIn::Ring) => QuadKind::Ring,
+        Some(BuiltIn::Star) => QuadKind::Star,
         _ => QuadKind::Soft,
     }
+}
+
+pub fn is_styled(node: &Node, emitter: &Emitter) -> bool {
+    emitter.is_styled() || node.facing == Facing::Velocity
 }
 
 impl EmitterValues {
@@ -51,22 +52,25 @@ impl EmitterValues {
                 opacity: 1.0,
                 stretch: emitter.stretch.at(clock),
                 shape: emitter.shape.shape_kind() as u32,
-                size_easing: emitter.size_easing as u32,
-                color_easing: emitter.color_easing as u32,
-                quad_bits: quad_bits(kind, emitter.blend, kind == QuadKind::Picture),
+                size_easing: layout::easing_number(emitter.size_easing),
+                color_easing: layout::easing_number(emitter.color_easing),
+                quad_bits: quad_bits(kind, Blend::Normal, kind == QuadKind::Picture),
                 sheet_columns: 1,
                 sheet_frames: 1,
                 cell_size: Vec2::ONE,
                 ring: Ring::UNUSED,
                 ..Job::default()
             },
-            lists: Vec::new(),
+            lists: Vec4Table::default(),
             birth: birth(emitter, clock),
             forces: own_forces(emitter, clock, 0.0),
             kind,
         };
         values.add_motion(emitter, clock);
         values.add_lists(emitter, clock);
+        if instance.node.facing == Facing::Velocity {
+            values.job.flags |= layout::HEADED;
+        }
         if let Some(picture) = instance.node.picture() {
             values.job.cell_size = picture.cell_size().as_vec2();
         }
@@ -84,6 +88,9 @@ impl EmitterValues {
         if emitter.shape.is_solid() {
             job.flags |= layout::SOLID_NOISE;
         }
+        if emitter.ribbon && !emitter.flows() {
+            job.flags |= layout::ONLY_BURSTS;
+        }
         if let Some(noise) = emitter.noise() {
             job.octaves = noise.octaves;
         }
@@ -97,23 +104,31 @@ impl EmitterValues {
         }
         if let Some(trail) = &emitter.trail {
             job.trail_points = trail.points;
+            job.trail_pieces = (trail.points - 1) as f32;
             job.trail_width = trail.width.at(clock);
             job.trail_distance = trail.min_distance;
         }
     }
 
     fn add_lists(&mut self, emitter: &Emitter, clock: Clock) {
-        let colors = emitter.color_gradient.0.iter();
-        self.job.gradient = self.add_stops(colors.map(|(place, color)| (*place, color.at(clock))));
-        let sizes = emitter.size_curve.0.iter();
-        let sizes = sizes.map(|(place, factor)| (*place, Vec4::splat(factor.at(clock))));
-        self.job.curve = self.add_stops(sizes);
+        let colors = emitter.color_gradient.straightened(|color| color.at(clock));
+        self.job.gradient = self.lists.push_curve(&colors);
+        self.job.curve = self.lists.push_curve(&emitter.size_curve.at(clock));
         self.job.tints = List {
-            first: self.lists.len() as u32,
+            first: self
+                .lists
+                .push(emitter.tints.iter().map(|tint| tint.at(clock))),
             count: emitter.tints.len() as u32,
         };
-        self.lists
-            .extend(emitter.tints.iter().map(|tint| tint.at(clock)));
+        self.job.size_easing_stops = self.add_easing(emitter.size_easing);
+        self.job.color_easing_stops = self.add_easing(emitter.color_easing);
+    }
+
+    fn add_easing(&mut self, easing: Easing) -> List {
+        if easing.is_quadratic() {
+            return List::default();
+        }
+        self.lists.push_curve(&LinearCurve::of_easing(easing))
     }
 
     fn add_sheet(&mut self, texture: &Texture) {
@@ -129,21 +144,15 @@ impl EmitterValues {
         self.job.sheet_frames = playback.frames;
         self.job.sheet_fps = playback.fps as f32;
         self.job.start_frames = playback.start_frames.as_vec2();
-        let frames = playback.beginnings.iter().enumerate();
-        let stops = frames.map(|(frame, &time)| (time as f32, Vec4::splat(frame as f32)));
-        self.job.beginnings = self.add_stops(stops);
-    }
-
-    /// Returns where the list begins, and how many stops it has.
-    fn add_stops(&mut self, stops: impl ExactSizeIterator<Item = (f32, Vec4)>) -> List {
-        let list = List {
-            first: self.lists.len() as u32,
-            count: stops.len() as u32,
-        };
-        for (place, value) in stops {
-            self.lists.extend([Vec4::splat(place), value]);
+        if playback.over_life {
+            self.job.flags |= layout::SHEET_OVER_LIFE;
         }
-        list
+        if !playback.beginnings.is_empty() {
+            let end = f64::from(playback.frames);
+            let frames = playback.beginnings.iter().chain([&end]).enumerate();
+            let stops = frames.map(|(frame, &time)| (time as f32, Vec4::splat(frame as f32)));
+            self.job.beginnings = self.lists.push_curve(&LinearCurve(stops.collect()));
+        }
     }
 }
 
@@ -156,6 +165,8 @@ pub fn birth(emitter: &Emitter, clock: Clock) -> Birth {
     let start_color = emitter.start_color.at(clock);
     let end_color = match &emitter.end_color {
         Some(color) => color.at(clock),
+        // It would vanish halfway through its life.
+        None if emitter.blend() == Blend::Opaque => start_color,
         None => start_color.with_w(0.0),
     };
     // Without an `angle` the shader ignores its place.

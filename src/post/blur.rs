@@ -8,7 +8,8 @@ use glam::{UVec2, Vec2, Vec4};
 use super::{
     context::{PassGeometry, PostContext, PostOptions},
     fullscreen,
-    program::{picture_textures, shader_bindings},
+    pictures::{DrawnNodes, picture_textures},
+    program::shader_bindings,
     values::{Applied, BlurShape},
 };
 use crate::{
@@ -202,7 +203,11 @@ fn prepare_input(
     let own_textures = effect.shader.header.textures(effect.stops);
     let mut textures = vec![Some(input)];
     textures.resize(1 + own_textures - effect.pictures.len(), None);
-    textures.extend(picture_textures(graph, &effect.pictures));
+    textures.extend(picture_textures(
+        graph,
+        &effect.pictures,
+        &DrawnNodes::default(),
+    ));
     let bindings = shader_bindings(graph, &values, &textures).and(&frame);
 
     let step = Step::BlurInput {

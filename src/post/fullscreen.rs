@@ -87,8 +87,10 @@ pub fn draw_call(pipeline: Pipeline, bindings: Bindings) -> DrawCall {
         pipeline,
         bindings,
         vertex_buffers: Vec::new(),
+        index_buffer: None,
         vertices: 0..3,
         instances: 0..1,
+        scissor: None,
     }
 }
 

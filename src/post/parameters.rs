@@ -19,7 +19,9 @@ pub(super) fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
     let mut slots = vec![Vec4::ZERO; header.slots()];
     for (param, argument) in header.params.values().zip(&material.arguments) {
         match argument {
-            Argument::Absent | Argument::Picture(_) => {}
+            Argument::Picture(row) if param.slots() > 0 => slots[param.slot].x = row.size.x as f32,
+            Argument::Colors(list) => slots[param.slot].x = list.colors.len() as f32,
+            Argument::Absent | Argument::Picture(_) | Argument::Node(_) => {}
             Argument::Whole(number) => slots[param.slot] = whole_slot(*number),
             Argument::Numbers(numbers) => slots[param.slot] = numbers_slot(param, numbers, clock),
             Argument::Stops(stops) => {

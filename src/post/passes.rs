@@ -9,7 +9,8 @@ use super::{
     fullscreen,
     fusion::{ChainStep, FusedPass, fuse},
     import::Import,
-    program::{picture_textures, shader_bindings},
+    pictures::{DrawnNodes, ShaderPicture, picture_textures},
+    program::shader_bindings,
     summed_light::SummedLight,
     values::Applied,
 };
@@ -46,7 +47,7 @@ impl Operation<'_> {
     fn chain_step(&self) -> ChainStep {
         match self {
             Self::Effect(effect) => {
-                let mut pictures = effect.pictures.iter().flatten();
+                let mut pictures = effect.pictures.iter().filter_map(ShaderPicture::given);
                 ChainStep {
                     step: Step::Effect {
                         shader: effect.shader.clone(),
@@ -96,6 +97,7 @@ impl Destination {
 pub struct EffectPasses<'a> {
     context: &'a PostContext,
     operations: &'a [Operation<'a>],
+    nodes: &'a DrawnNodes,
     passes: Vec<FusedPass>,
     target: Option<TextureId>,
 }
@@ -105,6 +107,7 @@ impl<'a> EffectPasses<'a> {
     pub fn new(
         context: &'a PostContext,
         operations: &'a [Operation<'a>],
+        nodes: &'a DrawnNodes,
         destination: Destination,
     ) -> Option<Self> {
         let chain: Vec<_> = operations.iter().map(Operation::chain_step).collect();
@@ -118,6 +121,7 @@ impl<'a> EffectPasses<'a> {
         (!passes.is_empty()).then_some(Self {
             context,
             operations,
+            nodes,
             passes,
             target: destination.texture,
         })
@@ -192,6 +196,11 @@ impl<'a> EffectPasses<'a> {
                 Operation::Effect(effect) => {
                     let input = input_texture.filter(|_| !operation.is_idle());
                     arguments.add_effect(graph, self.context, effect, input, input_center);
+                    arguments.textures.extend(picture_textures(
+                        graph,
+                        &effect.pictures,
+                        self.nodes,
+                    ));
                 }
             }
         }
@@ -247,7 +256,7 @@ impl PassArguments {
         }
     }
 
-    /// Also adds the passes that blur or measure its `input`. An idle effect is given none.
+    /// All but its pictures. Also adds the passes that blur or measure its `input`. An idle effect is given none.
     fn add_effect(
         &mut self,
         graph: &mut Graph,
@@ -286,8 +295,6 @@ impl PassArguments {
             let field = wanted.map(|input| distances(graph, executor, input, search));
             self.textures.push(field);
         }
-        self.textures
-            .extend(picture_textures(graph, &effect.pictures));
     }
 }
 

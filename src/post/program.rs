@@ -1,12 +1,10 @@
 //! A [`Program`] of effects as a shader of the graph, and what it is bound to.
 
-use std::sync::Arc;
-
 use glam::Vec4;
 
 use super::summed_light::provide_light_window;
 use crate::{
-    assets::{OUTSHINING, Picture},
+    assets::OUTSHINING,
     effect::{Program, TEXTURE_NAMES},
     graph::{Bindings, Graph, ShaderCode, TextureId},
     linker::Linker,
@@ -31,16 +29,6 @@ impl ShaderCode for Program {
         let mut shaders = self.steps.iter().filter_map(|step| step.shader());
         shaders.any(|shader| !shader.is_built_in)
     }
-}
-
-/// The textures of a shader's picture parameters. One that the scene does not give stays absent.
-pub fn picture_textures(
-    graph: &mut Graph,
-    pictures: &[Option<&Arc<Picture>>],
-) -> Vec<Option<TextureId>> {
-    let texture_of =
-        |picture: &Option<&Arc<Picture>>| picture.map(|picture| graph.picture(picture));
-    pictures.iter().map(texture_of).collect()
 }
 
 /// The values and the numbered textures of effects or of a material. An absent texture is white.

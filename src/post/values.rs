@@ -9,9 +9,9 @@ use super::{
     Running,
     life::Mask,
     parameters::{halves, parameters},
+    pictures::{ShaderPicture, shader_pictures},
 };
 use crate::{
-    assets::Picture,
     effect::{
         Blur, Edge, FX_SLOTS, Formula, Header, Inputs, Metric, ParamType, Shader, Space, Unit,
     },
@@ -70,7 +70,7 @@ pub struct Applied<'a> {
     pub stops: usize,
     pub blurs: Vec<BlurShape>,
     pub distance: Option<DistanceSearch>,
-    pub pictures: Vec<Option<&'a Arc<Picture>>>,
+    pub pictures: Vec<ShaderPicture<'a>>,
     /// Logical pixels by which it spreads the picture.
     pub reach: f32,
     /// The frame's middle in pixels, before and after it.
@@ -157,7 +157,7 @@ impl<'a> Running<'a> {
             stops,
             blurs,
             distance,
-            pictures: pictures(header, &self.sources),
+            pictures: shader_pictures(header, &self.sources, self.clock, self.owner),
             reach,
             input_center: center,
             output_center: center,
@@ -259,12 +259,12 @@ impl Applied<'_> {
     }
 }
 
-/// A particle material's values and pictures.
+/// A material's values and pictures.
 pub fn material_values<'a>(
     material: &'a Material,
     clock: Clock,
     view: &View,
-) -> (Vec<Vec4>, Vec<Option<&'a Arc<Picture>>>) {
+) -> (Vec<Vec4>, Vec<ShaderPicture<'a>>) {
     let fx = FxValues {
         bounds: view.size.as_vec2() / view.density,
         intensity: 1.0,
@@ -274,7 +274,11 @@ pub fn material_values<'a>(
     let mut values = Vec::from(fx.slots(&material.shader, clock));
     values.extend(parameters(material, clock));
     let arguments: Vec<_> = material.arguments.iter().collect();
-    (values, pictures(&material.shader.header, &arguments))
+    // It reads no node, so it needs no owner.
+    (
+        values,
+        shader_pictures(&material.shader.header, &arguments, clock, 0),
+    )
 }
 
 /// What a shader's `fx` holds beside the clock.
@@ -354,17 +358,4 @@ fn encode_colors(header: &Header, params: &mut [Vec4]) {
             _ => {}
         }
     }
-}
-
-/// One for each texture parameter; `None` where the scene gives none.
-fn pictures<'a>(header: &Header, sources: &[&'a Argument]) -> Vec<Option<&'a Arc<Picture>>> {
-    let mut pictures = Vec::new();
-    for (param, source) in header.params.values().zip(sources) {
-        match source {
-            _ if !param.is_texture() => {}
-            Argument::Picture(picture) => pictures.push(Some(picture)),
-            _ => pictures.push(None),
-        }
-    }
-    pictures
 }

@@ -9,13 +9,14 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    draw::{Canvas, DrawContext, HostDepth, PassBudget},
+    draw::{Canvas, DrawContext, HostDepth, Occluders, PassBudget},
     effect::FileConversion,
     frame::Frame,
     graph::{Graph, TextureCache},
     particles::{self, ParticleCache, Tables, Timeline},
     post::{Import, PostContext, Stacks},
     value::{Time, color},
+    world::Instance,
 };
 
 /// The dither's width, from its lowest to its highest: too small to move an exact code.
@@ -51,15 +52,24 @@ impl<'a> FrameBuilder<'a> {
         let (world, view) = snapshot.look(resolution);
         let stacks = Stacks::new(&world, &view);
         let mut streams = Vec::new();
-        let mut frame = Frame::empty();
-        if self.request.file().is_none() {
+        let mut frame = Frame::default();
+        // A file takes the place of the nodes, but its effects may read some.
+        let is_file = self.request.file().is_some();
+        let is_read = |instance: &Instance| instance.node.links.is_read_by_effect;
+        if !is_file || world.instances.iter().any(is_read) {
             let tally = &mut self.budget.tally;
             let tables = &mut self.tables;
             weigh::instances(&world, &view, tally)?;
             streams = particles::streams(&world, &view, timeline, self.particles, tables, tally)?;
             weigh::replays(&world, &streams, tables, tally)?;
             let crops_layers = self.request.options.optimizations.bounds;
+            let bytes_before = tables.bytes();
             frame = Frame::new(&world, &view, &stacks, &streams, tables, crops_layers);
+            if is_file {
+                frame.world.clear();
+                frame.overlay.clear();
+            }
+            weigh::surfaces(tables, bytes_before, tally)?;
             weigh::letters(&world, &view, &frame, tally)?;
             particles::simulate(&mut self.graph, tables, &streams);
         }
@@ -141,8 +151,11 @@ impl<'a> FrameBuilder<'a> {
             world: &instant.world,
             view: &instant.view,
             streams: &instant.streams,
-            quads: &instant.frame.quads,
+            frame: &instant.frame,
             depth,
+            occluders: Occluders::NotYet,
+            pixel_size: 1,
+            lights: [None; 2],
             options: self.request.options,
             post,
         }

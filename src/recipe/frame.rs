@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostic,
-    draw::draw_items,
+    draw::{draw_items, draw_read_nodes},
     effect::Output,
     particles::Timeline,
     post::{Destination, Operation, resample},
@@ -49,6 +49,7 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
         // The UI, and whatever else escapes the `Scene` stack.
         if !now.frame.overlay.is_empty() {
             // It is drawn on their result, so the waiting operations must run now.
+            draw_read_nodes(context, &mut canvas, &waiting);
             canvas.apply(context.graph, &context.post, &waiting, Destination::WORKING);
             waiting.clear();
             draw_items(context, &mut canvas, &now.frame.overlay);
@@ -57,6 +58,9 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
     if request.output != Output::Light {
         waiting.extend(effects.of_layer(Layer::All));
     }
+
+    // A `Mask` reads the picture of another node.
+    draw_read_nodes(context, &mut canvas, &waiting);
 
     // The last pass also encodes for the target, unless the picture must first be resized.
     let graph = &mut *context.graph;

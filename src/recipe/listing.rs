@@ -12,6 +12,7 @@ use crate::{
     assets::Picture,
     draw,
     effect::Output,
+    frame::SurfaceLook,
     graph::PipelineList,
     post::{
         ChainStep, ChainUse, Import, PossibleEffect, PossibleRegions, exposure, fullscreen,
@@ -27,13 +28,13 @@ pub fn list_pipelines(scene: &Scene, view: &View, request: &Request) -> Pipeline
     let mut list = PipelineList::default();
     let options = request.post_options(scene);
     let executor = options.executor;
-    let is_occluded = request.depth.is_some();
+    let has_host_depth = request.depth.is_some();
     let drawing = draw::list_pipelines(
         scene,
         view,
         request.options,
         options.is_opaque,
-        is_occluded,
+        has_host_depth,
         &mut list,
     );
     if request.backdrop.is_some() {
@@ -145,10 +146,17 @@ pub fn list_pictures(scene: &Scene) -> Vec<&Arc<Picture>> {
     for (_, node) in scene.enabled_nodes() {
         pictures.extend(node.picture());
         let effects = node.effects().iter().filter(|effect| effect.life.enabled);
-        let own = node.emitter().and_then(|emitter| emitter.material.as_ref());
-        for material in effects.map(|effect| &effect.material).chain(own) {
-            pictures.extend(material.pictures());
-        }
+        pictures.extend(effects.flat_map(|effect| effect.material.pictures()));
+        let own_look = SurfaceLook::of(scene, node, node.facing);
+        let trail_look = node
+            .emitter()
+            .and_then(|emitter| SurfaceLook::of_trails(emitter, false));
+        pictures.extend(
+            own_look
+                .iter()
+                .chain(&trail_look)
+                .flat_map(SurfaceLook::pictures),
+        );
     }
     pictures.sort_unstable_by_key(|picture| picture.key);
     pictures.dedup_by_key(|picture| picture.key);

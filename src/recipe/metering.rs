@@ -3,7 +3,7 @@
 use super::{builder::FrameBuilder, request::Resolution};
 use crate::{
     diagnostic::Diagnostic,
-    draw::draw_items,
+    draw::{draw_items, draw_read_nodes},
     effect::Output,
     graph::TextureId,
     particles::Timeline,
@@ -79,6 +79,7 @@ fn meter(
         texture: None,
         output: Output::Light,
     };
+    draw_read_nodes(context, &mut canvas, &operations);
     canvas.apply(context.graph, &context.post, &operations, as_light);
     let light = canvas.texture(context.graph);
     let metering = exposure::meter(context.graph, context.options.executor, light);

@@ -1,6 +1,6 @@
 //! Counts what the CPU will make for a frame, each part before it is made.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -13,13 +13,13 @@ use crate::{
     scene::{
         NodeKind,
         footprint::{
-            Cause, INSTANCE_BYTES, PASS_BYTES, QUAD_BYTES, Tally, UPLOAD_COPIES, VEC4_BYTES,
+            Cause, INSTANCE_BYTES, PASS_BYTES, PIECE_BYTES, Tally, UPLOAD_COPIES, VEC4_BYTES,
         },
     },
     world::{Area, View, World},
 };
 
-/// Every instance, with the quads of lines and trails.
+/// Every instance, with the pieces of lines and trails.
 pub fn instances(world: &World, view: &View, tally: &mut Tally) -> Result<(), Diagnostic> {
     tally.count(world.instances.len() as u64 * INSTANCE_BYTES, 0);
     for copies in world
@@ -35,12 +35,12 @@ pub fn instances(world: &World, view: &View, tally: &mut Tally) -> Result<(), Di
         );
     }
     for (index, instance) in world.instances.iter().enumerate() {
-        let quads = frame::ribbon_quads(world, index, view.lens(instance));
+        let pieces = frame::most_pieces(world, index, view.lens(instance));
         tally.charge(
             instance.scene,
             instance.node,
             Cause::Ribbons,
-            quads * QUAD_BYTES,
+            pieces * PIECE_BYTES,
         );
     }
     tally.check()
@@ -54,7 +54,7 @@ pub fn replays(
     tally: &mut Tally,
 ) -> Result<(), Diagnostic> {
     const SLICE_BYTES: u64 = 2 * VEC4_BYTES;
-    let mut table = u64::from(tables.next_vec4()) * VEC4_BYTES;
+    let mut table = u64::from(tables.vec4s.next()) * VEC4_BYTES;
     for stream in streams {
         let Some(steps) = stream.steps_to_take else {
             continue;
@@ -74,6 +74,18 @@ pub fn replays(
             return Err(too_much_motion(instance));
         }
     }
+    tally.check()
+}
+
+/// What the frame's surfaces have added to the tables, which held `bytes_before`.
+pub fn surfaces(tables: &Tables, bytes_before: u64, tally: &mut Tally) -> Result<(), Diagnostic> {
+    if tables.is_over_limit() {
+        let mebibytes = limits::BINDING_BYTES >> 20;
+        let message =
+            format!("the scene's surfaces and curves are over the limit of {mebibytes} MiB");
+        return Err(Diagnostic::error(message).hint("use fewer copies, or fewer stops and easings"));
+    }
+    tally.count((tables.bytes() - bytes_before) * UPLOAD_COPIES, 0);
     tally.check()
 }
 
@@ -102,9 +114,25 @@ pub fn letters(
     tally.check()
 }
 
+fn texture_bytes(size: UVec2, format: wgpu::TextureFormat) -> u64 {
+    let texel_bytes = format.block_copy_size(None).unwrap_or_default();
+    u64::from(padded_row_bytes(size.x * texel_bytes)) * u64::from(size.y)
+}
+
 fn add_letters(items: &[Item], view: &View, by_text: &mut FxHashMap<u64, u64>) {
     for item in items {
         match &item.content {
+            Content::Surface(surfaced) => {
+                if let Some(text) = &surfaced.text {
+                    let format = if surfaced.look.is_coverage {
+                        MASK_FORMAT
+                    } else {
+                        COLOR_FORMAT
+                    };
+                    *by_text.entry(text.outlines.key).or_default() +=
+                        texture_bytes(text.size, format);
+                }
+            }
             Content::Text { outlines, .. } => {
                 let seen = item
                     .bounds
@@ -114,16 +142,12 @@ fn add_letters(items: &[Item], view: &View, by_text: &mut FxHashMap<u64, u64>) {
                 let Some(Area { size, .. }) = seen else {
                     continue;
                 };
-                let bytes_in = |format: wgpu::TextureFormat| {
-                    let texel_bytes = format.block_copy_size(None).unwrap_or_default();
-                    u64::from(padded_row_bytes(size.x * texel_bytes)) * u64::from(size.y)
-                };
                 let total = by_text.entry(outlines.key).or_default();
                 if outlines.has_plain_glyphs() {
-                    *total += bytes_in(MASK_FORMAT);
+                    *total += texture_bytes(size, MASK_FORMAT);
                 }
                 if outlines.has_color_glyphs() {
-                    *total += bytes_in(COLOR_FORMAT);
+                    *total += texture_bytes(size, COLOR_FORMAT);
                 }
             }
             Content::Layer(layer) => add_letters(&layer.items, view, by_text),

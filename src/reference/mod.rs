@@ -42,6 +42,7 @@ fn type_in_words(field: &FieldInfo) -> String {
             Type::File(names) => format!("file, or {}", listed(&mut names.iter())),
             Type::NodeName => "node's name".into(),
             Type::Keyword(names) => listed(&mut names.iter()),
+            Type::Easing => "easing".into(),
             Type::Stops(item) => format!("list of (place, {})", words(item)),
             Type::List(item) => format!("list of {}", words(item)),
             Type::Map => "map".into(),

@@ -6,7 +6,8 @@ use super::{example, type_in_words};
 use crate::{
     effect::{self, Space},
     scene::{
-        Effect, Life, SettingType, Settings, TABLES, Table, animation_records, node_records,
+        EASINGS, Effect, Life, SettingType, Settings, TABLES, Table, animation_records,
+        node_records,
         record::{Record, RecordInfo, Type},
     },
 };
@@ -97,6 +98,7 @@ fn scene() -> String {
         nodes[0][2],
         &mut shown,
     );
+    section(&mut text, 2, "Anything drawn", nodes[0][3], &mut shown);
     nodes
         .iter()
         .for_each(|records| section(&mut text, 2, &records[0].name, records[0], &mut shown));
@@ -105,7 +107,9 @@ fn scene() -> String {
     animation_records(&Type::Number)
         .iter()
         .for_each(|record| section(&mut text, 3, &record.name, record, &mut shown));
-    text
+    text += "## Easings\n\nA key, a stop of a curve or a gradient, and an emitter's size and colour take one of ";
+    text += &EASINGS.map(|(name, _)| format!("`{name}`, ")).concat();
+    text + "or `Bezier(x1, y1, x2, y2)` as in CSS.\n"
 }
 
 fn effects() -> String {

@@ -7,7 +7,7 @@ use crate::{
     diagnostic::Source,
     effect,
     scene::{
-        Effect, Life, Setting, SettingType, Settings, TOP_TABLE, Table, animation_records,
+        EASINGS, Effect, Life, Setting, SettingType, Settings, TOP_TABLE, Table, animation_records,
         node_records,
         record::{FieldInfo, Record, RecordInfo, Rule, Type},
     },
@@ -127,8 +127,9 @@ fn kind(of: &Type, rule: Rule) -> Vec<Value> {
             vec![json!({"enum": names}), json!({"enum": [0, 1, 2, 3]})]
         }
         Type::Keyword(names) => vec![json!({"enum": names})],
+        Type::Easing => vec![reference("Easing")],
         Type::Stops(item) => vec![
-            json!({"type": "array", "items": {"type": "array", "prefixItems": [reference("Component"), any(item)], "minItems": 2, "maxItems": 2}}),
+            json!({"type": "array", "items": {"type": "array", "prefixItems": [reference("Component"), any(item), reference("Easing")], "minItems": 2, "maxItems": 3}}),
         ],
         Type::List(item) => vec![json!({"type": "array", "items": any(item)})],
         Type::Map => vec![json!({"type": "object"})],
@@ -196,7 +197,13 @@ pub fn scene_schema() -> Value {
         schema
     });
     let color = json!([{"type": "string"}, {"type": "integer"}, {"type": "array", "items": reference("Component"), "minItems": 3, "maxItems": 4}]);
+    let easings = json!({"enum": EASINGS.map(|(name, _)| name)});
+    let controls = json!({"type": "array", "minItems": 4, "maxItems": 4});
     let shared = [
+        (
+            "Easing",
+            json!({"anyOf": [easings, named("Bezier", controls)]}),
+        ),
         ("Node", json!({"anyOf": nodes})),
         ("Effect", json!({"anyOf": effects})),
         (

@@ -179,6 +179,7 @@ fn describe(name: &str, view: &TextureView, usage: TextureUsages) -> Result<Text
         size: UVec3::new(texture.width(), texture.height(), 1),
         format: texture.format(),
         usage: texture.usage(),
+        samples: texture.sample_count(),
     })
 }
 

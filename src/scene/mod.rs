@@ -16,10 +16,15 @@ pub use config::{
     AlphaChoice, Config, Executor, ExportConfig, Setting, SettingType, TABLES, TOP_TABLE, Table,
     WindowConfig,
 };
-pub use decode::numeric::{animation_records, color_of, easing_of, easings};
+pub use decode::{
+    EASINGS, easing_of,
+    numeric::{animation_records, color_of},
+};
 pub use model::{
-    AppliesTo, Argument, AutoExposure, Blob, BuiltIn, Curve, Effect, Emitter, EmitterShape,
-    FieldKind, Filter, ForceField, Layer, Life, Line, LineWave, Material, Node, NodeId, NodeKind,
-    ParticleSpace, ParticleTexture, PostProcess, RegionShape, Scene, Settings, ShapeKind, Sprite,
-    Text, Texture, Trail, Trigger, node_records, shader_info,
+    Appearance, AppliesTo, ArcBand, Argument, AutoExposure, Blob, Curve, Cylinder, ERODE_SLOT,
+    Effect, Emitter, EmitterShape, FIRST_LAYER_SLOT, Facing, FieldKind, Filter, ForceField, Jag,
+    Layer, Life, Light, LightKind, Line, LineWave, LoadedSurface, MAP_SLOTS, Material, Mesh,
+    NORMALS_SLOT, Node, NodeId, NodeKind, ParticleSpace, PostProcess, RegionShape, Scene, Settings,
+    ShapeKind, ShownFrame, Sprite, Surface, Text, Texture, TextureSource, Trail, Trigger,
+    WARP_SLOT, node_records, shader_info,
 };

@@ -4,53 +4,7 @@ use std::{f64::consts::TAU, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{hash, snap_frequency, snap_period};
-
-/// What an animation is a function of.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Clock {
-    /// Seconds since the node began.
-    pub time: f64,
-    /// The seed of this copy of the node.
-    pub seed: u64,
-    /// The length of a seamless scene.
-    pub loop_seconds: Option<f64>,
-}
-
-impl Clock {
-    pub fn at(self, time: f64) -> Self {
-        Self { time, ..self }
-    }
-
-    /// The time, within one turn if the scene is seamless.
-    pub fn wrapped(self) -> f64 {
-        self.loop_seconds
-            .map_or(self.time, |length| self.time.rem_euclid(length))
-    }
-}
-
-/// How a value travels from one key to the next. `shaders/particles/style.wgsl` has the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Easing {
-    Linear,
-    EaseIn,
-    EaseOut,
-    EaseInOut,
-    Step,
-}
-
-impl Easing {
-    pub fn apply(self, x: f32) -> f32 {
-        match self {
-            Self::Linear => x,
-            Self::EaseIn => x * x,
-            Self::EaseOut => x * (2.0 - x),
-            Self::EaseInOut if x < 0.5 => 2.0 * x * x,
-            Self::EaseInOut => 1.0 - 2.0 * (1.0 - x) * (1.0 - x),
-            Self::Step => x.floor(),
-        }
-    }
-}
+use super::{Clock, Easing, Salt, hash, snap_frequency, snap_period};
 
 #[derive(Clone, Debug)]
 pub enum Anim {
@@ -82,12 +36,12 @@ pub enum Motion {
         center: Anim,
         amplitude: Anim,
         frequency: Anim,
-        salt: u64,
+        salt: Salt,
     },
     Random {
         min: Anim,
         max: Anim,
-        salt: u64,
+        salt: Salt,
     },
     /// Holds a wandering value within its field's range.
     Clamp {
@@ -156,12 +110,13 @@ impl Anim {
 
     /// Whether it comes to rest at zero.
     pub fn ends_at_zero(&self) -> bool {
+        self.resting_value() == Some(0.0)
+    }
+
+    /// `None` if it never comes to rest.
+    pub fn resting_value(&self) -> Option<f32> {
         let time = self.settles_at();
-        time.is_finite()
-            && self.at(Clock {
-                time,
-                ..Clock::default()
-            }) == 0.0
+        time.is_finite().then(|| self.at(Clock::default().at(time)))
     }
 
     /// The least and the greatest value it can take, as `x` and `y`.
@@ -170,11 +125,16 @@ impl Anim {
         match self {
             Self::Fixed(value) => Vec2::splat(*value),
             Self::Moving(motion) => match &**motion {
-                Motion::Keys { keys, .. } => keys
-                    .iter()
-                    .map(|key| key.value.bounds())
-                    .reduce(hull)
-                    .unwrap_or_default(),
+                Motion::Keys { keys, .. } => {
+                    let mut previous = keys[0].value.bounds();
+                    let mut all = previous;
+                    for key in &keys[1..] {
+                        let own = key.value.bounds();
+                        all = hull(all, key.easing.bounds_between(previous, own));
+                        previous = own;
+                    }
+                    all
+                }
                 Motion::Sine {
                     center, amplitude, ..
                 }
@@ -248,7 +208,7 @@ impl Anim {
                     + f64::from(wander) / f64::from(3.0 * frequency.at(clock).max(1e-6))
             }
             Some(Motion::Random { min, max, salt }) => {
-                let share = f64::from(hash::unit(hash::mix(clock.seed, *salt)));
+                let share = f64::from(hash::unit(salt.seed(clock)));
                 min.integral(clock) * (1.0 - share) + max.integral(clock) * share
             }
             Some(Motion::Clamp { inner, .. }) => inner.integral(clock),
@@ -289,7 +249,7 @@ impl Motion {
             }
             Self::Random { min, max, salt } => {
                 let min = min.at(clock);
-                min + (max.at(clock) - min) * hash::unit(hash::mix(clock.seed, *salt))
+                min + (max.at(clock) - min) * hash::unit(salt.seed(clock))
             }
             Self::Clamp { inner, min, max } => inner.at(clock).clamp(*min, *max),
         }
@@ -328,7 +288,7 @@ fn key_value(keys: &[Key], time: f64, clock: Clock) -> f32 {
     }
 }
 
-/// Two-point Gauss quadrature over each half of a segment, which is exact for quadratic easings.
+/// Two-point Gauss quadrature over pieces of each segment. Halves are exact for quadratic easings.
 fn keys_integral(keys: &[Key], clock: Clock) -> f64 {
     let area = |from: f64, to: f64| {
         let middle = (from + to) / 2.0;
@@ -342,14 +302,17 @@ fn keys_integral(keys: &[Key], clock: Clock) -> f64 {
     };
     let mut total = 0.0;
     let mut reached = 0.0;
-    let halves = keys.windows(2).flat_map(|pair| {
-        [
-            pair[0].time,
-            (pair[0].time + pair[1].time) / 2.0,
-            pair[1].time,
-        ]
+    let edges = keys.array_windows().flat_map(|[from, to]| {
+        let easing = to.easing;
+        let pieces = if easing.is_quadratic() {
+            2
+        } else {
+            easing.pieces()
+        };
+        let shares = (0..=pieces).map(move |piece| f64::from(piece) / f64::from(pieces));
+        shares.map(|share| from.time * (1.0 - share) + to.time * share)
     });
-    for edge in halves.take_while(|&edge| edge < clock.time) {
+    for edge in edges.take_while(|&edge| edge < clock.time) {
         total += area(reached, edge);
         reached = edge;
     }
@@ -357,8 +320,8 @@ fn keys_integral(keys: &[Key], clock: Clock) -> f64 {
 }
 
 /// A smooth wander in `-1..1`: a cubic through random knots, `frequency` of them a second.
-fn noise(frequency: f64, salt: u64, clock: Clock) -> f32 {
-    let seed = hash::mix(clock.seed, salt);
+fn noise(frequency: f64, salt: Salt, clock: Clock) -> f32 {
+    let seed = salt.seed(clock);
     let knots_in_loop = clock
         .loop_seconds
         .map(|length| (frequency * length).round().max(2.0));

@@ -1,16 +1,28 @@
 //! Values that every stage shares: time, colour, randomness and animation.
 
 mod anim;
+mod blend;
+mod clock;
 pub mod color;
+mod curve;
+mod easing;
 pub mod hash;
 mod pose;
+mod primitive;
 mod quad;
+mod table;
 mod time;
 pub mod to_wgsl;
 
-pub use anim::{Anim, Clock, Components, Easing, Key, Motion, as_written};
+pub use anim::{Anim, Components, Key, Motion, as_written};
+pub use blend::{Blend, SplitBlend};
+pub use clock::{Clock, Salt, SeedOwner, SharedSeeds};
+pub use curve::{CurveStop, LinearCurve, Stops};
+pub use easing::Easing;
 pub use pose::{mean_scale, pose};
-pub use quad::{Blend, HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, SLOT_SHIFT, quad_bits};
+pub use primitive::{Body, GeometryForm, Primitive, StripPiece, primitives_wgsl};
+pub use quad::{HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, RANDOM_SHIFT, SLOT_SHIFT, quad_bits};
+pub use table::{List, Vec4Table, pose_rows, vec4s_in};
 pub use time::{Time, snap_frequency, snap_period};
 pub use to_wgsl::StructLayout;
 pub(crate) use to_wgsl::{wgsl_constants, wgsl_struct};

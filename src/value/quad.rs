@@ -1,8 +1,8 @@
-//! The one thing that is drawn.
+//! What is drawn flat on the canvas, which the accelerators can draw too.
 
 use glam::{Vec2, Vec4};
 
-use super::{wgsl_constants, wgsl_struct};
+use super::{Blend, wgsl_constants, wgsl_struct};
 
 wgsl_struct! {
     /// A parallelogram on the canvas. Shapes, sprites, particles and the pieces of ribbons are all
@@ -35,21 +35,11 @@ const SCREEN: u32 = 1 << 11;
 pub const HARD_EDGES: u32 = 1 << 12;
 /// Where its bits say which of a batch's pictures it shows.
 pub const SLOT_SHIFT: u32 = 16;
-/// Where a particle's random number for its material begins. It takes the remaining bits.
-const RANDOM_SHIFT: u32 = 20;
+/// Where a primitive's random number begins. It takes the remaining bits.
+pub const RANDOM_SHIFT: u32 = 20;
 
 /// A picture counts as squeezed once one axis is shrunk by this many times as much as the other.
 pub const LEAST_ANISOTROPY: f32 = 1.05;
-
-/// How something is laid over what is behind it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Blend {
-    Normal,
-    Additive,
-    Multiply,
-    Screen,
-    Premultiplied,
-}
 
 /// The kinds up to `Blob` read a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -81,10 +71,10 @@ pub enum QuadKind {
 
 pub fn quad_bits(kind: QuadKind, blend: Blend, is_nearest: bool) -> u32 {
     let blend = match blend {
-        Blend::Normal | Blend::Premultiplied => 0,
         Blend::Additive => ADDITIVE,
         Blend::Multiply => MULTIPLY,
         Blend::Screen => SCREEN,
+        _ => 0,
     };
     let filter = if is_nearest { NEAREST } else { 0 };
     kind as u32 | filter | blend

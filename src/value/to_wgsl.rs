@@ -57,16 +57,17 @@ impl StructLayout {
     }
 
     /// The struct, and a function `read_NAME(first)` that reads one from an array of `vec4u`. Its
-    /// fields must be scalars or vectors.
+    /// fields must be scalars, vectors or `List`s.
     pub fn wgsl_with_reader(&self, array: &str) -> String {
         let read = |field: &FieldLayout| {
             let first_component = field.offset % 16 / 4;
             let components = &"xyzw"[first_component..][..field.size / 4];
             let index = field.offset / 16;
-            format!(
-                "bitcast<{}>({array}[first + {index}u].{components})",
-                field.wgsl_type
-            )
+            let words = format!("{array}[first + {index}u].{components}");
+            match field.wgsl_type {
+                "List" => format!("List({words}.x, {words}.y)"),
+                plain => format!("bitcast<{plain}>({words})"),
+            }
         };
         let fields: Vec<String> = self.fields.iter().map(read).collect();
         let fields = fields.join(", ");

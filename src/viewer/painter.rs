@@ -111,6 +111,7 @@ fn inset_view(gpu: &Gpu, size: UVec2, surface: TextureFormat) -> wgpu::TextureVi
         size: size.extend(1),
         format,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        samples: 1,
     };
     gpu.device
         .create_texture(&desc.to_wgpu())

@@ -42,6 +42,13 @@ impl Bounds {
         }
     }
 
+    pub fn scaled(self, factor: f32) -> Self {
+        Self {
+            min: self.min * factor,
+            max: self.max * factor,
+        }
+    }
+
     pub fn is_empty(self) -> bool {
         !self.min.cmplt(self.max).all()
     }

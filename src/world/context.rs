@@ -1,7 +1,10 @@
 //! What an instance is made from, beside its node.
 
 use super::{Run, instance::Origin};
-use crate::{scene::Scene, value::Time};
+use crate::{
+    scene::Scene,
+    value::{SharedSeeds, Time},
+};
 
 /// An instant that does not come.
 pub const NEVER: f64 = f64::INFINITY;
@@ -14,6 +17,7 @@ pub struct Context<'a> {
     /// Sets copies and spawns apart. It leaves out the parents' names, so moving a node keeps its
     /// look.
     pub salt: u64,
+    pub shared_seeds: SharedSeeds,
     pub began: f64,
     pub loop_seconds: Option<f64>,
     /// What is spawned or cued has a beginning of its own, and never joins a loop.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     scene::{Node, NodeId, Scene},
-    value::{Clock, Time, as_written, hash},
+    value::{Clock, SharedSeeds, Time, as_written, hash},
 };
 
 const ENDLESS: Run = Run {
@@ -36,6 +36,7 @@ impl<'a> World<'a> {
             scene,
             parent: None,
             salt: scene.settings.seed,
+            shared_seeds: SharedSeeds::of_scene(scene.settings.seed),
             began: 0.0,
             loop_seconds,
             plays_from_start: true,
@@ -60,6 +61,7 @@ impl<'a> World<'a> {
         Clock {
             time: self.now.looped,
             seed: self.scene.settings.seed,
+            shared_seeds: SharedSeeds::of_scene(self.scene.settings.seed),
             loop_seconds: self.scene.loop_seconds(),
         }
     }
@@ -129,6 +131,7 @@ impl<'a> World<'a> {
             clock: Clock {
                 time: 0.0,
                 seed: hash::mix(context.salt, node.id),
+                shared_seeds: context.shared_seeds,
                 loop_seconds: context.loop_seconds,
             },
             began: context.began,
@@ -149,12 +152,15 @@ impl<'a> World<'a> {
         let index = self.instances.len();
         self.instances.push(instance);
 
-        let inner = Context {
+        let mut inner = Context {
             parent: Some(index),
             origin: Origin::Own,
             run,
             ..context
         };
+        if node.kind_name == "Include" {
+            inner.shared_seeds.part = context.salt;
+        }
         for &child in &node.common.children.0 {
             self.add_copies(child, inner, false);
         }
@@ -170,10 +176,12 @@ fn spawned(spawn: &Spawned, scene_seed: u64) -> Context<'_> {
         until: spawn.stop.min(spawn.end),
         ..ENDLESS
     };
+    let salt = hash::mix(scene_seed, spawn.seed);
     Context {
         scene: &spawn.scene,
         parent: None,
-        salt: hash::mix(scene_seed, spawn.seed),
+        salt,
+        shared_seeds: SharedSeeds::of_scene(salt),
         began: spawn.time,
         loop_seconds: None,
         plays_from_start: false,
@@ -201,6 +209,7 @@ fn context_of_copy<'a>(
     if !is_spawned {
         let clock = Clock {
             seed: hash::mix(salt, node.id),
+            shared_seeds: outer.shared_seeds,
             ..Clock::default()
         };
         delay += as_written(common.start.at(clock));

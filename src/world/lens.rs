@@ -1,6 +1,6 @@
 //! Where points and nodes land on the canvas.
 
-use glam::{Affine2, Affine3A, Mat2, Mat4, Vec2, Vec3, Vec3A, Vec4Swizzles};
+use glam::{Affine2, Affine3A, Mat2, Mat4, Vec2, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 /// From some space to the canvas.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub struct OnCanvas {
 }
 
 /// Anything nearer to the camera's plane than this counts as behind it.
-const NEAREST_W: f32 = 1e-3;
+pub const NEAREST_W: f32 = 1e-3;
 
 /// A point on the canvas.
 #[derive(Clone, Copy)]
@@ -65,29 +65,31 @@ impl Lens {
         Affine2::from_scale_angle_translation(scale, 0.0, pixel)
     }
 
-    /// For a straight way from a point in front of the camera to one behind it: the share of it that
-    /// can be drawn. That ends far outside any view, but while pixels are still precise.
-    pub fn share_in_front(&self, in_front: Vec3, behind: Vec3) -> f32 {
-        const FARTHEST_PIXEL: f32 = 65536.0;
-        // How far a point is within each of five planes.
-        let margins = |point: Vec3| {
-            let clip = self.pixel_from_world * point.extend(1.0);
-            let side = FARTHEST_PIXEL * clip.w;
-            [
-                clip.w - 2.0 * NEAREST_W,
-                side - clip.x,
-                side + clip.x,
-                side - clip.y,
-                side + clip.y,
-            ]
-        };
-        let mut share: f32 = 1.0;
-        for (start, end) in margins(in_front).into_iter().zip(margins(behind)) {
-            if start > 0.0 && end < 0.0 {
-                share = share.min(start / (start - end));
-            }
+    /// The same lens for a canvas whose pixels are `pixel_size` times as large.
+    pub fn reduced(&self, pixel_size: u32) -> Self {
+        let share = 1.0 / pixel_size as f32;
+        Self {
+            pixel_from_world: Mat4::from_scale(Vec3::new(share, share, 1.0))
+                * self.pixel_from_world,
+            scale: self.scale * share,
+            focus_scale: self.focus_scale * share,
+            ..*self
         }
-        share
+    }
+
+    /// Takes a pixel times its w, with its distance from the camera, back to the world.
+    pub fn world_from_pixel(&self) -> Affine3A {
+        Affine3A::from_mat4(self.pixel_from_world).inverse()
+    }
+
+    /// In perspective the camera's position, with 1 in w. Otherwise the way to it, with 0.
+    pub fn eye(&self) -> Vec4 {
+        let to_world = self.world_from_pixel();
+        if self.is_perspective {
+            to_world.translation.extend(1.0)
+        } else {
+            -to_world.z_axis.normalize_or_zero().extend(0.0)
+        }
     }
 
     /// `None` for a node that is behind the camera. In perspective it faces the camera.

@@ -15,5 +15,5 @@ pub use bounds::{Area, Bounds};
 pub use camera::Camera;
 pub use events::{Cue, EventTrack, Events, Fade, Move, Moves, Placement, Spawned, TimedCue};
 pub use instance::{Instance, Moment, Run, World, jump_between};
-pub use lens::{Lens, OnCanvas, Projected};
+pub use lens::{Lens, NEAREST_W, OnCanvas, Projected};
 pub use view::{IN_FRONT, View};

@@ -68,6 +68,17 @@ impl View {
         self.area().bounds()
     }
 
+    /// The lens for geometry in space. The UI's own has no depth, which a mesh needs.
+    pub fn solid_lens(&self, is_ui: bool) -> Lens {
+        if !is_ui {
+            return self.world;
+        }
+        let mut lens = self.ui;
+        lens.pixel_from_world.z_axis.z = -1.0;
+        lens.pixel_from_world.w_axis.z = 0.0;
+        lens
+    }
+
     pub fn lens(&self, instance: &Instance) -> &Lens {
         if instance.is_ui {
             &self.ui

@@ -110,6 +110,8 @@ fn lively(kind: &str) -> &'static str {
         "ZoomBlur" => "strength: 0.6, radius: 24, intensity: 0.6",
         "OldFilm" => "scratch_density: 1, vignetting_blur: 0.5",
         "Glitch" => "offset: 12, min_size: 30",
+        "Mask" => "node: \"disc\"",
+        "Palette" => "colors: [\"navy\", \"gold\"]",
         "AxisBlur" => "strength: 2",
         _ => "",
     }
@@ -131,8 +133,12 @@ fn staged(kind: &str, settings: &str, sprite: &str) -> Player {
             },
         ]
     });
+    let masks = match kind {
+        "Mask" => "Ellipse(name: \"disc\", size: 30), Rect(name: \"clear\", opacity: 0)",
+        _ => "",
+    };
     let ron = format!(
-        "Scene(size: (64, 64), {settings} nodes: [Sprite(name: \"s\", texture: \"t.png\", {sprite} effects: [{kind}(name: \"fx\", {})])])",
+        "Scene(size: (64, 64), {settings} nodes: [Sprite(name: \"s\", texture: \"t.png\", {sprite} effects: [{kind}(name: \"fx\", {})]), {masks}])",
         lively(kind)
     );
     at(
@@ -141,6 +147,7 @@ fn staged(kind: &str, settings: &str, sprite: &str) -> Player {
             &[
                 ("t.png", &art),
                 ("t.cube", b"LUT_1D_SIZE 2\n0 0.2 0\n0.5 1 1\n"),
+                ("u.hex", b"ff0000\n00ffff\n"),
                 ("u.cube", b"LUT_1D_SIZE 2\n0 0 0\n1 0.5 1\n"),
             ],
         ),
@@ -152,7 +159,7 @@ const GREY: &str = "background: (0.1, 0.2, 0.1),";
 
 #[test]
 fn every_effect_does_something_and_nothing_at_intensity_zero() {
-    assert_eq!(EFFECTS.len(), 39);
+    assert_eq!(EFFECTS.len(), 41);
     let mut host = host();
     let mut without = staged("Blur", GREY, "");
     without.remove("s.effects.fx").unwrap();
@@ -208,6 +215,9 @@ fn every_parameter_changes_the_picture_and_keeps_it_finite() {
                     .collect(),
                 "stops" => vec!["[(9, \"lime\")]".into(), "[]".into()],
                 "lut" => vec!["\"u.cube\"".into()],
+                "palette" => vec!["\"u.hex\"".into()],
+                "colors" => vec!["[\"red\"]".into(), "[]".into()],
+                "node" => vec!["\"clear\"".into()],
                 "int" => [
                     low.unwrap_or(0.0),
                     default + 4.0,

@@ -282,3 +282,66 @@ fn the_flow_has_no_divergence_and_peaks_at_its_strength() {
         );
     }
 }
+
+#[test]
+fn a_random_parameter_is_one_value_wherever_it_is_used() {
+    let dot = |color: &str, place: &str| {
+        format!("Rect(size: 4, blend: Additive, color: {color}, position: {place})")
+    };
+    let part = format!(
+        "Scene(params: {{\"at\": (0, 0)}}, nodes: [{}])",
+        dot("(0, 0, 1)", "Param(\"at\")")
+    );
+    let nodes = [
+        dot("(1, 0, 0)", "Param(\"tip\")"),
+        format!(
+            "Group(copies: 2, children: [{}])",
+            dot("(0, 1, 0)", "Param(\"tip\")")
+        ),
+        "Include(file: \"part.ron\", values: {\"at\": Param(\"tip\")})".into(),
+    ];
+    for tip in [
+        "Noise(amplitude: 25)",
+        "Random(-25, 25)",
+        "(Noise(amplitude: 25), Random(5, 25))",
+    ] {
+        let nodes = nodes.join(", ");
+        let places = [1, 2].map(|seed| {
+            let ron = format!(
+                "Scene(size: (64, 64), seed: {seed}, params: {{\"tip\": {tip}}}, nodes: [{nodes}])"
+            );
+            let picture = host().light(&mut at(
+                load_with(&ron, &[("part.ron", part.as_bytes())]),
+                1.0,
+            ));
+            near_all(picture.centroid(1), picture.centroid(0), 0.01);
+            near_all(picture.centroid(2), picture.centroid(0), 0.01);
+            picture.centroid(0)
+        });
+        assert_ne!(places[0], places[1], "{tip}");
+    }
+}
+
+#[test]
+fn each_copy_of_an_include_draws_the_values_that_it_is_given() {
+    let part = b"Scene(params: {\"at\": (0, 0)}, nodes: [Rect(size: 2, position: Param(\"at\")), Rect(size: 2, position: Param(\"at\"))])";
+    let include = "Include(file: \"part.ron\", copies: 3, values: {\"at\": Random(-28, 28)})";
+    let picture = host().light(&mut load_with(&small(include), &[("part.ron", part)]));
+    // Three squares, each drawn twice in one place, touch 4 to 9 pixels each.
+    let touched = picture.pixels.iter().filter(|pixel| pixel[0] > 0.0).count();
+    assert2::assert!((12..=27).contains(&touched));
+}
+
+#[test]
+fn keys_may_overshoot_but_not_past_their_fields_range() {
+    let square = |side: &str| small(&format!("Rect(size: ({side}, 10))"));
+    near(
+        light(&square("Keys([(0, 10), (1, 50, Back)])"), 0.5).sum(0),
+        535.08,
+        0.5,
+    );
+    assert_eq!(
+        light(&square("Keys([(0, 50), (1, 0, Back)])"), 0.5).sum(0),
+        0.0
+    );
+}

@@ -22,7 +22,9 @@ fn place() -> impl Strategy<Value = String> {
 }
 
 fn blend() -> impl Strategy<Value = &'static str> {
-    select(vec!["Normal", "Normal", "Additive", "Screen", "Multiply"])
+    select(vec![
+        "Normal", "Normal", "Additive", "Screen", "Multiply", "Opaque", "Subtract", "Refract",
+    ])
 }
 
 fn effects() -> impl Strategy<Value = String> {
@@ -48,6 +50,15 @@ fn shape() -> impl Strategy<Value = String> {
         "Line(points: [(-20, -9), (0, 9), (25, 0)], width: 3",
         "Text(text: \"fx\", size: 20",
         "Sprite(texture: \"t.png\", size: 20",
+        "Sprite(texture: Puff, size: 30, rotation: (40, Sine(amplitude: 60), 0), soft: 9",
+        "Text(text: \"fx\", size: 24, facing: Upright, surface: (layers: [(scroll: (1, 0))])",
+        "Arc(radius: 16, width: 12, sweep: (20, 250), surface: (erode: (amount: 0.3), ramp: [(0, \"red\"), (1, \"cyan\")])",
+        "Cylinder(height: 25, radii: (8, 14), twist: 90, rotation: (25, 0, 0), texture: Cells",
+        "Mesh(model: Rock, size: 28, rotation: (Sine(amplitude: 90), 20, 0)",
+        "Mesh(model: Sphere, size: 22, surface: (rim: (), lit: 0.5)",
+        "Line(points: [(-30, 0), (30, 5)], width: 3, jag: (amplitude: 9, wavelength: 20, branches: 2)",
+        "Line(points: [(-20, -9), (0, 9), (25, 0)], width: 6, smooth: true, rotation: (50, 0, 0)",
+        "Trail(blade: 20, rotation: Loop([(0, 0), (1, 360)]), texture: Streaks",
     ]);
     let color = select(vec!["\"tomato\"", "(0.2, 0.6, 1, 0.5)", "(2, 1.5, 0.2)"]);
     (kind, place(), blend(), color).prop_map(|(kind, place, blend, color)| {
@@ -65,6 +76,11 @@ fn emitter() -> impl Strategy<Value = String> {
         "rate: 20, start_size: 12, blend: Multiply, start_color: \"teal\"",
         "rate: 20, start_size: 9, texture: Star, stretch: 0.2, aspect: 2",
         "rate: 12, start_size: 3, trail: (width: 2, points: 4, min_distance: 3)",
+        "rate: 12, start_size: 4, facing: Velocity, texture: Flame, trail: (seconds: 0.2, texture: Clouds)",
+        "rate: 20, start_size: 9, model: Shard, tumble: 200",
+        "rate: 30, start_size: 6, ribbon: true, blend: Normal",
+        "rate: 20, start_size: 20, texture: Smoke, blend: Normal, resolution: Half, surface: (lit: 1, erode: (amount: 0.2))",
+        "rate: 20, start_size: 16, facing: Node, blend: Refract, refraction: 3",
     ]);
     let motion = select(vec![
         "speed: (5, 40)",
@@ -89,6 +105,8 @@ fn node() -> impl Strategy<Value = String> {
         }),
         1 => effects().prop_map(|effects| format!("PostProcess(effects: [{effects}])")),
         1 => shape().prop_map(|open| format!("{open}, ui: true)")),
+        1 => leaf().prop_map(|open| format!("{open}, effects: [Mask(node: \"hole\", invert: true)])")),
+        1 => Just("Light(kind: Point, position: (9, 9, 30), radius: 90)".to_owned()),
         1 => Just("ForceField(kind: Vortex, strength: 90)".to_owned()),
     ]
 }
@@ -104,10 +122,11 @@ fn scene() -> impl Strategy<Value = String> {
     ]);
     let child = "Emitter(name: \"child\", play_on_start: false, burst_count: 4, lifetime: 0.4, \
                  shape: Point, speed: 30, start_size: 3)";
+    let hole = "Ellipse(name: \"hole\", size: 16, position: (Sine(amplitude: 20), 0))";
     (settings, prop::collection::vec(node(), 2..6), 0..99).prop_map(
         move |(settings, nodes, seed)| {
             let nodes = nodes.join(",\n");
-            format!("Scene(size: (96, 64), seed: {seed}, {settings} nodes: [\n{nodes},\n{child}])")
+            format!("Scene(size: (96, 64), seed: {seed}, {settings} nodes: [\n{nodes},\n{child}, {hole}])")
         },
     )
 }
@@ -120,7 +139,7 @@ fn premultiplied(host: &mut Host, player: &mut Player, size: [u32; 2]) -> Pictur
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn the_fast_paths_draw_what_the_oracle_draws(ron in scene(), start in 0.1..3.0_f64) {

@@ -13,6 +13,7 @@ mod painting;
 mod puff;
 mod runes;
 mod script;
+mod smoke;
 mod streaks;
 mod tone;
 
@@ -25,6 +26,7 @@ pub use flare::flare;
 pub use painting::Painting;
 pub use puff::puff;
 pub use runes::runes;
+pub use smoke::smoke;
 pub use streaks::streaks;
 
 #[cfg(test)]

@@ -26,7 +26,7 @@ const BLACK_IS_ZERO: u16 = 1;
 const PALETTE: u16 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Model<'a> {
+enum ColorModel<'a> {
     Grey,
     Indexed(&'a [u16]),
     Rgb,
@@ -104,23 +104,23 @@ fn read_pixels(
         .unwrap_or_default();
     let tiff_color = decoder.colortype()?;
     let (model, has_alpha) = match tiff_color {
-        TiffColor::Gray(_) => (Model::Grey, false),
-        TiffColor::GrayA(_) => (Model::Grey, true),
+        TiffColor::Gray(_) => (ColorModel::Grey, false),
+        TiffColor::GrayA(_) => (ColorModel::Grey, true),
         TiffColor::Multiband { .. } => (
-            Model::Grey,
+            ColorModel::Grey,
             matches!(
                 extra_samples.first(),
                 Some(&ASSOCIATED_ALPHA | &UNASSOCIATED_ALPHA)
             ),
         ),
-        TiffColor::RGB(_) => (Model::Rgb, false),
-        TiffColor::RGBA(_) => (Model::Rgb, true),
-        TiffColor::YCbCr(_) => (Model::YCbCr, false),
-        TiffColor::CMYK(_) => (Model::Cmyk, false),
-        TiffColor::CMYKA(_) => (Model::Cmyk, true),
+        TiffColor::RGB(_) => (ColorModel::Rgb, false),
+        TiffColor::RGBA(_) => (ColorModel::Rgb, true),
+        TiffColor::YCbCr(_) => (ColorModel::YCbCr, false),
+        TiffColor::CMYK(_) => (ColorModel::Cmyk, false),
+        TiffColor::CMYKA(_) => (ColorModel::Cmyk, true),
         other => return Err(format!("it is a TIFF in {other:?}; save it as RGB").into()),
     };
-    let model = palette.map_or(model, Model::Indexed);
+    let model = palette.map_or(model, ColorModel::Indexed);
     let icc = decoder
         .find_tag(Tag::IccProfile)?
         .map(|profile| profile.into_u8_vec())
@@ -139,15 +139,15 @@ fn read_pixels(
             1.0
         };
         let color = match model {
-            Model::Grey => Vec3::splat(sample(0)),
-            Model::Indexed(palette) => look_up(palette, sample(0)),
-            Model::Rgb => Vec3::new(sample(0), sample(1), sample(2)),
-            Model::YCbCr => rgb_from_ycbcr(Vec3::new(sample(0), sample(1), sample(2))),
-            Model::Cmyk => Vec3::ZERO,
+            ColorModel::Grey => Vec3::splat(sample(0)),
+            ColorModel::Indexed(palette) => look_up(palette, sample(0)),
+            ColorModel::Rgb => Vec3::new(sample(0), sample(1), sample(2)),
+            ColorModel::YCbCr => rgb_from_ycbcr(Vec3::new(sample(0), sample(1), sample(2))),
+            ColorModel::Cmyk => Vec3::ZERO,
         };
         color.extend(alpha).to_array().into()
     });
-    if model == Model::Cmyk {
+    if model == ColorModel::Cmyk {
         print_inks(&samples, &color_space, &mut pixels)?;
         color_space = ColorSpace::Standard;
     }
@@ -164,7 +164,7 @@ fn read_pixels(
     })
 }
 
-impl Model<'_> {
+impl ColorModel<'_> {
     /// The channels that come before alpha.
     fn channels(self) -> usize {
         match self {
@@ -281,15 +281,17 @@ impl Samples {
     }
 
     /// The smallest type that holds the picture.
-    fn color_type(&self, model: Model, has_alpha: bool) -> ColorType {
+    fn color_type(&self, model: ColorModel, has_alpha: bool) -> ColorType {
         let is_float = matches!(
             self.values,
             DecodingResult::F16(_) | DecodingResult::F32(_) | DecodingResult::F64(_)
         );
         let (opaque, translucent) = match model {
-            Model::Grey | Model::Rgb if is_float => (ColorType::Rgb32F, ColorType::Rgba32F),
-            Model::Grey if self.bits <= 8 => (ColorType::L8, ColorType::La8),
-            Model::Grey => (ColorType::L16, ColorType::La16),
+            ColorModel::Grey | ColorModel::Rgb if is_float => {
+                (ColorType::Rgb32F, ColorType::Rgba32F)
+            }
+            ColorModel::Grey if self.bits <= 8 => (ColorType::L8, ColorType::La8),
+            ColorModel::Grey => (ColorType::L16, ColorType::La16),
             _ if self.bits <= 8 => (ColorType::Rgb8, ColorType::Rgba8),
             _ => (ColorType::Rgb16, ColorType::Rgba16),
         };

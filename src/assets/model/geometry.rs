@@ -76,11 +76,6 @@ impl Model {
         count / 2..count
     }
 
-    /// The memory that its vertices and indices take.
-    pub fn bytes(&self) -> u64 {
-        (size_of_val(&self.vertices[..]) + size_of_val(&self.indices[..])) as u64
-    }
-
     /// A white square from -1 to 1 that faces +z, cut into at least one cell.
     pub fn grid(columns: u32, rows: u32) -> Self {
         let columns = columns.max(1);

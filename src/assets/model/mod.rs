@@ -17,6 +17,7 @@ mod refusal;
 mod tests;
 
 pub use builtin::{cube, rock, shard, sphere};
+#[cfg(test)]
 pub use draft::ModelFile;
 pub use format::{ModelFormat, read_model, side_files};
 pub use geometry::{Model, ModelVertex};

@@ -116,6 +116,7 @@ impl<'a> Stack<'a> {
             size: size.extend(1),
             format,
             usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            samples: 1,
         };
         let wanted = desc.to_wgpu();
         let fits = |view: &wgpu::TextureView| {

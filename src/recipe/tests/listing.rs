@@ -42,6 +42,10 @@ fn no_frame_of_an_example_needs_more_than_was_listed_at_its_start() {
         "the rare features",
         Player::from_text(RARE_FEATURES).unwrap(),
     ));
+    players.push((
+        "the rare geometry",
+        Player::from_text(RARE_GEOMETRY).unwrap(),
+    ));
     for (name, mut player) in players {
         for executor in EXECUTORS {
             for request in [for_a_file(executor), for_a_game(executor)] {

@@ -24,6 +24,23 @@ pub const RARE_FEATURES: &str = r#"Scene(background: "transparent", auto_exposur
     Rect(blend: Multiply),
 ])"#;
 
+/// Nor these: every form of geometry and every blend, among layers, masks and what is opaque.
+pub const RARE_GEOMETRY: &str = r#"Scene(background: "transparent", camera: (fov: 45), nodes: [
+    Rect(blend: Opaque, rotation: (0, 0, 5), order: -1),
+    Mesh(model: Cube, size: 50, effects: [Outline()]),
+    Mesh(model: Rock, size: 50, blend: Multiply),
+    Mesh(model: Sphere, size: 50, blend: Refract),
+    Mesh(model: Shard, size: 50, ui: true),
+    Cylinder(blend: Subtract, effects: [Blur()]),
+    Ellipse(blend: Subtract),
+    Text(text: "fx", rotation: (0, 30, 0), blend: Multiply, effects: [Mask(node: "wipe")]),
+    Line(name: "wipe", facing: Upright, blend: Screen),
+    Trail(position: (Sine(amplitude: 50), 0), blade: 30, start: -1),
+    Emitter(ribbon: true, facing: Node, rate: 50, speed: 50, soft: 5),
+    Emitter(model: Rock, blend: Normal, rate: 50, speed: 50, facing: Velocity, trail: (texture: Streaks)),
+    Emitter(resolution: Quarter, blend: Screen, rate: 50, speed: 50, trail: (seconds: 0.2)),
+])"#;
+
 pub fn example(name: &str) -> Player {
     Player::from_source(Examples, format!("{name}.ron")).unwrap()
 }

@@ -24,11 +24,12 @@ fn graphs() -> Vec<Graph> {
         let written = built_in(kind).unwrap().header.example.clone();
         let effect = written.unwrap_or(format!("{kind}()"));
         let mut player = example("starter");
-        let nodes = format!("[Rect(effects: [{effect}])]");
+        let nodes = format!("[Rect(effects: [{effect}]), Blob(name: \"hero\")]");
         player.set("nodes", &nodes).unwrap();
         players.push(player);
     }
     players.push(Player::from_text("Scene()").unwrap());
+    players.push(Player::from_text(RARE_GEOMETRY).unwrap());
     players.push(Player::from_text(RARE_FEATURES).unwrap());
 
     let mut graphs = Vec::new();

@@ -8,12 +8,13 @@ use crate::{
     scene::{
         decode::{Decoder, check_name},
         model::{
-            AppliesTo, Emitter, EmitterShape, Node, NodeKind, ParticleSpace, ParticleTexture,
-            PostProcess, RegionShape, Settings,
+            AppliesTo, Emitter, EmitterShape, Facing, Node, NodeKind, ParticleResolution,
+            ParticleSpace, PostProcess, RegionShape, Settings, Sheet, TextureSource,
         },
         record::Record,
     },
     syntax::Value,
+    value::Blend,
 };
 
 /// A file's nodes, its parameters and the scene's own fields must all be told apart by a path.
@@ -89,12 +90,29 @@ pub fn node(node: &Node, written: &Value, found: &mut Diagnostics) {
         report.unused("anchor", "without `ui: true`");
     }
     match &node.kind {
-        NodeKind::Emitter(emitter, texture) => {
-            check_emitter(emitter, texture.is_some(), &mut report)
-        }
+        NodeKind::Emitter(emitter, _) => check_emitter(emitter, &mut report),
         NodeKind::PostProcess(region) => check_region(region, &mut report),
+        NodeKind::Sprite(sprite, _) => {
+            if lacks_a_file(sprite.texture.as_ref(), sprite.sheet.as_ref()) {
+                report.unused("sheet", "without a `texture` file");
+            }
+            if sprite.sheet.as_ref().is_some_and(|sheet| sheet.over_life) {
+                report.error(
+                    "sheet",
+                    "`over_life` is for particles; a sprite's sheet takes `fps`",
+                );
+            }
+        }
+        NodeKind::Trail(trail, _) if trail.blade.is_some() => {
+            report.unused("width", "beside `blade`");
+            report.unused("facing", "beside `blade`");
+        }
+        NodeKind::Arc(..) | NodeKind::Cylinder(..) | NodeKind::Mesh(..) => {
+            report.unused("facing", "on what is always in the node's space");
+        }
         _ => {}
     }
+    check_appearance(node, &mut report);
     for effect in &node.look.effects.0 {
         if effect.life.layer.is_some() || effect.life.merge.is_some() {
             let message = "`layer` and `merge` have no effect outside a `PostProcess` region";
@@ -103,7 +121,30 @@ pub fn node(node: &Node, written: &Value, found: &mut Diagnostics) {
     }
 }
 
-fn check_emitter(emitter: &Emitter, has_picture: bool, report: &mut Reporter) {
+/// Whether neither the texture nor its sheet names a file.
+fn lacks_a_file(texture: Option<&TextureSource>, sheet: Option<&Sheet>) -> bool {
+    !matches!(texture, Some(TextureSource::File(_)))
+        && sheet.is_none_or(|sheet| sheet.file.is_none())
+}
+
+fn check_appearance(node: &Node, report: &mut Reporter) {
+    let emitter = node.emitter();
+    if node.appearance.facing == Some(Facing::Velocity) && emitter.is_none() {
+        report.error("facing", "only an emitter can have `facing: Velocity`");
+    }
+    let blend = node.kind.blend();
+    if blend != Blend::Refract && emitter.is_none_or(|own| own.trail_blend() != Blend::Refract) {
+        report.unused("refraction", "without `blend: Refract`");
+    }
+    if blend == Blend::Opaque {
+        report.unused("soft", "on what is `Opaque`");
+    }
+    if blend == Blend::Refract && node.common.children.0.is_empty() {
+        report.unused("effects", "on what only refracts");
+    }
+}
+
+fn check_emitter(emitter: &Emitter, report: &mut Reporter) {
     if emitter.sub_emitters.iter().any(|sub| sub.emitter.is_none()) {
         report.error("sub_emitters", "each of `sub_emitters` needs `emitter`");
     }
@@ -126,13 +167,30 @@ fn check_emitter(emitter: &Emitter, has_picture: bool, report: &mut Reporter) {
         report.error("shape", "`inner_radius` must not be above `radius`");
     }
 
-    if !has_picture && matches!(emitter.texture, ParticleTexture::BuiltIn(_)) {
-        report.unused("sheet", "without a `texture` file");
+    if emitter.model.is_some() {
+        report.unused("sheet", "on a `model`");
+        report.unused("stretch", "on a `model`");
+        if emitter.ribbon {
+            report.error(
+                "ribbon",
+                "an emitter has a `model` or a `ribbon`, but not both",
+            );
+        }
+    } else {
+        report.unused("tumble", "without a `model`");
+        if emitter.ribbon {
+            report.unused("sheet", "on a `ribbon`");
+        } else if lacks_a_file(emitter.texture.as_ref(), emitter.sheet.as_ref()) {
+            report.unused("sheet", "without a `texture` file");
+        }
     }
-    if !emitter.size_curve.0.is_empty() {
+    if emitter.pixel_size() == 1 && emitter.resolution != ParticleResolution::Full {
+        report.unused("resolution", "on what is `Opaque` or refracts");
+    }
+    if !emitter.size_curve.is_empty() {
         report.unused("end_size", "beside `size_curve`");
     }
-    if !emitter.color_gradient.0.is_empty() {
+    if !emitter.color_gradient.is_empty() {
         report.unused("start_color", "beside `color_gradient`");
         report.unused("end_color", "beside `color_gradient`");
     }

@@ -6,13 +6,13 @@ use crate::{
     diagnostic::Diagnostic,
     limits,
     scene::model::{Emitter, Node, NodeId, NodeKind, Scene},
-    value::Blend,
 };
 
 /// Also gives each emitter its `ParticleFacts`.
 pub fn count(scene: &mut Scene) -> Result<(), Diagnostic> {
     let instances = count_instances(scene)?;
     count_fields(scene, &instances)?;
+    count_lights(scene, &instances)?;
     let order = fired_first(scene)?;
     for &id in &order {
         let node = &scene.nodes[id];
@@ -64,6 +64,17 @@ fn count_fields(scene: &Scene, instances: &[u64]) -> Result<(), Diagnostic> {
                 total,
                 node,
             )?;
+        }
+    }
+    Ok(())
+}
+
+fn count_lights(scene: &Scene, instances: &[u64]) -> Result<(), Diagnostic> {
+    let mut total = 0;
+    for (node, &instances) in scene.nodes.iter().zip(instances) {
+        if matches!(node.kind, NodeKind::Light(_)) {
+            total += instances;
+            at_most(limits::LIGHTS as u64, "lights", total, node)?;
         }
     }
     Ok(())
@@ -174,7 +185,7 @@ fn count_particles(
         at_most(limits::SUB_EMITTER_EVENTS, what, total_events, node)?;
         let what = "emitters, with sub-emitters counted for each parent";
         at_most(limits::NODES, what, total.streams, node)?;
-        if is_perspective && emitter.blend != Blend::Additive {
+        if is_perspective && emitter.blend().needs_sorting() {
             let what = "particles of one emitter sorted far to near";
             at_most(
                 limits::SORTED_PARTICLES,

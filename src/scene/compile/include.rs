@@ -11,6 +11,7 @@ use crate::{
         model::Node,
     },
     syntax::{self, Kind, Value},
+    value::{Salt, SeedOwner},
 };
 
 type Params = HashMap<String, Arc<Value>>;
@@ -45,9 +46,14 @@ pub fn open(
             }
         }
     }
+    let of_part = Salt {
+        owner: SeedOwner::Part,
+        value: include.id,
+    };
     let scope = Scope {
         prefix,
         seed: include.id,
+        shared_salts: decoder.scope.shared_salts.clone().with(&params, of_part),
         params,
         folder: file.file.path.parent().unwrap_or(Path::new("")).into(),
         chain: [&decoder.scope.chain[..], &[file.file.key]].concat(),

@@ -5,8 +5,8 @@ use glam::Vec4;
 use crate::{
     effect::Inputs,
     scene::model::{
-        Argument, Effect, Emitter, Ending, Lifespan, Node, NodeId, NodeKind, Playback, PostProcess,
-        Scene, Settings, Sprite, Texture,
+        Argument, Effect, Emitter, Ending, Lifespan, Line, Node, NodeId, NodeKind, Playback,
+        PostProcess, Scene, Settings, Sprite, Surface, Texture,
     },
     value::{Anim, Components, as_written},
 };
@@ -46,7 +46,7 @@ pub fn measure(scene: &mut Scene) {
         };
         match &node.kind {
             NodeKind::Emitter(emitter, _) => lifespan.cycle = emitter.duration + chain_seconds,
-            NodeKind::Trail(trail) => lifespan.tail = trail.seconds.largest_magnitude().into(),
+            NodeKind::Trail(trail, _) => lifespan.tail = trail.seconds.largest_magnitude().into(),
             NodeKind::ForceField(_) => lifespan.has_fields = true,
             _ => {}
         }
@@ -105,7 +105,13 @@ fn children_ending(scene: &Scene, children: &[NodeId]) -> Ending {
 
 fn ending(scene: &Scene, node: &Node) -> Ending {
     let common = &node.common;
-    let own = own_ending(node);
+    let mut own = own_ending(node);
+    // An emitter is over with its last particle, whatever its surface does.
+    if let Some(surface) = &node.appearance.surface
+        && node.emitter().is_none()
+    {
+        own = with_surface(own, &surface.fields);
+    }
     let children = children_ending(scene, &common.children.0);
 
     let mut gone = own.gone.max(children.gone);
@@ -148,17 +154,24 @@ fn own_ending(node: &Node) -> Ending {
         }
         NodeKind::Text(text, _) => shape_ending(&text.color, &[&text.size]),
         NodeKind::Blob(blob, _) => shape_ending(&blob.color, &[&blob.radius]),
-        NodeKind::Trail(trail) => shape_ending(&trail.color, &[&trail.width]),
-        NodeKind::Line(line) => {
-            let mut sizes = vec![&line.width];
-            sizes.extend(line.points.iter().flat_map(|point| point.iter()));
-            let mut ending = shape_ending(&line.color, &sizes);
-            let wave = line.wave.as_ref();
-            if wave.is_some_and(|wave| wave.speed.largest_magnitude() > 0.0) {
-                ending.still = NEVER;
-            }
-            ending
+        NodeKind::Trail(trail, _) => shape_ending(
+            &trail.color,
+            &[trail.blade.as_ref().unwrap_or(&trail.width)],
+        ),
+        NodeKind::Line(line, _) => line_ending(line),
+        NodeKind::Arc(arc, _) => {
+            let mut sizes = vec![&arc.width, &arc.radius];
+            sizes.extend(arc.sweep.iter().chain(arc.width_curve.values()));
+            shape_ending(&arc.color, &sizes)
         }
+        NodeKind::Cylinder(tube, _) => {
+            let mut sizes = vec![&tube.height, &tube.twist];
+            sizes.extend(tube.radii.iter().chain(tube.radius_curve.values()));
+            shape_ending(&tube.color, &sizes)
+        }
+        NodeKind::Mesh(mesh, _) => shape_ending(&mesh.color, &Vec::from_iter(mesh.size.iter())),
+        // It shows only on other things, so it keeps nothing alive.
+        NodeKind::Light(_) => over_at(0.0),
         NodeKind::Emitter(emitter, _) => {
             over_at(last_birth(emitter) + node.particles.chain_seconds)
         }
@@ -174,6 +187,47 @@ fn shape_ending(color: &Components, sizes: &[&Anim]) -> Ending {
         still: all_settle_at(color.iter().chain(sizes.iter().copied())),
         gone: zero_from(alpha).min(shrunk),
     }
+}
+
+fn line_ending(line: &Line) -> Ending {
+    let mut sizes = vec![&line.width];
+    sizes.extend(line.points.iter().flat_map(|point| point.iter()));
+    sizes.extend(line.span.iter().chain(line.width_curve.values()));
+    let mut ending = shape_ending(&line.color, &sizes);
+    let wave_speed = line.wave.as_ref().map(|wave| &wave.speed);
+    let jag_rate = line.jag.as_ref().map(|jag| &jag.rate);
+    if wave_speed
+        .into_iter()
+        .chain(jag_rate)
+        .any(|rate| rate.largest_magnitude() > 0.0)
+    {
+        ending.still = NEVER;
+    }
+    let [from, to] = [&line.span[0], &line.span[1]];
+    if from
+        .resting_value()
+        .is_some_and(|from| Some(from) == to.resting_value())
+    {
+        ending.gone = ending.gone.min(all_settle_at([from, to]));
+    }
+    ending
+}
+
+/// What has eroded to the end is gone, and what scrolls is never still.
+fn with_surface(mut ending: Ending, surface: &Surface) -> Ending {
+    ending.still = ending.still.max(all_settle_at(surface.anims()));
+    if surface
+        .maps()
+        .any(|(_, map)| map.scroll.largest_magnitude() > 0.0)
+    {
+        ending.still = NEVER;
+    }
+    if let Some(erode) = &surface.erode
+        && erode.amount.resting_value() == Some(1.0)
+    {
+        ending.gone = ending.gone.min(erode.amount.settles_at());
+    }
+    ending
 }
 
 fn sprite_ending(sprite: &Sprite, texture: &Texture) -> Ending {

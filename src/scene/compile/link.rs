@@ -19,7 +19,10 @@ impl Wanted {
     fn suits(self, kind: &NodeKind) -> bool {
         match self {
             Self::Emitter => matches!(kind, NodeKind::Emitter(..)),
-            Self::DrawnNode => !matches!(kind, NodeKind::ForceField(_) | NodeKind::PostProcess(_)),
+            Self::DrawnNode => !matches!(
+                kind,
+                NodeKind::Light(_) | NodeKind::ForceField(_) | NodeKind::PostProcess(_)
+            ),
         }
     }
 
@@ -60,6 +63,43 @@ pub fn link(scene: &mut Scene) {
                 }
             }
             _ => {}
+        }
+    }
+    link_read_nodes(scene);
+}
+
+/// Marks the nodes whose pictures effects read, as a `Mask` does.
+fn link_read_nodes(scene: &mut Scene) {
+    let mut readings = Vec::new();
+    for (id, node) in scene.enabled_nodes() {
+        let effects = node.effects().iter().filter(|effect| effect.life.enabled);
+        let names = effects.flat_map(|effect| effect.material.nodes());
+        readings.extend(names.map(|name| (id, name.clone())));
+    }
+    for (_, name) in &readings {
+        if let Some(id) = find(scene, name, Wanted::DrawnNode) {
+            scene.nodes[id].links.is_read_by_effect = true;
+        }
+    }
+    // That rules out a picture which is made from itself.
+    for (holder, name) in readings {
+        let mut hosts = vec![holder];
+        if let NodeKind::PostProcess(region) = &scene.nodes[holder].kind {
+            let targets = region.targets.iter();
+            hosts = targets
+                .filter_map(|target| scene.by_path.get(&target.path).copied())
+                .collect();
+        }
+        let mut lineages = hosts.iter().flat_map(|&host| scene.lineage(host));
+        if let Some(read) = lineages.find(|node| node.links.is_read_by_effect) {
+            let message = format!(
+                "an effect reads `{}`, so no effect within it can read a node",
+                read.path
+            );
+            drop(lineages);
+            scene
+                .warnings
+                .push(Diagnostic::error(message).at(&name.span));
         }
     }
 }

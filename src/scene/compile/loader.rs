@@ -22,13 +22,14 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     scene::{
         config::Config,
-        decode::{Animated, Decoder, Scope},
+        decode::{Animated, Decoder, Scope, SharedSalts},
         footprint::{self, Footprint},
-        model::{Blending, Scene, Settings, catalog},
+        model::{Blending, NodeKind, Scene, Settings, catalog},
         path::Edit,
         record::Rule,
     },
     syntax::{self, Value},
+    value::{Salt, SeedOwner},
 };
 
 /// The generation of the next scene of this process.
@@ -120,10 +121,16 @@ impl Loader {
         let tree = reader.edits.apply(&written, None, "", &mut decoder.found);
         decoder.asset_dirs = config.asset_dirs.clone();
         decoder.catalog = catalog();
+        let params = params_of(&tree);
+        let of_scene = Salt {
+            owner: SeedOwner::Scene,
+            value: 0,
+        };
         decoder.scope = Scope {
             prefix: String::new(),
             seed: 0,
-            params: params_of(&tree),
+            shared_salts: SharedSalts::default().with(&params, of_scene),
+            params,
             folder,
             chain: vec![key],
         };
@@ -147,6 +154,7 @@ impl Loader {
             duration: 0.0,
             longest_chain: 0.0,
             curves: 0,
+            has_lights: false,
             footprint: Footprint::default(),
             warnings: decoder.found,
         };
@@ -176,6 +184,10 @@ fn finish(
         return Err(scene.warnings);
     }
     scene.curves = scene.possible_curves();
+    let has_lights = scene
+        .enabled_nodes()
+        .any(|(_, node)| matches!(node.kind, NodeKind::Light(_)));
+    scene.has_lights = has_lights;
     lifespan::measure(&mut scene);
     scene.duration = lifespan::duration(&scene, &scene.settings);
     seamless::mark_parts(&mut scene, seamless_parts);

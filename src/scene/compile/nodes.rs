@@ -1,8 +1,13 @@
 //! Reads a scene's tree of nodes, with those of its includes, into one list.
 
-use std::{collections::HashMap, mem};
+use std::{collections::HashMap, mem, ptr, sync::LazyLock};
 
-use super::{checks, edits::PendingEdits, include};
+use super::{
+    checks,
+    edits::PendingEdits,
+    include,
+    textures::{particle_texture, plain_texture},
+};
 use crate::{
     diagnostic::Diagnostic,
     effect::snake_case,
@@ -14,30 +19,20 @@ use crate::{
             fields::{field_names, read_fields, require},
         },
         model::{
-            Blob, Children, Common, CostlyFields, Emitter, Group, Include, Look, Node, NodeId,
-            NodeKind, ParticleTexture, Settings, Sprite, Text, Texture, TextureFields,
-            TransformFacts,
+            Appearance, ArcBand, Blob, Children, Common, CostlyFields, Cylinder, Emitter, Facing,
+            Group, Include, Line, Look, Mesh, Node, NodeId, NodeKind, Settings, Sprite, Text,
+            TextureFields, Trail, TransformFacts, node_records,
         },
-        record::{Record, Rule},
+        record::{Record, RecordInfo, Rule},
     },
     syntax::{Field, Kind, Value},
     value::{Clock, hash, pose},
 };
 
-const KINDS: [&str; 12] = [
-    "Group",
-    "Sprite",
-    "Rect",
-    "Ellipse",
-    "Text",
-    "Blob",
-    "Line",
-    "Trail",
-    "Include",
-    "Emitter",
-    "ForceField",
-    "PostProcess",
-];
+/// Each kind's own record, then those that it shares.
+static KINDS: LazyLock<Vec<Vec<&RecordInfo>>> = LazyLock::new(node_records);
+static KIND_NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| KINDS.iter().map(|records| &*records[0].name).collect());
 
 pub struct NodeReader<'a> {
     /// Each comes before its children.
@@ -102,7 +97,7 @@ impl NodeReader<'_> {
         unnamed_so_far: &mut HashMap<&'static str, u64>,
         decoder: &mut Decoder,
     ) -> Option<NodeId> {
-        let kind_name = KINDS[variant(value, "node", &KINDS, decoder)?];
+        let kind_name = KIND_NAMES[variant(value, "node", &KIND_NAMES, decoder)?];
         let index = self.nodes.len();
         if index as u64 >= limits::NODES {
             let message = format!(
@@ -149,6 +144,10 @@ impl NodeReader<'_> {
 
         let node = &mut self.nodes[index];
         node.transform = transform_facts(node, value);
+        node.particles.may_be_oblong = ["aspect", "stretch"]
+            .iter()
+            .any(|name| value.get(name).is_some());
+        node.facing = facing_of(node);
         node.costly_fields = CostlyFields::of(value);
         for child in node.common.children.0.clone() {
             self.nodes[child].parent = Some(index);
@@ -166,7 +165,7 @@ impl NodeReader<'_> {
             "Sprite" => {
                 let sprite: Sprite = self.read_fields(index, value, decoder);
                 let fields = TextureFields {
-                    file: sprite.texture.as_ref(),
+                    source: sprite.texture.as_ref(),
                     sheet: sprite.sheet.as_ref(),
                     blend: sprite.blend,
                 };
@@ -196,8 +195,37 @@ impl NodeReader<'_> {
             }
             "Rect" => NodeKind::Rect(self.read_fields(index, value, decoder)),
             "Ellipse" => NodeKind::Ellipse(self.read_fields(index, value, decoder)),
-            "Line" => NodeKind::Line(self.read_fields(index, value, decoder)),
-            "Trail" => NodeKind::Trail(self.read_fields(index, value, decoder)),
+            "Line" => {
+                let line: Line = self.read_fields(index, value, decoder);
+                let texture = plain_texture(line.texture.as_ref(), line.blend, value, decoder);
+                NodeKind::Line(Box::new(line), texture)
+            }
+            "Trail" => {
+                let trail: Trail = self.read_fields(index, value, decoder);
+                let texture = plain_texture(trail.texture.as_ref(), trail.blend, value, decoder);
+                NodeKind::Trail(trail, texture)
+            }
+            "Arc" => {
+                let arc: ArcBand = self.read_fields(index, value, decoder);
+                let texture = plain_texture(arc.texture.as_ref(), arc.blend, value, decoder);
+                NodeKind::Arc(arc, texture)
+            }
+            "Cylinder" => {
+                let tube: Cylinder = self.read_fields(index, value, decoder);
+                let texture = plain_texture(tube.texture.as_ref(), tube.blend, value, decoder);
+                NodeKind::Cylinder(tube, texture)
+            }
+            "Mesh" => {
+                let mesh: Mesh = self.read_fields(index, value, decoder);
+                require(value, "model", decoder);
+                let source = mesh
+                    .texture
+                    .as_ref()
+                    .or(mesh.model.as_ref()?.texture.as_ref());
+                let texture = plain_texture(source, mesh.blend, value, decoder);
+                NodeKind::Mesh(mesh, texture)
+            }
+            "Light" => NodeKind::Light(self.read_fields(index, value, decoder)),
             "ForceField" => NodeKind::ForceField(self.read_fields(index, value, decoder)),
             "PostProcess" => NodeKind::PostProcess(self.read_fields(index, value, decoder)),
             _ => {
@@ -213,12 +241,13 @@ impl NodeReader<'_> {
         let mut common = Common::default();
         let mut look = Look::default();
         let mut has_plain_fields = true;
-        let is_drawn = !matches!(T::info().name.as_str(), "ForceField" | "PostProcess");
-        let known = || {
-            let mut records = vec![T::info(), Common::info()];
-            records.extend(is_drawn.then(Look::info));
-            field_names(&records)
-        };
+        let mut appearance = Appearance::default();
+        let kind = KINDS.iter().find(|records| ptr::eq(records[0], T::info()));
+        let records = kind.map_or(&[][..], Vec::as_slice);
+        let takes = |shared: &RecordInfo| records.iter().any(|record| ptr::eq(*record, shared));
+        let takes_look = takes(Look::info());
+        let takes_appearance = takes(Appearance::info());
+        let known = || field_names(records);
         read_fields(value.fields(), known, decoder, |field, decoder| {
             let Field { key, value, .. } = field;
             if key == "children" {
@@ -230,11 +259,14 @@ impl NodeReader<'_> {
                 has_plain_fields &= decoder.unfixed_values == unfixed_before;
                 return true;
             }
-            common.set(key, value, decoder) || (is_drawn && look.set(key, value, decoder))
+            common.set(key, value, decoder)
+                || (takes_look && look.set(key, value, decoder))
+                || (takes_appearance && appearance.set(key, value, decoder))
         });
         let node = &mut self.nodes[index];
         node.common = common;
         node.look = look;
+        node.appearance = appearance;
         node.has_plain_fields = has_plain_fields;
         own
     }
@@ -264,23 +296,23 @@ impl NodeReader<'_> {
     }
 }
 
-/// `None` for a built-in texture.
-fn particle_texture(emitter: &Emitter, value: &Value, decoder: &mut Decoder) -> Option<Texture> {
-    // It is painted when it is first asked for, which must not be in a frame.
-    emitter.texture.built_in_picture();
-    let fields = TextureFields {
-        file: match &emitter.texture {
-            ParticleTexture::File(file) => Some(file),
-            ParticleTexture::BuiltIn(_) => None,
-        },
-        sheet: emitter.sheet.as_ref(),
-        blend: emitter.blend,
+/// Whether a tilt lays it in its own plane, unless `facing` is written.
+fn follows_tilt(node: &Node) -> bool {
+    let is_flat = match &node.kind {
+        NodeKind::Line(line, _) => line.is_flat(),
+        NodeKind::Emitter(..) => false,
+        _ => true,
     };
-    let has_sheet_file = fields.sheet.is_some_and(|sheet| sheet.file.is_some());
-    if fields.file.is_none() && !has_sheet_file {
-        return None;
+    is_flat && node.appearance.facing.is_none()
+}
+
+fn facing_of(node: &Node) -> Facing {
+    let tilts = &node.common.rotation[..2];
+    let is_tilted = tilts.iter().any(|angle| angle.largest_magnitude() > 0.0);
+    if is_tilted && follows_tilt(node) {
+        return Facing::Node;
     }
-    fields.load(value, decoder)
+    node.appearance.facing.unwrap_or_default()
 }
 
 fn transform_facts(node: &Node, value: &Value) -> TransformFacts {
@@ -288,9 +320,13 @@ fn transform_facts(node: &Node, value: &Value) -> TransformFacts {
     let parts = [&*common.position, &*common.rotation, &*common.scale];
     // A `ui` node's place depends on the size of the view.
     let is_fixed = parts.iter().all(|part| part.is_fixed()) && !node.look.ui;
+    let rotation = value.get("rotation");
+    let has_three_angles =
+        rotation.is_some_and(|written| matches!(written.kind, Kind::Tuple(None, _)));
     TransformFacts {
         is_placed: value.get("position").is_some(),
         moves: parts.iter().any(|part| part.varies()) || node.look.anchor.varies(),
+        may_tilt: follows_tilt(node) && has_three_angles,
         fixed: is_fixed.then(|| {
             let [position, angles, scale] = parts.map(|part| part.xyz(Clock::default()));
             pose(position, angles, scale)

@@ -120,8 +120,8 @@ fn jumps(anim: &Anim, length: f64) -> bool {
     let [first, last] = [0.0, length * (1.0 - 1e-9)].map(|time| {
         anim.at(Clock {
             time,
-            seed: 0,
             loop_seconds: Some(length),
+            ..Clock::default()
         })
     });
     let gap = (first - last).abs();

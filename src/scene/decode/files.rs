@@ -8,7 +8,7 @@ use super::{
     info::Type,
 };
 use crate::{
-    assets::{File, Weight},
+    assets::{Cells, File, Recipe, Weight},
     diagnostic::{Diagnostic, Span},
     effect::{Role, Shader},
     syntax::Value,
@@ -116,6 +116,16 @@ impl FileRef {
         loaded
             .map_err(|error| decoder.found.push(error.or_at(&self.span)))
             .ok()
+    }
+
+    /// The picture that a recipe makes of this file.
+    pub fn cells(&self, recipe: &Recipe, decoder: &mut Decoder) -> Option<Arc<Cells>> {
+        let weight = recipe.weight(decoder.assets);
+        let cells = self.load_weighing(weight, decoder, recipe.key(), |_| recipe.make())?;
+        for warning in &cells.warnings {
+            decoder.found.push(warning.clone().at(&self.span));
+        }
+        Some(cells)
     }
 
     pub fn shader(&self, decoder: &mut Decoder, role: Role) -> Option<Arc<Shader>> {

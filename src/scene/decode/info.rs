@@ -64,7 +64,8 @@ pub enum Type {
     /// The name of a node.
     NodeName,
     Keyword(Vec<String>),
-    /// `(place, value)` entries.
+    Easing,
+    /// `(place, value)` entries, each perhaps with an easing.
     Stops(Box<Type>),
     List(Box<Type>),
     Map,
@@ -75,6 +76,14 @@ pub enum Type {
 }
 
 impl Type {
+    /// For keywords: the same, or else a path.
+    pub fn or_file(self) -> Self {
+        match self {
+            Self::Keyword(names) => Self::File(names),
+            other => other,
+        }
+    }
+
     pub fn is_animatable(&self) -> bool {
         matches!(
             self,

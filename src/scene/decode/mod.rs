@@ -3,6 +3,7 @@
 
 pub mod choice;
 mod decoder;
+mod easing;
 pub mod fields;
 mod files;
 mod hints;
@@ -13,7 +14,8 @@ mod scope;
 mod types;
 
 pub use decoder::{Animated, Decode, Decoder};
+pub use easing::{EASINGS, easing_of};
 pub use files::FileRef;
 pub use hints::for_record as hint_for_record;
-pub use scope::{Catalog, Scope};
-pub use types::{NodeName, Stops, ValueMap, check_name};
+pub use scope::{Catalog, Scope, SharedSalts};
+pub use types::{NodeName, ValueMap, check_name};

@@ -3,7 +3,10 @@
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use super::info::{RecordInfo, Rule};
-use crate::syntax::Value;
+use crate::{
+    syntax::Value,
+    value::{Salt, hash},
+};
 
 /// What belongs to the file being read.
 #[derive(Default)]
@@ -13,9 +16,52 @@ pub struct Scope {
     /// Sets this use of the file apart from others.
     pub seed: u64,
     pub params: HashMap<String, Arc<Value>>,
+    pub shared_salts: SharedSalts,
     pub folder: PathBuf,
     /// The keys of the files that include this one, and its own.
     pub chain: Vec<u64>,
+}
+
+/// The salt of each `Noise` and `Random` that is written in a parameter. It is found by its place
+/// in the text, so it stays the same value when an `Include` hands it on under another name.
+#[derive(Clone, Default)]
+pub struct SharedSalts(HashMap<(usize, usize), Salt>);
+
+impl SharedSalts {
+    /// Adds those of a file's parameters. `of_file` sets that use of the file apart.
+    pub fn with(mut self, params: &HashMap<String, Arc<Value>>, of_file: Salt) -> Self {
+        // In order, since two parameters may be given the same value.
+        let mut named: Vec<_> = params.iter().collect();
+        named.sort_by_key(|(name, _)| *name);
+        for (name, param) in named {
+            let value = hash::mix_text(of_file.value, name);
+            self.add(param, Salt { value, ..of_file });
+        }
+        self
+    }
+
+    fn add(&mut self, written: &Value, salt: Salt) {
+        if matches!(written.name(), Some("Noise" | "Random")) {
+            self.0.entry(place_of(written)).or_insert(salt);
+        }
+        for (index, item) in (0..).zip(written.items()) {
+            let value = hash::mix(salt.value, index);
+            self.add(item, Salt { value, ..salt });
+        }
+        for field in written.fields() {
+            let value = hash::mix_text(salt.value, &field.key);
+            self.add(&field.value, Salt { value, ..salt });
+        }
+    }
+
+    pub fn of(&self, animation: &Value) -> Option<Salt> {
+        self.0.get(&place_of(animation)).copied()
+    }
+}
+
+fn place_of(value: &Value) -> (usize, usize) {
+    let span = &value.span;
+    (Arc::as_ptr(&span.source).addr(), span.range.start)
 }
 
 /// The field being read.

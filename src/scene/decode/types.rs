@@ -11,6 +11,7 @@ use crate::{
     diagnostic::{Diagnostic, Span},
     limits,
     syntax::{Field, Kind, Value},
+    value::{CurveStop, Easing, Stops},
 };
 
 macro_rules! plain {
@@ -105,10 +106,16 @@ impl<T: Decode> Decode for Vec<T> {
     }
 }
 
-/// `[(place, value), …]`, with places from 0 to 1 that never go back.
-#[derive(Clone)]
-pub struct Stops<T>(pub Vec<(f32, T)>);
+/// The place or time of a stop or a key, its value, and its easing if that is written.
+pub fn entry_parts(entry: &Value) -> Option<(&Value, &Value, Option<&Value>)> {
+    match entry.items() {
+        [place, value] => Some((place, value, None)),
+        [place, value, easing] => Some((place, value, Some(easing))),
+        _ => None,
+    }
+}
 
+/// `[(place, value), …]`, each perhaps with an easing.
 impl<T: Decode> Decode for Stops<T> {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
         if !matches!(value.kind, Kind::List(_)) {
@@ -120,11 +127,13 @@ impl<T: Decode> Decode for Stops<T> {
                 value,
             );
         }
-        let mut stops = Vec::<(f32, T)>::new();
+        let mut stops = Vec::<CurveStop<T>>::new();
         let rule = decoder.position.rule;
         for (index, item) in value.items().iter().enumerate() {
-            let [place, value] = item.items() else {
-                return decoder.entries_must_be("`(place, value)`, with a place from 0 to 1", item);
+            let Some((place, value, easing)) = entry_parts(item) else {
+                let wanted =
+                    "`(place, value)` or `(place, value, easing)`, with a place from 0 to 1";
+                return decoder.entries_must_be(wanted, item);
             };
             if place.text().is_some() && matches!(value.kind, Kind::Number(_)) {
                 let report = Diagnostic::error(format!(
@@ -134,16 +143,22 @@ impl<T: Decode> Decode for Stops<T> {
                 .at(&item.span);
                 return decoder.fail(report.hint(format!("write `({value}, {place})`")));
             }
-            let earlier = stops.last().map_or(0.0, |last| last.0);
+            let earlier = stops.last().map_or(0.0, |last| last.place);
             let place = decoder.within(&format!("{index}.0"), Rule::SHARE, |decoder| {
                 in_order(place, earlier, decoder)
             });
-            let place = place.map(|place| place as f32);
-            stops.extend(
-                place.zip(
-                    decoder.within(&format!("{index}.1"), rule, |decoder| decoder.decode(value)),
-                ),
-            );
+            let value =
+                decoder.within(&format!("{index}.1"), rule, |decoder| decoder.decode(value));
+            let easing = decoder.within(&format!("{index}.2"), Rule::ANY, |decoder| {
+                easing.map_or(Some(Easing::Linear), |easing| decoder.decode(easing))
+            });
+            if let (Some(place), Some(value), Some(easing)) = (place, value, easing) {
+                stops.push(CurveStop {
+                    place: place as f32,
+                    value,
+                    easing,
+                });
+            }
         }
         Some(Self(stops))
     }

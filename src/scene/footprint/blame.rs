@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     cost::{Cause, Cost},
-    sizes::{line_quads, trail_quads},
+    sizes::{line_pieces, trail_pieces},
 };
 use crate::{
     budget::{Bytes, Shortfall},
@@ -101,13 +101,13 @@ fn own_fields(node: &Node, cause: Cause) -> (&'static [&'static str], f64) {
             )
         }
         (Cause::Motion, _) => (&["lifetime", "rate"], node.particles.chain_seconds),
-        (Cause::Ribbons, NodeKind::Trail(trail)) => (
+        (Cause::Ribbons, NodeKind::Trail(trail, _)) => (
             &["seconds"],
-            trail_quads(trail.seconds.largest_magnitude().into()) as f64,
+            trail_pieces(trail, trail.seconds.largest_magnitude()) as f64,
         ),
-        (Cause::Ribbons, NodeKind::Line(line)) => (
-            &["wave", "points"],
-            line_quads(line, Clock::default(), 1.0) as f64,
+        (Cause::Ribbons, NodeKind::Line(line, _)) => (
+            &["wave", "jag", "points"],
+            line_pieces(line, Clock::default(), 1.0) as f64,
         ),
         (Cause::Layers, _) => (&["effects"], node.effects().len() as f64),
         (Cause::Letters, _) => (&["size"], 1.0),

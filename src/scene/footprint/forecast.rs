@@ -176,13 +176,13 @@ impl<'a> Forecast<'a> {
     /// One copy of a node while it runs, without its children.
     fn own_cost(&mut self, id: NodeId) -> Cost {
         let node = &self.scene.nodes[id];
-        let ribbons = |quads: u64| Cost::new(id, Cause::Ribbons, quads * QUAD_BYTES);
+        let ribbons = |pieces: u64| Cost::new(id, Cause::Ribbons, pieces * PIECE_BYTES);
         let of_kind = match &node.kind {
             NodeKind::Emitter(emitter, _) => self.emitter_cost(id, emitter),
-            NodeKind::Trail(trail) if self.moves(id) => {
-                ribbons(trail_quads(trail.seconds.largest_magnitude().into()))
+            NodeKind::Trail(trail, _) if self.moves(id) => {
+                ribbons(trail_pieces(trail, trail.seconds.largest_magnitude()))
             }
-            NodeKind::Line(line) => ribbons(line_quads(line, Clock::default(), 1.0)),
+            NodeKind::Line(line, _) => ribbons(line_pieces(line, Clock::default(), 1.0)),
             _ => Cost::default(),
         };
         // Layers that look alike are drawn once, so only a frame can count their passes.
@@ -238,7 +238,7 @@ impl<'a> Forecast<'a> {
         }
         let is_stepped = emitter.needs_steps() || self.fields_on(id, emitter).count > 0;
         let state = if is_stepped {
-            u64::from(state_vec4s(emitter)) * VEC4_BYTES
+            u64::from(state_vec4s(node, emitter)) * VEC4_BYTES
         } else {
             0
         };

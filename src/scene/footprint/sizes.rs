@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use super::cost::UPLOAD_COPIES;
 use crate::{
-    scene::{Emitter, Line},
-    value::{Clock, Quad},
+    scene::{Emitter, Facing, Line, Node, Trail},
+    value::{Clock, Primitive},
 };
 
 /// Steps of an emitter's grid in an epoch of about a second.
@@ -25,8 +25,8 @@ pub const MOTION_VEC4S: u32 = 2;
 /// An emitter's own forces at one step, or one field's.
 pub const FORCE_VEC4S: u32 = 3;
 
-/// A quad that the CPU makes is also in the frame.
-pub const QUAD_BYTES: u64 = (UPLOAD_COPIES + 1) * size_of::<Quad>() as u64;
+/// A piece of a strip that the CPU makes is also in the frame, and in a draw list.
+pub const PIECE_BYTES: u64 = (UPLOAD_COPIES + 2) * size_of::<Primitive>() as u64;
 /// Measured: a node's share of the world, of the frame's lists and of the driver's.
 pub const INSTANCE_BYTES: u64 = 1200;
 /// Measured: what an emitter adds to that.
@@ -34,13 +34,29 @@ pub const STREAM_BYTES: u64 = 256;
 /// Measured on Mesa's software adapter: what wgpu and the driver hold for a pass until it has run.
 pub const PASS_BYTES: u64 = 20 << 10;
 
-/// Knots of a `Trail` node in a second.
-pub const TRAIL_RATE: f64 = 120.0;
 const MOST_WAVE_PIECES: f32 = 20_000.0;
+/// Pieces of lightning in each of its largest bends.
+pub const PIECES_IN_A_BEND: u32 = 8;
 
-/// The most quads of a `Trail` node that reaches back so far.
-pub fn trail_quads(seconds: f64) -> u64 {
-    (seconds.max(0.0) * TRAIL_RATE).ceil() as u64 + 1
+/// Knots of a `Trail` node in a second. A blade's tip goes much further than its hilt.
+pub fn trail_rate(trail: &Trail) -> f64 {
+    if trail.blade.is_some() { 480.0 } else { 120.0 }
+}
+
+/// The most pieces of a `Trail` node that reaches back so far.
+pub fn trail_pieces(trail: &Trail, seconds: f32) -> u64 {
+    let on_grid = (f64::from(seconds.max(0.0)) * trail_rate(trail)).ceil() as u64;
+    on_grid + 1 + trail.width_curve.straight_stops() + trail.color_gradient.straight_stops()
+}
+
+/// The straight pieces of a spline between two points that are this many pixels apart.
+pub fn spline_pieces(pixels: f32) -> u32 {
+    (1.5 * pixels.sqrt()).clamp(1.0, 64.0) as u32
+}
+
+/// The largest bends in lightning of this length.
+pub fn jag_bends(length: f32, wavelength: f32) -> u32 {
+    (length / wavelength).round().clamp(1.0, 512.0) as u32
 }
 
 /// The longest straight piece of a waving line. `amplitude` is in pixels.
@@ -50,23 +66,30 @@ pub fn wave_chord(length: f32, wavelength: f32, amplitude: f32) -> f32 {
     smooth.max(length / MOST_WAVE_PIECES)
 }
 
-/// The most quads of a line that is drawn with `scale` pixels to a unit.
-pub fn line_quads(line: &Line, clock: Clock, scale: f32) -> u64 {
-    let corners = line.points.len() as u64;
-    let Some(wave) = &line.wave else {
-        return corners;
+/// About the most pieces of a line that is drawn with `scale` pixels to a unit.
+pub fn line_pieces(line: &Line, clock: Clock, scale: f32) -> u64 {
+    let sides = || {
+        let pairs = line.points.array_windows();
+        pairs.map(|[start, end]| start.xyz(clock).distance(end.xyz(clock)))
     };
-    let length: f32 = line
-        .points
-        .windows(2)
-        .map(|pair| pair[0].xyz(clock).distance(pair[1].xyz(clock)))
-        .sum();
-    let chord = wave_chord(
-        length,
-        wave.wavelength.at(clock),
-        wave.amplitude.at(clock).abs() * scale,
-    );
-    2 * corners + (length / chord) as u64
+    let mut pieces = line.points.len() as u64;
+    if line.smooth {
+        pieces = sides()
+            .map(|side| u64::from(spline_pieces(side * scale)))
+            .sum();
+    }
+    if let Some(wave) = &line.wave {
+        let length = sides().sum();
+        let amplitude = wave.amplitude.at(clock).abs() * scale;
+        let chord = wave_chord(length, wave.wavelength.at(clock), amplitude);
+        pieces = 2 * pieces + (length / chord) as u64;
+    }
+    if let Some(jag) = &line.jag {
+        let bends = jag_bends(sides().sum(), jag.wavelength.at(clock));
+        // A branch and its twig have no more bends than the trunk, but for the rounding up.
+        pieces += u64::from((bends + 2) * PIECES_IN_A_BEND * (1 + jag.branches));
+    }
+    pieces + line.width_curve.straight_stops()
 }
 
 /// The slots in the ring of an emitter that has about this many births at once.
@@ -75,6 +98,8 @@ pub fn ring_slots(births: u64) -> u64 {
 }
 
 /// The `vec4`s of one particle's state, where it has one.
-pub fn state_vec4s(emitter: &Emitter) -> u32 {
-    MOTION_VEC4S + emitter.trail.as_ref().map_or(0, |trail| trail.points)
+pub fn state_vec4s(node: &Node, emitter: &Emitter) -> u32 {
+    let trail_points = emitter.trail.as_ref().map_or(0, |trail| trail.points);
+    let heading = u32::from(node.facing == Facing::Velocity);
+    MOTION_VEC4S + trail_points + heading
 }

@@ -1,12 +1,16 @@
 //! The list of all kinds of node.
 
 use super::{
-    drawn::{Blob, Ellipse, Line, Rect, Sprite, Text, Trail},
+    drawn::{Blob, Ellipse, Rect, Sprite, Text},
     emitter::Emitter,
     force_field::ForceField,
+    light::Light,
     node::{Common, Group, Include, Look},
     region::PostProcess,
     settings::Settings,
+    solids::{ArcBand, Cylinder, Mesh},
+    strips::{Line, Trail},
+    surface::Appearance,
 };
 use crate::scene::{
     decode::Catalog,
@@ -16,7 +20,6 @@ use crate::scene::{
 /// Each kind of node, as its own fields and those that it shares.
 pub fn node_records() -> Vec<Vec<&'static RecordInfo>> {
     let drawn = [
-        Group::info(),
         Sprite::info(),
         Rect::info(),
         Ellipse::info(),
@@ -24,13 +27,17 @@ pub fn node_records() -> Vec<Vec<&'static RecordInfo>> {
         Blob::info(),
         Line::info(),
         Trail::info(),
-        Include::info(),
+        ArcBand::info(),
+        Cylinder::info(),
+        Mesh::info(),
         Emitter::info(),
     ];
-    let unseen = [ForceField::info(), PostProcess::info()];
-    let drawn = drawn.map(|own| vec![own, Common::info(), Look::info()]);
+    let holders = [Group::info(), Include::info()];
+    let unseen = [Light::info(), ForceField::info(), PostProcess::info()];
+    let drawn = drawn.map(|own| vec![own, Common::info(), Look::info(), Appearance::info()]);
+    let holders = holders.map(|own| vec![own, Common::info(), Look::info()]);
     let unseen = unseen.map(|own| vec![own, Common::info()]);
-    drawn.into_iter().chain(unseen).collect()
+    drawn.into_iter().chain(holders).chain(unseen).collect()
 }
 
 pub fn catalog() -> Catalog {

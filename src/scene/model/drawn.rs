@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec4};
 
-use super::sheet::Sheet;
+use super::{sheet::Sheet, texture_source::TextureSource};
 use crate::{
     assets::{Align, Font, Outlines, Picture},
     diagnostic::Diagnostic,
     limits,
     scene::{
         decode::{
-            Decode, Decoder, FileRef, Stops,
+            Decode, Decoder, FileRef,
             choice::{keyword, keywords},
-            numeric::{Color, Fixed, Planar, Size, Vector},
+            numeric::{Color, Fixed, Planar, Size},
         },
         record::{Type, record},
     },
     syntax::Value,
-    value::{Anim, Blend, color, hash},
+    value::{Anim, Blend, Stops, color, hash},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,17 +28,17 @@ pub enum Filter {
 }
 
 keywords! {
-    Blend: Normal, Additive, Multiply, Screen, Premultiplied;
+    Blend: Normal, Additive, Multiply, Screen, Premultiplied, Opaque, Subtract, Refract;
     Filter: Linear, Nearest;
     Align: Left, Center, Right;
 }
 
 record! {
-    /// A picture from a file.
+    /// A picture.
     Sprite {
-        /// A PNG, JPEG, WebP, TIFF, GIF, BMP, TGA, HDR or EXR file. Required, unless the sheet's
-        /// `file` names one.
-        texture: Option<FileRef> = "";
+        /// A PNG, JPEG, WebP, TIFF, GIF, BMP, TGA, HDR or EXR file, or a built-in texture.
+        /// Required, unless the sheet's `file` names one.
+        texture: Option<TextureSource> = "";
         /// Its size in world units. Unless written: one cell's size in pixels, over the
         /// `pixelsPerUnit` of the sheet's `file`.
         size: Option<Size> = "" where Rule::NOT_NEGATIVE;
@@ -107,45 +107,6 @@ record! {
         /// How it is laid over what is behind it.
         blend: Blend = "Additive";
     }
-
-    /// A line through points, with round joins and ends.
-    Line {
-        /// Its corners, in the node's own space.
-        points: Vec<Vector> = "[(-50, 0), (50, 0)]";
-        /// Its thickness.
-        width: Anim = "2" where Rule::NOT_NEGATIVE;
-        /// Its colour.
-        color: Color = "\"white\"";
-        /// How it is laid over what is behind it.
-        blend: Blend = "Normal";
-        /// Bends it into a travelling sine wave.
-        wave: Option<LineWave> = "";
-    }
-
-    /// At a distance s along the line, it is moved to its left by
-    /// `amplitude·sin(360°·(s/wavelength − speed·t) + phase)`.
-    LineWave as "Wave" {
-        /// How far it swings.
-        amplitude: Anim = "20";
-        /// The length of one cycle.
-        wavelength: Anim = "200" where Rule::POSITIVE;
-        /// Cycles a second.
-        speed: Anim = "1";
-        /// Degrees.
-        phase: Anim = "0";
-    }
-
-    /// A tapering ribbon along the path that this node has taken.
-    Trail {
-        /// Its thickness at the head.
-        width: Anim = "8" where Rule::NOT_NEGATIVE;
-        /// How far back it reaches.
-        seconds: Anim = "0.5" where Rule::between(0.0, 60.0);
-        /// Its colour at the head. It fades to the tail.
-        color: Color = "\"white\"";
-        /// How it is laid over what is behind it.
-        blend: Blend = "Additive";
-    }
 }
 
 const FONTS: [&str; 3] = ["Sans", "Bold", "Mono"];
@@ -210,25 +171,14 @@ impl Blob {
     /// Its colours from centre to rim, as a picture one texel high.
     pub fn ramp(&self, decoder: &mut Decoder) -> Option<Arc<Picture>> {
         const TEXELS: u32 = 512;
-        let stops: Vec<(f32, Vec4)> = self
-            .stops
-            .0
-            .iter()
-            .map(|(place, color)| (*place, color.0))
-            .collect();
-        let color_at = |r: f32| match stops.partition_point(|stop| stop.0 <= r) {
-            _ if stops.is_empty() => Vec4::ONE.with_w((1.0 - r).powi(2)),
-            0 => stops[0].1,
-            next if next == stops.len() => stops[next - 1].1,
-            next => stops[next - 1].1.lerp(
-                stops[next].1,
-                (r - stops[next - 1].0) / (stops[next].0 - stops[next - 1].0),
-            ),
+        let stops = self.stops.straightened(|color| color.0);
+        let color_at = |r: f32| match stops.at(r) {
+            Some(color) => color.with_w(color.w.min(1.0)),
+            None => Vec4::ONE.with_w((1.0 - r).powi(2)),
         };
-        let key: Vec<_> = stops
-            .iter()
-            .map(|(place, color)| (place.to_bits(), color.to_array().map(f32::to_bits)))
-            .collect();
+        let bits =
+            |(place, color): &(f32, Vec4)| (place.to_bits(), color.to_array().map(f32::to_bits));
+        let key: Vec<_> = stops.0.iter().map(bits).collect();
         let make = || {
             let texels: Vec<_> = (0..TEXELS)
                 .map(|index| color::premultiply(color_at(index as f32 / (TEXELS - 1) as f32)))

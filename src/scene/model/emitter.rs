@@ -1,21 +1,25 @@
 //! `Emitter` nodes.
 
-use std::sync::Arc;
-
-use super::{drawn::Filter, emitter_shape::EmitterShape, material::Material, sheet::Sheet};
+use super::{
+    drawn::Filter,
+    emitter_shape::EmitterShape,
+    material::Material,
+    model_source::LoadedModel,
+    sheet::Sheet,
+    surface::LoadedSurface,
+    texture_source::{PlainTexture, TextureSource},
+};
 use crate::{
-    assets::{Picture, SMOKE},
     limits,
     scene::{
         decode::{
-            Decode, Decoder, FileRef, NodeName, Stops,
+            NodeName,
             choice::keywords,
             numeric::{Color, Range, Vector},
         },
-        record::{Rule, Type, record},
+        record::{Rule, record},
     },
-    syntax::Value,
-    value::{Anim, Blend, Components, Easing, as_written},
+    value::{Anim, Blend, Components, Easing, Stops, as_written},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,19 +36,16 @@ pub enum Trigger {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BuiltIn {
-    Soft,
-    Disc,
-    Square,
-    Ring,
-    Star,
-    Smoke,
+pub enum ParticleResolution {
+    Full,
+    Half,
+    Quarter,
 }
 
 keywords! {
     ParticleSpace: World, Local;
     Trigger: Death, Birth, Collision;
-    BuiltIn: Soft, Disc, Square, Ring, Star, Smoke;
+    ParticleResolution: Full, Half, Quarter;
 }
 
 /// Keeps a quotient that is whole but for rounding from being rounded up.
@@ -102,7 +103,8 @@ record! {
         size_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
         /// The colour at birth.
         start_color: Color = "\"white\"";
-        /// The colour at death. The start colour with alpha 0 unless written.
+        /// The colour at death. Unless written: the start colour with alpha 0, or as it is if
+        /// `Opaque`.
         end_color: Option<Color> = "";
         /// How the colour goes from start to end.
         color_easing: Easing = "Linear";
@@ -118,19 +120,26 @@ record! {
         aspect: Range = "1" where Rule::NOT_NEGATIVE;
         /// Aligns a particle with its velocity, and lengthens it by so many seconds of travel.
         stretch: Anim = "0" where Rule::NOT_NEGATIVE;
-        /// A picture file, or a built-in texture; a sheet's `file` may name it instead. `Soft` is a
-        /// disc of alpha (1 − r)².
-        texture: ParticleTexture = "Soft";
+        /// A picture file, or a built-in texture; a sheet's `file` may name it instead. Unless
+        /// written: a model's own, or else `Soft`, a disc of alpha (1 − r)².
+        texture: Option<TextureSource> = "";
         /// Plays a texture file as an animation over each particle's age.
         sheet: Option<Sheet> = "";
         /// `Nearest` keeps a texture file's texels square.
         filter: Filter = "Linear";
         /// How particles are laid over what is behind them. The oldest are drawn first, and in 3D
-        /// the farthest.
-        blend: Blend = "Additive";
-        /// A WGSL file that colours each particle: `"file.wgsl"` or
-        /// `(file: …, values: {…}, textures: {…})`.
-        material: Option<Material> = "";
+        /// the farthest. Unless written: `Additive`, or `Opaque` with a `model`.
+        blend: Option<Blend> = "";
+        /// Draws each particle as this model, as for `Mesh`, scaled by its size. None unless written.
+        model: Option<LoadedModel> = "";
+        /// Degrees a second that a model turns about a random axis, from a random angle. None unless
+        /// written.
+        tumble: Option<Range> = "";
+        /// Draws one strip through the particles in order of birth, as wide as their size. Its u is
+        /// their share of life, or with only bursts their share of all.
+        ribbon: bool = "false";
+        /// Draws it with fewer pixels and enlarges that, which suits large, soft particles.
+        resolution: ParticleResolution = "Full";
         /// `Local` particles move with the node, and ignore fields and the floor.
         space: ParticleSpace = "World";
         /// Other emitters to fire from each particle.
@@ -165,14 +174,30 @@ record! {
         inherit_velocity: f32 = "0";
     }
 
-    /// A ribbon from the particle's colour to a clear point.
+    /// A ribbon in the particle's colour. Its u runs from the head to the tail.
     ParticleTrail as "Trail" {
-        /// Its thickness at the particle.
+        /// Its thickness.
         width: Anim = "8" where Rule::NOT_NEGATIVE;
+        /// Multiplies the width from head to tail. If empty, it tapers to 0.
+        width_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
         /// Points along it.
         points: u32 = "6" where Rule::between(2.0, 64.0);
         /// The least distance between points.
         min_distance: f32 = "6" where Rule::NOT_NEGATIVE;
+        /// How far back it reaches, instead of `min_distance`.
+        seconds: Option<f32> = "" where Rule::between(1e-3, limits::LIFETIME);
+        /// Multiplies the particle's colour. White unless written.
+        color: Option<Color> = "";
+        /// Multiplies the colour from head to tail. If empty, it fades out.
+        color_gradient: Stops<Color> = "[]";
+        /// Unless written: the emitter's, or `Normal` where that is `Opaque`.
+        blend: Option<Blend> = "";
+        /// A picture file or a built-in texture, stretched along it. None unless written.
+        texture: Option<PlainTexture> = "";
+        /// Its own surface. None unless written.
+        surface: Option<LoadedSurface> = "";
+        /// Its own material. None unless written.
+        material: Option<Material> = "";
     }
 
     /// Met by the particle's centre.
@@ -188,30 +213,35 @@ record! {
     }
 }
 
-#[derive(Clone)]
-pub enum ParticleTexture {
-    BuiltIn(BuiltIn),
-    File(FileRef),
-}
-
-impl Decode for ParticleTexture {
-    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
-        if value.text().is_some() {
-            FileRef::decode(value, decoder).map(Self::File)
+impl Emitter {
+    pub fn blend(&self) -> Blend {
+        let default = if self.model.is_some() {
+            Blend::Opaque
         } else {
-            BuiltIn::decode(value, decoder).map(Self::BuiltIn)
+            Blend::Additive
+        };
+        self.blend.unwrap_or(default)
+    }
+
+    pub fn trail_blend(&self) -> Blend {
+        let written = self.trail.as_ref().and_then(|trail| trail.blend);
+        match (written, self.blend()) {
+            (Some(own), _) => own,
+            (None, Blend::Opaque) => Blend::Normal,
+            (None, shared) => shared,
         }
     }
 
-    fn kind() -> Type {
-        let Type::Keyword(names) = BuiltIn::kind() else {
-            unreachable!("an enum of keywords")
-        };
-        Type::File(names)
+    /// The view's pixels along a side of each of its own. What writes depth or refracts has them all.
+    pub fn pixel_size(&self) -> u32 {
+        match self.resolution {
+            _ if self.blend().needs_surface() || self.trail_blend().needs_surface() => 1,
+            ParticleResolution::Full => 1,
+            ParticleResolution::Half => 2,
+            ParticleResolution::Quarter => 4,
+        }
     }
-}
 
-impl Emitter {
     pub fn rate(&self) -> &Anim {
         let has_other_births =
             self.burst_count.is_some() || self.rate_over_distance.largest_magnitude() > 0.0;
@@ -220,6 +250,11 @@ impl Emitter {
         } else {
             &Anim::Fixed(10.0)
         })
+    }
+
+    /// Whether it has births by time or by distance.
+    pub fn flows(&self) -> bool {
+        self.rate().largest_magnitude() > 0.0 || self.rate_over_distance.largest_magnitude() > 0.0
     }
 
     pub fn burst(&self) -> u32 {
@@ -334,13 +369,15 @@ impl Emitter {
             || self.shape.dimensions().iter().any(|size| size.varies())
     }
 
-    /// Whether it has gradients, tints, stretch or a sheet.
+    /// Whether it has gradients, tints, stretch, a sheet, or an easing that takes a table.
     pub fn is_styled(&self) -> bool {
-        !self.color_gradient.0.is_empty()
-            || !self.size_curve.0.is_empty()
+        !self.color_gradient.is_empty()
+            || !self.size_curve.is_empty()
             || !self.tints.is_empty()
             || self.stretch.largest_magnitude() > 0.0
             || self.sheet.is_some()
+            || !self.size_easing.is_quadratic()
+            || !self.color_easing.is_quadratic()
     }
 
     pub fn noise(&self) -> Option<&Turbulence> {
@@ -350,9 +387,14 @@ impl Emitter {
     }
 }
 
-impl ParticleTexture {
-    /// The other built-in textures are formulas.
-    pub fn built_in_picture(&self) -> Option<&'static Arc<Picture>> {
-        matches!(self, Self::BuiltIn(BuiltIn::Smoke)).then(|| &*SMOKE)
+impl ParticleTrail {
+    /// Whether it needs nothing that a quad lacks.
+    pub fn is_plain(&self) -> bool {
+        self.width_curve.is_empty()
+            && self.color.is_none()
+            && self.color_gradient.is_empty()
+            && self.texture.is_none()
+            && self.surface.is_none()
+            && self.material.is_none()
     }
 }

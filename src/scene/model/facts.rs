@@ -11,6 +11,8 @@ pub struct TransformFacts {
     pub is_placed: bool,
     /// Whether it changes with time.
     pub moves: bool,
+    /// Whether tuning its `rotation` could change its default facing.
+    pub may_tilt: bool,
     /// The transform, if it is neither animated nor random.
     pub fixed: Option<Affine3A>,
 }
@@ -20,6 +22,8 @@ pub struct TransformFacts {
 pub struct Links {
     /// Whether a region has it among its `targets`.
     pub is_targeted: bool,
+    /// Whether an effect reads its picture, so that it is not drawn itself.
+    pub is_read_by_effect: bool,
     /// For an emitter: the indices of the emitters that its `sub_emitters` name.
     pub fires: Vec<usize>,
     /// For an emitter: whether another's `sub_emitters` name it.
@@ -33,6 +37,8 @@ pub struct ParticleFacts {
     pub chain_seconds: f64,
     /// The most particles alive at once, whoever fires them.
     pub capacity: u64,
+    /// Whether `aspect` or `stretch` is written, so that tuning could make its particles oblong.
+    pub may_be_oblong: bool,
 }
 
 /// Times on a node's own clock; infinite for never.
@@ -63,7 +69,7 @@ pub struct Lifespan {
 pub struct CostlyFields(Vec<(&'static str, Span)>);
 
 impl CostlyFields {
-    const NAMES: [&str; 12] = [
+    const NAMES: [&str; 13] = [
         "copies",
         "rate",
         "rate_over_distance",
@@ -73,6 +79,7 @@ impl CostlyFields {
         "sub_emitters",
         "seconds",
         "wave",
+        "jag",
         "points",
         "effects",
         "size",

@@ -1,27 +1,27 @@
-//! A shader with the values that a scene gives it, as an effect or as a particle's material.
+//! A shader with the values that a scene gives it, as an effect or as a material.
 
 use std::sync::Arc;
 
 use glam::Vec4;
 
-use super::shader_info::rule;
+use super::{shader_info::rule, texture_source::TextureSource};
 use crate::{
-    assets::{Picture, read_data_texture, read_lut},
+    assets::{MapUse, Picture, read_lut, read_palette},
     diagnostic::Diagnostic,
-    effect::{Correction, Param, ParamType, Role, Shader},
+    effect::{Correction, Param, ParamType, Role, Shader, Space},
     limits,
     scene::{
         decode::{
-            Decode, Decoder, FileRef, ValueMap,
+            Decode, Decoder, FileRef, NodeName, ValueMap,
             choice::keyword,
             fields::{field_names, read_fields, require},
             numbers::number,
-            numeric::{self, read_components},
+            numeric::{self, Color, read_components},
         },
         record::{RecordInfo, Rule, Type, read_record, record},
     },
     syntax::{Field, Kind, Value},
-    value::{Anim, Components},
+    value::{Anim, Clock, Components, color},
 };
 
 record! {
@@ -45,6 +45,31 @@ pub enum Argument {
     Whole(f64),
     Stops(Vec<(Anim, Components)>),
     Picture(Arc<Picture>),
+    /// A list that is animated or random. Any other is a `Picture` of one row.
+    Colors(ColorList),
+    Node(NodeName),
+}
+
+#[derive(Clone)]
+pub struct ColorList {
+    pub colors: Vec<Color>,
+    /// Whether they are linear light, and the shader wants them sRGB-encoded.
+    encodes: bool,
+}
+
+impl ColorList {
+    pub fn picture(&self, clock: Clock) -> Arc<Picture> {
+        let in_shaders_space = |written: &Color| {
+            let own = written.at(clock);
+            if self.encodes {
+                color::encode(own.truncate()).extend(own.w)
+            } else {
+                own
+            }
+        };
+        let texels: Vec<_> = self.colors.iter().map(in_shaders_space).collect();
+        Arc::new(Picture::row(&texels))
+    }
 }
 
 /// A shader with a value for each of its parameters.
@@ -89,7 +114,9 @@ impl Material {
                 continue;
             };
             arguments.push(decoder.within(name, rule(param), |decoder| {
-                decoder.resolved(value, |value, decoder| argument(param, value, decoder))
+                decoder.resolved(value, |value, decoder| {
+                    argument(&shader, param, value, decoder)
+                })
             }));
         }
         let written = given.iter().map(Option::is_some).collect();
@@ -129,6 +156,14 @@ impl Material {
         })
     }
 
+    /// The nodes whose pictures it reads.
+    pub fn nodes(&self) -> impl Iterator<Item = &NodeName> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Node(name) => Some(name),
+            _ => None,
+        })
+    }
+
     /// Entries in its list parameter, where blurs depend on that.
     pub fn stops(&self) -> usize {
         let header = &self.shader.header;
@@ -143,7 +178,12 @@ impl Material {
     }
 }
 
-fn argument(param: &Param, value: &Value, decoder: &mut Decoder) -> Option<Argument> {
+fn argument(
+    shader: &Shader,
+    param: &Param,
+    value: &Value,
+    decoder: &mut Decoder,
+) -> Option<Argument> {
     let fixed = |number: f32| Argument::Numbers(Components::fixed(Vec4::X * number));
     Some(match param.kind {
         ParamType::Float | ParamType::Int if matches!(value.kind, Kind::Number(_)) => {
@@ -178,14 +218,37 @@ fn argument(param: &Param, value: &Value, decoder: &mut Decoder) -> Option<Argum
             });
             Argument::Stops(stops.collect::<Option<_>>()?)
         }
-        ParamType::Texture => Argument::Picture(FileRef::decode(value, decoder)?.load(
+        ParamType::Texture => {
+            Argument::Picture(TextureSource::decode(value, decoder)?.numbers(MapUse::Raw, decoder)?)
+        }
+        ParamType::Colors => color_list(shader, value, decoder)?,
+        ParamType::Palette => Argument::Picture(FileRef::decode(value, decoder)?.load(
             decoder,
-            "data",
-            read_data_texture,
+            "palette",
+            read_palette,
         )?),
+        ParamType::Node => Argument::Node(NodeName::decode(value, decoder)?),
         ParamType::Lut => {
             Argument::Picture(FileRef::decode(value, decoder)?.load(decoder, "lut", read_lut)?)
         }
+    })
+}
+
+fn color_list(shader: &Shader, value: &Value, decoder: &mut Decoder) -> Option<Argument> {
+    if value.items().len() > limits::PALETTE_COLORS {
+        let wanted = format!("within the limit of {} colours", limits::PALETTE_COLORS);
+        return decoder.must_be(&wanted, value);
+    }
+    let list = ColorList {
+        colors: Vec::decode(value, decoder)?,
+        encodes: decoder.linear && shader.header.space == Space::Display,
+    };
+    Some(if list.colors.is_empty() {
+        Argument::Absent
+    } else if list.colors.iter().all(|color| color.is_fixed()) {
+        Argument::Picture(list.picture(Clock::default()))
+    } else {
+        Argument::Colors(list)
     })
 }
 

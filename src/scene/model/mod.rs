@@ -7,27 +7,41 @@ mod emitter;
 mod emitter_shape;
 mod facts;
 mod force_field;
+mod light;
 mod material;
+mod model_source;
 mod node;
 mod region;
 mod root;
 mod settings;
 mod shader_info;
 mod sheet;
+mod solids;
+mod strips;
+mod surface;
 mod texture;
+mod texture_source;
 
 pub use catalog::{catalog, node_records};
-pub use drawn::{Blob, Filter, Line, LineWave, Sprite, Text, Trail};
+pub use drawn::{Blob, Filter, Sprite, Text};
 pub use effect::{Effect, Layer, Life, effect_name};
-pub use emitter::{BuiltIn, Emitter, ParticleSpace, ParticleTexture, Trigger};
+pub use emitter::{Emitter, ParticleResolution, ParticleSpace, Trigger};
 pub use emitter_shape::{EmitterShape, ShapeKind};
 pub use facts::{CostlyFields, Ending, Lifespan, TransformFacts};
 pub use force_field::{FieldKind, ForceField};
+pub use light::{Light, LightKind};
 pub use material::{Argument, Material};
 pub use node::{Children, Common, Group, Include, Look, Node, NodeId, NodeKind, include_prefix};
 pub use region::{AppliesTo, Curve, PostProcess, RegionShape};
 pub use root::Scene;
 pub use settings::{AutoExposure, Blending, Settings};
 pub use shader_info::shader_info;
-pub use sheet::Playback;
+pub use sheet::{Playback, Sheet, ShownFrame};
+pub use solids::{ArcBand, Cylinder, Mesh};
+pub use strips::{Jag, Line, LineWave, Trail};
+pub use surface::{
+    Appearance, ERODE_SLOT, FIRST_LAYER_SLOT, Facing, LoadedSurface, MAP_SLOTS, NORMALS_SLOT,
+    Surface, WARP_SLOT,
+};
 pub use texture::{Texture, TextureFields};
+pub use texture_source::TextureSource;

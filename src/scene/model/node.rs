@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use super::{
-    drawn::{Blob, Ellipse, Line, Rect, Sprite, Text, Trail},
+    drawn::{Blob, Ellipse, Rect, Sprite, Text},
     effect::{Effect, Effects},
     emitter::Emitter,
     facts::{CostlyFields, Lifespan, Links, ParticleFacts, TransformFacts},
     force_field::ForceField,
+    light::Light,
     region::PostProcess,
+    solids::{ArcBand, Cylinder, Mesh},
+    strips::{Line, Trail},
+    surface::{Appearance, Facing},
     texture::Texture,
 };
 use crate::{
@@ -105,9 +109,13 @@ pub enum NodeKind {
     Ellipse(Ellipse),
     Text(Text, Arc<Outlines>),
     Blob(Blob, Arc<Picture>),
-    Line(Line),
-    Trail(Trail),
+    Line(Box<Line>, Option<Texture>),
+    Trail(Trail, Option<Texture>),
+    Arc(ArcBand, Option<Texture>),
+    Cylinder(Cylinder, Option<Texture>),
+    Mesh(Mesh, Option<Texture>),
     Emitter(Box<Emitter>, Option<Texture>),
+    Light(Light),
     ForceField(ForceField),
     PostProcess(PostProcess),
 }
@@ -121,10 +129,15 @@ impl NodeKind {
             Self::Ellipse(ellipse) => ellipse.blend,
             Self::Text(text, _) => text.blend,
             Self::Blob(blob, _) => blob.blend,
-            Self::Line(line) => line.blend,
-            Self::Trail(trail) => trail.blend,
-            Self::Emitter(emitter, _) => emitter.blend,
-            Self::Group | Self::ForceField(_) | Self::PostProcess(_) => Blend::Normal,
+            Self::Line(line, _) => line.blend,
+            Self::Trail(trail, _) => trail.blend,
+            Self::Arc(arc, _) => arc.blend,
+            Self::Cylinder(cylinder, _) => cylinder.blend,
+            Self::Mesh(mesh, _) => mesh.blend,
+            Self::Emitter(emitter, _) => emitter.blend(),
+            Self::Group | Self::Light(_) | Self::ForceField(_) | Self::PostProcess(_) => {
+                Blend::Normal
+            }
         }
     }
 }
@@ -142,11 +155,14 @@ pub struct Node {
     // What is written.
     pub common: Common,
     pub look: Look,
+    pub appearance: Appearance,
     pub kind: NodeKind,
 
     // What a load works out from that.
     /// Whether none of its kind's own fields is animated or random.
     pub has_plain_fields: bool,
+    /// As written, or its default.
+    pub facing: Facing,
     pub transform: TransformFacts,
     pub links: Links,
     pub particles: ParticleFacts,
@@ -165,8 +181,10 @@ impl Node {
             parent: None,
             common: Common::default(),
             look: Look::default(),
+            appearance: Appearance::default(),
             kind: NodeKind::Group,
             has_plain_fields: true,
+            facing: Facing::Camera,
             transform: TransformFacts::default(),
             links: Links::default(),
             particles: ParticleFacts::default(),
@@ -182,24 +200,25 @@ impl Node {
         }
     }
 
-    /// A sprite's texture, or an emitter's if it is a file.
+    /// `None` also for particles whose built-in texture is a formula.
     pub fn texture(&self) -> Option<&Texture> {
         match &self.kind {
             NodeKind::Sprite(_, texture) => Some(texture),
-            NodeKind::Emitter(_, texture) => texture.as_ref(),
+            NodeKind::Line(_, texture)
+            | NodeKind::Trail(_, texture)
+            | NodeKind::Arc(_, texture)
+            | NodeKind::Cylinder(_, texture)
+            | NodeKind::Mesh(_, texture)
+            | NodeKind::Emitter(_, texture) => texture.as_ref(),
             _ => None,
         }
     }
 
-    /// The picture that its quads or its particles show.
+    /// The picture that it or its particles show.
     pub fn picture(&self) -> Option<&Arc<Picture>> {
-        if let Some(texture) = self.texture() {
-            return Some(&texture.picture);
-        }
         match &self.kind {
             NodeKind::Blob(_, ramp) => Some(ramp),
-            NodeKind::Emitter(emitter, _) => emitter.texture.built_in_picture(),
-            _ => None,
+            _ => self.texture().map(|texture| &texture.picture),
         }
     }
 

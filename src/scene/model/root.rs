@@ -31,6 +31,8 @@ pub struct Scene {
     pub longest_chain: f64,
     /// A [bit](Curve::bit) for each curve that the display can come to have.
     pub curves: u8,
+    /// Whether any enabled node is a `Light`, present or not.
+    pub has_lights: bool,
     pub footprint: Footprint,
     pub warnings: Diagnostics,
 }

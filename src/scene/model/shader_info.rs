@@ -1,8 +1,12 @@
 //! A shader's header, as the declarations that the editor and the reference read.
 
+use super::texture_source::TextureSource;
 use crate::{
     effect::{Param, ParamType, Shader, Unit},
-    scene::record::{FieldInfo, RecordInfo, Rule, Type},
+    scene::{
+        decode::Decode,
+        record::{FieldInfo, RecordInfo, Rule, Type},
+    },
     syntax::Value,
 };
 
@@ -38,7 +42,10 @@ pub fn shader_info(name: &str, shader: &Shader) -> RecordInfo {
                 ParamType::Color => Type::Color,
                 ParamType::Keyword => Type::Keyword(param.values.clone()),
                 ParamType::Stops => Type::Stops(Box::new(Type::Color)),
-                ParamType::Texture | ParamType::Lut => Type::File(Vec::new()),
+                ParamType::Texture => TextureSource::kind(),
+                ParamType::Lut | ParamType::Palette => Type::File(Vec::new()),
+                ParamType::Colors => Type::List(Box::new(Type::Color)),
+                ParamType::Node => Type::NodeName,
             },
         }
     };

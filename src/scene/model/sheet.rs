@@ -32,13 +32,17 @@ record! {
         /// Frames a second. Unless written: the timing in `file`, or else 10.
         fps: Option<f64> = "" where Rule::between(0.0, limits::SHEET_FPS as f32);
         /// Whether it starts again after the last frame, or holds it. Unless written: as `file`
-        /// says, or else true.
+        /// says, or else true; false with `over_life`.
         looping: Option<bool> = "";
         /// The first and the last cell to play, from 0. All of them unless written.
         frames: Option<Fixed<Range>> = "" where Rule::NOT_NEGATIVE;
         /// The cell to begin at; a range picks one for each copy or particle. The first of `frames`
         /// unless written.
         start_frame: Option<Fixed<Range>> = "" where Rule::NOT_NEGATIVE;
+        /// On an emitter: plays the frames once over each particle's life, whatever `fps` is.
+        over_life: bool = "false";
+        /// Cross-fades from each frame to the next.
+        blend: bool = "false";
     }
 }
 
@@ -52,6 +56,9 @@ pub struct Playback {
     /// The mean rate.
     pub fps: f64,
     pub looping: bool,
+    pub over_life: bool,
+    /// Whether it cross-fades between frames.
+    pub blends: bool,
     /// When each frame begins, in frames of the mean length. Empty if all are equally long.
     pub beginnings: Vec<f64>,
 }
@@ -96,8 +103,11 @@ impl Sheet {
             fps: stated_fps.unwrap_or(DEFAULT_FPS),
             looping: self
                 .looping
+                .or(self.over_life.then_some(false))
                 .or(atlas.and_then(|atlas| atlas.looping))
                 .unwrap_or(true),
+            over_life: self.over_life,
+            blends: self.blend,
             beginnings: Vec::new(),
         };
         if let Some(atlas) = atlas.filter(|_| stated_fps.is_none()) {
@@ -133,20 +143,15 @@ impl Playback {
         f64::from(self.frames) / self.fps
     }
 
-    /// The cell that shows `elapsed` mean frames after the start of frame `start`. `sheet_cell` in
-    /// `shaders/particles/look.wgsl` agrees.
-    pub fn cell(&self, start: u32, elapsed: f64) -> u32 {
+    /// What shows `elapsed` mean frames after the start of frame `start`. `sheet_frame` in
+    /// `shaders/particles/sheet.wgsl` agrees.
+    pub fn frame(&self, start: u32, elapsed: f64) -> ShownFrame {
         let start = if self.looping {
             start % self.frames
         } else {
             start.min(self.frames - 1)
         };
-        let beginning = self
-            .beginnings
-            .get(start as usize)
-            .copied()
-            .unwrap_or(start.into());
-        let mut position = beginning + elapsed.max(0.0) + ROUNDING;
+        let mut position = self.beginning(start) + elapsed.max(0.0) + ROUNDING;
         if self.looping {
             position %= f64::from(self.frames);
         }
@@ -155,6 +160,34 @@ impl Playback {
         } else {
             self.beginnings[1..].partition_point(|&beginning| beginning <= position) as u32
         };
-        self.first_cell + frame.min(self.frames - 1)
+        let last = self.frames - 1;
+        let frame = frame.min(last);
+        let next = if self.looping {
+            (frame + 1) % self.frames
+        } else {
+            (frame + 1).min(last)
+        };
+        let begins = self.beginning(frame);
+        let share = (position - begins) / (self.beginning(frame + 1) - begins);
+        ShownFrame {
+            cell: self.first_cell + frame,
+            next_cell: self.first_cell + next,
+            share: share.min(1.0) as f32,
+        }
     }
+
+    /// In mean frames. The frame after the last begins at the end.
+    fn beginning(&self, frame: u32) -> f64 {
+        let uneven = self.beginnings.get(frame as usize);
+        uneven.copied().unwrap_or(frame.into())
+    }
+}
+
+/// Cells are counted row by row.
+#[derive(Clone, Copy, Default)]
+pub struct ShownFrame {
+    pub cell: u32,
+    pub next_cell: u32,
+    /// How far it is on the way to that one.
+    pub share: f32,
 }

@@ -1,11 +1,14 @@
-//! What a sprite or an emitter shows: its picture, cut into frames, with their size, pivot and
+//! What a node shows: its picture, cut into frames, with their size, pivot and
 //! timing.
 
 use std::{path::Path, sync::Arc};
 
 use glam::{UVec2, Vec2};
 
-use super::sheet::{Playback, Sheet};
+use super::{
+    sheet::{Playback, Sheet},
+    texture_source::TextureSource,
+};
 use crate::{
     assets::{Atlas, Cells, Cut, Picture, Recipe, StoredAlpha},
     diagnostic::Diagnostic,
@@ -24,9 +27,9 @@ pub struct Texture {
     pub playback: Option<Playback>,
 }
 
-/// The fields that sprites and emitters share.
+/// The fields that say what a node's texture is.
 pub struct TextureFields<'a> {
-    pub file: Option<&'a FileRef>,
+    pub source: Option<&'a TextureSource>,
     pub sheet: Option<&'a Sheet>,
     pub blend: Blend,
 }
@@ -40,6 +43,18 @@ struct SheetFile<'a> {
 impl TextureFields<'_> {
     /// Loads the texture of the node that is written as `node`.
     pub fn load(&self, node: &Value, decoder: &mut Decoder) -> Option<Texture> {
+        let has_sheet_file = self.sheet.is_some_and(|sheet| sheet.file.is_some());
+        if let Some(source @ TextureSource::BuiltIn(_)) = self.source
+            && !has_sheet_file
+        {
+            let picture = source.colors(decoder)?;
+            return Some(Texture {
+                size: picture.size.as_vec2(),
+                picture,
+                offset: Vec2::ZERO,
+                playback: None,
+            });
+        }
         let sheet_file = match self.sheet.and_then(|sheet| sheet.file.as_ref()) {
             Some(json) => Some(SheetFile {
                 json,
@@ -80,8 +95,15 @@ impl TextureFields<'_> {
         node: &Value,
         decoder: &mut Decoder,
     ) -> Option<FileRef> {
-        if self.file.is_some() || node.get("texture").is_some() {
-            return self.file.cloned();
+        if let Some(TextureSource::File(file)) = self.source {
+            return Some(file.clone());
+        }
+        // It could not be read, which has been reported.
+        if node
+            .get("texture")
+            .is_some_and(|written| written.text().is_some())
+        {
+            return None;
         }
         if let Some(sheet_file) = sheet_file
             && let Some(name) = &sheet_file.atlas.image
@@ -125,12 +147,7 @@ impl TextureFields<'_> {
             alpha,
             linear: decoder.linear,
         };
-        let weight = recipe.weight(decoder.assets);
-        let cells = image.load_weighing(weight, decoder, recipe.key(), |_| recipe.make())?;
-        for warning in &cells.warnings {
-            decoder.found.push(warning.clone().at(&image.span));
-        }
-        Some(cells)
+        image.cells(&recipe, decoder)
     }
 }
 

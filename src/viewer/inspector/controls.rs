@@ -5,7 +5,7 @@ use egui::Ui;
 use super::widgets::{self, number_of};
 use crate::{
     scene::{
-        animation_records,
+        EASINGS, animation_records,
         record::{FieldInfo, Type},
     },
     syntax::{Kind, Value},
@@ -23,7 +23,7 @@ pub fn show(
     is_linear: bool,
 ) -> Option<String> {
     let Some(value) = value else {
-        return unwritten(ui, &info.kind);
+        return unwritten(ui, info);
     };
     match (&value.kind, &info.kind) {
         (_, Type::Color) if value.name().is_none() => match widgets::color(ui, value, is_linear) {
@@ -44,6 +44,9 @@ pub fn show(
         (Kind::Record(Some(name), _), Type::Keyword(names) | Type::File(names)) => {
             widgets::choice(ui, name, names)
         }
+        (Kind::Record(Some(name), _), Type::Easing) => {
+            widgets::choice(ui, name, &EASINGS.map(|(name, _)| name))
+        }
         (Kind::Record(Some(name), _), Type::OneOf(records)) => {
             let names: Vec<_> = records.iter().map(|record| &record.name).collect();
             widgets::choice(ui, name, &names)
@@ -54,7 +57,14 @@ pub fn show(
         }
         (Kind::List(items), Type::Stops(_)) if items.is_empty() => {
             let is_clicked = ui.small_button("+").clicked();
-            starting_point(&info.kind).filter(|_| is_clicked)
+            starting_point(info).filter(|_| is_clicked)
+        }
+        // A new layer needs none of its fields to be written.
+        (Kind::List(items), Type::List(item)) if matches!(**item, Type::Record(record) if record.name == "Layer") =>
+        {
+            let is_clicked = ui.small_button("+").clicked();
+            let written = items.iter().map(Value::to_string).chain(["()".into()]);
+            is_clicked.then(|| format!("[{}]", written.collect::<Vec<_>>().join(", ")))
         }
         // These have their controls below the row.
         (Kind::List(_), Type::List(item)) if matches!(**item, Type::Effect) => None,
@@ -70,8 +80,8 @@ fn is_animation(name: &str, kind: &Type) -> bool {
 }
 
 /// For a field that is not written and has no default.
-fn unwritten(ui: &mut Ui, kind: &Type) -> Option<String> {
-    let Some(start) = starting_point(kind) else {
+fn unwritten(ui: &mut Ui, info: &FieldInfo) -> Option<String> {
+    let Some(start) = starting_point(info) else {
         return as_text(ui, None);
     };
     let button = ui.small_button("+").on_hover_text("Write this field");
@@ -101,13 +111,15 @@ fn tuple(ui: &mut Ui, mut numbers: Vec<f64>, info: &FieldInfo) -> Option<String>
 }
 
 /// What a field that has no default becomes when it is first written.
-fn starting_point(kind: &Type) -> Option<String> {
-    Some(match kind {
+fn starting_point(info: &FieldInfo) -> Option<String> {
+    Some(match &info.kind {
         Type::Bool => "true".into(),
-        Type::Whole | Type::Constant | Type::Number | Type::Size | Type::Range => "10".into(),
+        Type::Whole | Type::Constant | Type::Number | Type::Size | Type::Range => {
+            10.0_f32.clamp(info.rule.min, info.rule.max).to_string()
+        }
         Type::Vector => "(0, 0)".into(),
         Type::Color => "\"white\"".into(),
-        Type::Keyword(names) => names.first()?.clone(),
+        Type::Keyword(names) | Type::File(names) => names.first()?.clone(),
         Type::Stops(item) if matches!(**item, Type::Color) => {
             "[(0, \"white\"), (1, \"#ffffff00\")]".into()
         }

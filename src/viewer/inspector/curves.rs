@@ -9,8 +9,9 @@ use super::{
     widgets::{self, color_ron, number_of, tidy},
 };
 use crate::{
-    scene::{color_of, record::Rule},
+    scene::{color_of, easing_of, record::Rule},
     syntax::Value,
+    value::{CurveStop, Easing, Stops},
 };
 
 /// A point as text: its place, its value, and whatever follows.
@@ -21,6 +22,11 @@ fn entries(list: &Value) -> Vec<CurvePoint> {
         .iter()
         .map(|item| item.items().iter().map(Value::to_string).collect())
         .collect()
+}
+
+fn easing_to(entry: &Value) -> Easing {
+    let written = entry.items().get(2);
+    written.and_then(easing_of).unwrap_or(Easing::Linear)
 }
 
 fn written(entries: &[CurvePoint]) -> String {
@@ -100,15 +106,16 @@ pub fn gradient(ui: &mut Ui, list: &Value, linear: bool) -> Option<Option<String
         .filter(|stops| stops.iter().all(|(place, _)| *place <= 1.0))?;
     let (outer, field) = ui.allocate_exact_size(vec2(ui.available_width(), 34.0), Sense::click());
     let bar = outer.shrink2(vec2(7.0, 0.0)).with_max_y(outer.top() + 24.0);
-    let color_at = |place: f64| {
-        let next = stops.partition_point(|stop| stop.0 <= place);
-        let a = stops[next.saturating_sub(1)];
-        let b = stops[next.min(stops.len() - 1)];
-        a.1.lerp(
-            b.1,
-            ((place - a.0) / (b.0 - a.0).max(1e-9)).clamp(0.0, 1.0) as f32,
-        )
-    };
+    let eased_stops = stops
+        .iter()
+        .zip(list.items())
+        .map(|(&(place, value), item)| CurveStop {
+            place: place as f32,
+            value,
+            easing: easing_to(item),
+        });
+    let colors = Stops(eased_stops.collect()).straightened(|color| *color);
+    let color_at = |place: f64| colors.at(place as f32).unwrap_or_default();
     let shown = |light: Vec4| {
         let rgb = light.truncate() / light.truncate().max_element().max(1.0);
         Color32::from(Rgba::from_rgba_unmultiplied(rgb.x, rgb.y, rgb.z, light.w))
@@ -229,12 +236,8 @@ pub fn curve(ui: &mut Ui, list: &Value, rule: Rule, is_timed: bool) -> Option<Op
     );
     let mut line = vec![pos2(plot.left(), spots[0].y)];
     for (pair, item) in spots.windows(2).zip(&list.items()[1..]) {
-        let easing = item
-            .items()
-            .get(2)
-            .and_then(crate::scene::easing_of)
-            .unwrap_or(crate::value::Easing::Linear);
-        line.extend((0..=16).map(|step| step as f32 / 16.0).map(|share| {
+        let easing = easing_to(item);
+        line.extend((0..=64).map(|step| step as f32 / 64.0).map(|share| {
             pos2(
                 egui::lerp(pair[0].x..=pair[1].x, share),
                 egui::lerp(pair[0].y..=pair[1].y, easing.apply(share)),

@@ -50,7 +50,8 @@ pub fn flare() -> Painting {
     Painting::shape(|point| {
         let radius = point.length();
         let core = 5.0 * bell(radius, CORE_RADIUS);
-        let glow = 1.3 * (-radius / GLOW_RADIUS).exp();
+        // It has no tail, which bright light would turn into a disc.
+        let glow = 1.5 * (-radius / GLOW_RADIUS).exp() * (1.0 - radius).max(0.0).powi(3);
         let streaks: f32 = rays.iter().map(|ray| ray.light_at(point)).sum();
         // The rays all cross at the centre, and would swell the core if they were not dimmed.
         let light = core + glow + streaks * smoothstep(-0.05, 0.25, radius);

@@ -85,7 +85,6 @@ fn back_faces_come_before_front_faces() {
     let grid = Model::grid(1, 1);
     assert_eq!(grid.indices, [3, 1, 0, 2, 3, 0, 0, 1, 3, 0, 3, 2]);
     assert_eq!(grid.front_indices(), 6..12);
-    assert_eq!(grid.bytes(), 4 * 48 + 12 * 4);
     assert_eq!(grid.radius, 2.0_f32.sqrt());
     assert_eq!(grid.key, Model::grid(1, 1).key);
     assert_ne!(grid.key, Model::grid(1, 2).key);

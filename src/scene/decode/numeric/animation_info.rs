@@ -1,16 +1,6 @@
-//! The animations and the easings, as the editor and the reference describe them.
+//! The animations, as the editor and the reference describe them.
 
-use crate::{
-    scene::decode::{
-        Decode, Decoder,
-        choice::keywords,
-        info::{FieldInfo, RecordInfo, Rule, Type},
-    },
-    syntax::Value,
-    value::Easing,
-};
-
-keywords! { Easing: Linear, EaseIn, EaseOut, EaseInOut, Step; }
+use crate::scene::decode::info::{FieldInfo, RecordInfo, Rule, Type};
 
 /// The forms that any number, vector or colour of type `kind` can take instead.
 pub fn animation_records(kind: &Type) -> Vec<RecordInfo> {
@@ -77,12 +67,4 @@ pub fn animation_records(kind: &Type) -> Vec<RecordInfo> {
             fields,
         })
         .collect()
-}
-
-pub fn easing_of(value: &Value) -> Option<Easing> {
-    Decoder::alone(value)
-}
-
-pub fn easings() -> Type {
-    Easing::kind()
 }

@@ -13,9 +13,10 @@ use crate::{
         fields::read_fields,
         info::Rule,
         numbers::{ANIMATIONS, in_order},
+        types::entry_parts,
     },
     syntax::{Kind, Value},
-    value::{Anim, Components, Easing, Key, Motion, hash},
+    value::{Anim, Components, Easing, Key, Motion, Salt, SeedOwner, hash},
 };
 
 /// Reads a value inside an animation, which may be another animation.
@@ -26,9 +27,16 @@ fn are_same_number(a: &Anim, b: &Anim) -> bool {
 }
 
 /// What sets one component's randomness apart.
-fn salt_of(component: usize, decoder: &Decoder, in_step: bool) -> u64 {
+fn salt_of(animation: &Value, component: usize, decoder: &Decoder, in_step: bool) -> Salt {
+    let whole = decoder.scope.shared_salts.of(animation).unwrap_or(Salt {
+        owner: SeedOwner::Node,
+        value: decoder.position.salt,
+    });
     let own = if in_step { 0 } else { component as u64 };
-    hash::mix(decoder.position.salt, own)
+    Salt {
+        value: hash::mix(whole.value, own),
+        ..whole
+    }
 }
 
 /// A key with all of its components.
@@ -88,12 +96,8 @@ fn read_keys(
     let mut keys = Vec::<WrittenKey>::new();
     let salt = decoder.position.salt;
     for (index, item) in items.iter().enumerate() {
-        let (time, value, easing) = match item.items() {
-            [time, value] => (time, value, None),
-            [time, value, easing] => (time, value, Some(easing)),
-            _ => {
-                return decoder.entries_must_be("`(time, value)` or `(time, value, easing)`", item);
-            }
+        let Some((time, value, easing)) = entry_parts(item) else {
+            return decoder.entries_must_be("`(time, value)` or `(time, value, easing)`", item);
         };
         let earlier = keys.last().map_or(0.0, |last| last.time as f32);
         let time = decoder.within("time", Rule::SECONDS, |decoder| {
@@ -181,7 +185,7 @@ pub fn wave(
                 center,
                 amplitude,
                 frequency: pace,
-                salt: salt_of(component, decoder, form.in_step),
+                salt: salt_of(value, component, decoder, form.in_step),
             }
         })
     })))
@@ -219,7 +223,7 @@ pub fn random(
         if are_same_number(&min, &max) {
             return min;
         }
-        let salt = salt_of(component, decoder, in_step);
+        let salt = salt_of(value, component, decoder, in_step);
         Motion::Random { min, max, salt }.into()
     })))
 }

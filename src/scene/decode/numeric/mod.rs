@@ -7,7 +7,7 @@ mod form;
 mod read;
 mod types;
 
-pub use animation_info::{animation_records, easing_of, easings};
+pub use animation_info::animation_records;
 pub use form::{COLOR, NUMBER, PLANAR};
 pub use read::read_components;
 pub use types::{Angles, Color, Extents, Fixed, Planar, Range, Scale, Size, Vector, color_of};

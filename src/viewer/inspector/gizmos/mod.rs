@@ -1,6 +1,7 @@
-//! Outlines of emitter shapes, fields, floors and regions over the picture. The selected node's
-//! have handles.
+//! Outlines of emitter shapes, fields, floors, lights and regions over the picture, and of the
+//! selected node's geometry. The selected node's have handles.
 
+mod geometry;
 mod outlines;
 mod pen;
 
@@ -75,7 +76,9 @@ fn shown_instances<'w, 'a>(world: &'w World<'a>, selected: Option<&Node>) -> Vec
     for instance in &world.instances {
         let has_outline = match &instance.node.kind {
             NodeKind::PostProcess(region) => region.shape != RegionShape::Global,
-            NodeKind::Emitter(..) | NodeKind::ForceField(_) => instance.run.is_some(),
+            NodeKind::Emitter(..) | NodeKind::ForceField(_) | NodeKind::Light(_) => {
+                instance.run.is_some()
+            }
             _ => false,
         };
         let is_wanted = has_outline || is_instance_of(instance, selected);
@@ -104,10 +107,5 @@ fn position_handle(pen: &mut Pen, world: &World, instance: &Instance) {
     let in_world = instance.pose.transform_vector3(dragged.extend(0.0));
     let in_parent = parent_pose.inverse().transform_vector3(in_world);
     let moved = position.xyz(instance.clock) + in_parent;
-    let [x, y, z] = moved.to_array().map(pen::whole);
-    if z == 0.0 {
-        pen.set("position", format!("({x}, {y})"));
-    } else {
-        pen.set("position", format!("({x}, {y}, {z})"));
-    }
+    pen.set_position("position", moved);
 }

@@ -2,9 +2,12 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::pen::{
-    LineStyle::{Dashed, Solid},
-    Measure, Pen, arc, rounded_rect,
+use super::{
+    geometry,
+    pen::{
+        LineStyle::{Dashed, Solid},
+        Measure, Pen, arc, rounded_rect,
+    },
 };
 use crate::{
     scene::{EmitterShape, FieldKind, ForceField, NodeKind, PostProcess, RegionShape},
@@ -18,7 +21,6 @@ const LEAST_HANDLE_DISTANCE: f32 = 12.0;
 /// A shorter cone is drawn this long, and dashed, to show its spread.
 const LEAST_CONE_LENGTH: f32 = 40.0;
 const FLOOR_HANDLE_OFFSET: f32 = 40.0;
-const ARROW_LENGTH: f32 = 60.0;
 
 pub fn draw(pen: &mut Pen, instance: &Instance) {
     match &instance.node.kind {
@@ -30,6 +32,12 @@ pub fn draw(pen: &mut Pen, instance: &Instance) {
         }
         NodeKind::ForceField(field) => force_field(pen, field, instance.clock),
         NodeKind::PostProcess(own) => region(pen, own, instance),
+        NodeKind::Light(own) => geometry::light(pen, own, instance.clock),
+        NodeKind::Arc(own, _) => geometry::arc_band(pen, own, instance.clock),
+        NodeKind::Cylinder(own, _) => geometry::cylinder(pen, own, instance.clock),
+        NodeKind::Mesh(own, _) => geometry::mesh(pen, own, instance.clock),
+        NodeKind::Line(own, _) => geometry::line(pen, own, instance.clock),
+        NodeKind::Trail(own, _) => geometry::trail(pen, own, instance.clock),
         _ => {}
     }
 }
@@ -115,10 +123,7 @@ fn force_field(pen: &mut Pen, field: &ForceField, clock: Clock) {
     pen.ball(radius, if field.falloff { Dashed } else { Solid });
     pen.ball(kill_radius, Solid);
     if field.kind == FieldKind::Directional {
-        let tip = field.direction.xyz(clock).normalize_or_zero() * ARROW_LENGTH;
-        let neck = tip * 0.8;
-        let barb = tip.truncate().perp().extend(0.0) * 0.12;
-        pen.path([Vec3::ZERO, tip, neck + barb, tip, neck - barb], Solid);
+        pen.arrow(field.direction.xyz(clock));
     }
     let right = Vec3::X * radius.max(2.0 * LEAST_HANDLE_DISTANCE);
     pen.number("radius", &field.radius, right, Vec2::length);

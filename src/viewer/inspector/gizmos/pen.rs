@@ -127,7 +127,19 @@ impl Pen<'_> {
         }
     }
 
-    fn cuboid(&self, half_size: Vec3) {
+    /// From the origin.
+    pub fn arrow(&self, direction: Vec3) {
+        const LENGTH: f32 = 60.0;
+        let tip = direction.normalize_or_zero() * LENGTH;
+        let neck = tip * 0.8;
+        let barb = tip.truncate().perp().extend(0.0) * 0.12;
+        self.path(
+            [Vec3::ZERO, tip, neck + barb, tip, neck - barb],
+            LineStyle::Solid,
+        );
+    }
+
+    pub fn cuboid(&self, half_size: Vec3) {
         let has_depth = self.lens.is_perspective && half_size.z < ENDLESS_DEPTH;
         let depth = if has_depth { half_size.z } else { 0.0 };
         let face = rounded_rect(half_size.truncate(), 0.0);
@@ -200,6 +212,24 @@ impl Pen<'_> {
             && let Some(place) = self.handle(field, local)
         {
             self.set(field, whole(value_at(place)));
+        }
+    }
+
+    /// The same for a point of the node's plane.
+    pub fn point(&mut self, field: &str, value: &Components, local: Vec3) {
+        if value.is_fixed()
+            && let Some(place) = self.handle(field, local)
+        {
+            self.set_position(field, place.extend(local.z));
+        }
+    }
+
+    pub fn set_position(&mut self, field: &str, position: Vec3) {
+        let [x, y, z] = position.to_array().map(whole);
+        if z == 0.0 {
+            self.set(field, format!("({x}, {y})"));
+        } else {
+            self.set(field, format!("({x}, {y}, {z})"));
         }
     }
 

@@ -1,0 +1,24 @@
+// What strips and bands share: each is made of `StripPiece`s.
+
+#import draw/canvas
+#import shared/primitives
+#import surface/point
+
+var<storage> pieces: array<StripPiece>;
+
+// All of a point but its place and its shape.
+fn piece_point(
+    pixel: vec2f,
+    velocity_and_age: vec4f,
+    life: f32,
+    bits_and_surface: vec2u,
+) -> SurfacePoint {
+    var point: SurfacePoint;
+    point.pixel = pixel + canvas.origin;
+    point.velocity = velocity_and_age.xyz;
+    point.age = velocity_and_age.w;
+    point.life = life;
+    point.bits = bits_and_surface.x;
+    point.surface = bits_and_surface.y;
+    return point;
+}

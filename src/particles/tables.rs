@@ -1,0 +1,48 @@
+//! Everything that a frame's particle and surface shaders read.
+
+use super::layout::{Birth, BirthSpan, Job, SubEmitterLink};
+use crate::{limits, value::Vec4Table};
+
+#[derive(Default)]
+pub struct Tables {
+    pub jobs: Vec<Job>,
+    pub spans: Vec<BirthSpan>,
+    /// Emitters' values at some instants. The births themselves are in `spans`.
+    pub births: Vec<Birth>,
+    pub vec4s: Vec4Table,
+}
+
+impl Tables {
+    /// Makes room for what this many plain emitters write.
+    pub fn reserve(&mut self, emitters: usize) {
+        self.jobs.reserve(emitters);
+        self.spans.reserve(4 * emitters);
+        self.births.reserve(emitters);
+        self.vec4s.0.reserve(12 * emitters);
+    }
+
+    /// The link that has been appended at this place.
+    pub fn sub_emitter_at(&self, index: u32) -> SubEmitterLink {
+        bytemuck::cast(self.vec4s.0[index as usize])
+    }
+
+    fn sizes(&self) -> [u64; 4] {
+        [
+            size_of_val(&self.jobs[..]),
+            size_of_val(&self.spans[..]),
+            size_of_val(&self.births[..]),
+            size_of_val(&self.vec4s.0[..]),
+        ]
+        .map(|bytes| bytes as u64)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.sizes().into_iter().sum()
+    }
+
+    /// Whether any table is too large for one binding under wgpu's default limits.
+    pub fn is_over_limit(&self) -> bool {
+        let mut sizes = self.sizes().into_iter();
+        sizes.any(|bytes| bytes > limits::BINDING_BYTES)
+    }
+}
