@@ -55,6 +55,23 @@ def particles() -> None:
     table(["100,000 sparks", "ms"], rows)
 
 
+def geometry() -> None:
+    place = "position: (Random(-900, 900), Random(-500, 500))"
+    births = "burst_count: COUNT, burst_interval: 0, shape: Rect(size: (1800, 1000)), speed: (40, 120)"
+    workloads = [
+        ("textured arcs", 500, f"Arc(copies: COUNT, {place}, radius: 30, width: 12, sweep: (0, 200), surface: (layers: [(texture: Streaks, scroll: (1, 0))]))"),
+        ("mesh particles", 10_000, f"Emitter({births}, model: Rock, tumble: 90, start_size: 12)"),
+        ("textured trails", 10_000, f"Emitter({births}, start_size: 4, trail: (width: 4, texture: Streaks))"),
+    ]
+    rows: list[list[object]] = []
+    for label, count, node in workloads:
+        scenes = [write(f"{times}.ron", full_hd(node.replace("COUNT", str(times * count)))) for times in (1, 10)]
+        runs = [bench(scene, "--time", 1, "--warmup", 2, "--frames", 4) for scene in scenes]
+        passes = [len(json.loads(run(FXRUN, "inspect", scene, "--time", 1, "--json"))["passes"]) for scene in scenes]
+        rows.append([f"{count:,} {label}", passes[0], runs[0]["ms_per_frame"], passes[1], runs[1]["ms_per_frame"]])
+    table(["At 1080p", "Passes", "ms", "Passes at ten times", "ms at ten times"], rows)
+
+
 def scene_row(scene: Path) -> list[object]:
     figures = bench(scene, "--size", "1920x1080", "--time", 0.2, "--warmup", 2, "--frames", 12, "--bake")
     drawing, encoding, together = (figures["bake"][part] for part in ("drawing_ms", "encoding_ms", "together_ms"))
@@ -186,6 +203,6 @@ def growth() -> None:
 
 if __name__ == "__main__":
     build()
-    for part in (effects, particles, scenes, pipeline, export, authoring, growth):
+    for part in (effects, particles, geometry, scenes, pipeline, export, authoring, growth):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -113,7 +113,9 @@ fn cover_of(quad: Quad, pixel: vec2f) -> f32 {
     let widths = pixel_widths(to_square);
     let radius = length(uv);
     let radius_per_pixel = length((uv + 1e-9) * to_square) / length(uv + 1e-9);
-    let disc = within_edge((radius - 1.0) / radius_per_pixel);
+    // Far beyond the tips of a thin ellipse, that rate would put its edge within a pixel.
+    let is_near = f32(touches_square(uv, widths));
+    let disc = within_edge((radius - 1.0) / radius_per_pixel) * is_near;
     let tent_weight = quad.b.z;
     let shape_weight = quad.b.w;
     var shape = 0.0;
@@ -132,7 +134,9 @@ fn cover_of(quad: Quad, pixel: vec2f) -> f32 {
         case SQUARE: { shape = square_cover(uv, widths); }
         case SOFT: { shape = saturate(1.0 - radius) * saturate(1.0 - radius); }
         case DISC: { shape = disc; }
-        case RING: { shape = band((radius - 0.9) / radius_per_pixel, 0.1 / radius_per_pixel); }
+        case RING: {
+            shape = band((radius - 0.9) / radius_per_pixel, 0.1 / radius_per_pixel) * is_near;
+        }
         case STAR: { shape = star(uv); }
         default: {}
     }

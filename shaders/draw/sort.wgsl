@@ -1,4 +1,4 @@
-// Orders an emitter's primitives from far to near with a bitonic sort. Ties keep the order of birth.
+// Orders primitives from far to near with a bitonic sort. Ties keep the order of birth.
 
 #import pipeline/sorted
 #import shared/sort

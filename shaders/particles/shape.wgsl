@@ -3,6 +3,7 @@
 #import lib/geometry
 #import particles/random
 #import pipeline/particle_features
+#import shared/List
 #import shared/particles
 
 // In the emitter's own space.

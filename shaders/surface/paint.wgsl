@@ -51,9 +51,9 @@ fn ramp_at(ramp: List, place: f32) -> vec4f {
     let stop = stop_before(ramp, place + smoothing / 2.0);
     let earlier = max(stop, 1u) - 1u;
     let stop_at = stop_place(ramp, stop);
-    let color = after_stop(ramp, stop, place);
-    let past_jump = saturate((place - stop_at) / smoothing + 0.5);
     let is_jump = stop_place(ramp, earlier) == stop_at && stop_at > 0.0;
+    let color = after_stop(ramp, select(stop, earlier, place < stop_at && !is_jump), place);
+    let past_jump = saturate((place - stop_at) / smoothing + 0.5);
     return select(color, mix(stop_value(ramp, earlier), color, past_jump), is_jump);
 }
 

@@ -38,7 +38,7 @@ fn per_pixel(value: vec2f) -> mat2x2f {
 
 // How much a value changes over a pixel, in the direction where that is most.
 fn change_per_pixel(value: f32) -> f32 {
-    return max(length(vec2f(dpdx(value), dpdy(value))), 1e-20);
+    return max(length(vec2f(dpdxFine(value), dpdyFine(value))), 1e-20);
 }
 
 // The middle of the part of a pixel that lies between v = 0 and 1. What is thinner than a pixel is

@@ -103,7 +103,9 @@ fn shade_surface(point: SurfacePoint, own: vec4f) -> Shaded {
     if MATERIAL {
         color = material_color(color, point, normal);
     } else {
-        color *= premultiply(vec4f(point.color.rgb, saturate(point.color.a)));
+        // Between corners that all have an alpha of 1, it can come out just under.
+        let alpha = saturate(point.color.a * 1.000001);
+        color *= premultiply(vec4f(point.color.rgb, alpha));
     }
 
     let depth = depth_at(point.position);

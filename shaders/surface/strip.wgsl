@@ -1,6 +1,6 @@
 // A piece of a strip with round joins. It is laid out on the canvas, so that it faces the camera,
-// or with `IS_IN_PLANE` in a plane of the world whose unit is about a pixel. The table then has that
-// plane's pose, and after it the rows that take a pixel to it.
+// or with `IS_IN_PLANE` in a plane of the world whose unit is about a pixel. The table then has
+// that plane's pose, and after it the rows that take a pixel to it.
 
 #import draw/cover
 #import draw/piece

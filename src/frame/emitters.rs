@@ -34,7 +34,7 @@ impl EmitterBlends {
         } else {
             outer
         };
-        let has_own = emitter.trail_blend() != emitter.blend();
+        let has_own = emitter.trail_blend() != emitter.blend;
         Self {
             particles,
             trails: if has_own {

@@ -4,7 +4,7 @@ use glam::{Affine3A, BVec3, Vec2, Vec3};
 
 use crate::world::{Bounds, Lens};
 
-pub struct Extent {
+pub struct CanvasExtent {
     lens: Lens,
     pixels: Bounds,
     nearest: f32,
@@ -12,7 +12,7 @@ pub struct Extent {
     passes_camera: bool,
 }
 
-impl Extent {
+impl CanvasExtent {
     pub fn new(lens: Lens) -> Self {
         Self {
             lens,

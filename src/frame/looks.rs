@@ -136,7 +136,7 @@ impl<'a> SurfaceLook<'a> {
     /// `None` if it has no trails, or if they are quads among those of its particles.
     pub fn of_trails(emitter: &'a Emitter, particles_are_quads: bool) -> Option<Self> {
         let trail = emitter.trail.as_ref()?;
-        if particles_are_quads && trail.is_plain() && emitter.trail_blend() == emitter.blend() {
+        if particles_are_quads && trail.is_plain() && emitter.trail_blend() == emitter.blend {
             return None;
         }
         let picture = trail.texture.as_ref().map(|texture| &texture.0);

@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 use super::{
     bodies::{self, CardPlane, PlacedBody, turned_pose},
     content::{Drawn, Workspace},
-    extent::Extent,
+    extent::CanvasExtent,
     items::{CardText, Content, Item, Rank, SurfaceItem},
     looks::SurfaceLook,
     shapes,
@@ -109,7 +109,7 @@ struct GeometryWriter<'a, 'w, 'g> {
     drawn: Drawn<'a, 'g>,
     look: SurfaceLook<'a>,
     lens: Lens,
-    extent: Extent,
+    extent: CanvasExtent,
     first_primitive: usize,
     first_entry: u32,
 }
@@ -125,7 +125,7 @@ impl<'a, 'w, 'g> GeometryWriter<'a, 'w, 'g> {
             drawn,
             look,
             lens,
-            extent: Extent::new(lens),
+            extent: CanvasExtent::new(lens),
             first_primitive: workspace.frame.primitives.len(),
             first_entry: workspace.tables.vec4s.next(),
             workspace,

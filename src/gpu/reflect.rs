@@ -85,7 +85,10 @@ pub fn reflect(
     let workgroup_size = UVec3::from(first_entry.workgroup_size);
 
     let mut info = drop_unused(&mut module, &source)?;
-    if dialect == Dialect::Software {
+    // That adapter reads zeros from buffers for the pixels beside a triangle, which spoils
+    // derivatives along every edge.
+    let needs_mirrors = dialect == Dialect::Safe && pipeline.code().derives_from_buffers();
+    if dialect == Dialect::Software || needs_mirrors {
         let most = limits.max_storage_textures_per_shader_stage as usize;
         software::read_from_mirrors(&mut module, most);
         info = drop_unused(&mut module, &source)?;

@@ -25,6 +25,11 @@ pub trait ShaderCode: Debug + Send + Sync + 'static {
         false
     }
 
+    /// Whether it takes derivatives of what it reads from buffers.
+    fn derives_from_buffers(&self) -> bool {
+        false
+    }
+
     /// False spares it a workaround that costs time on an old software adapter.
     fn may_branch_on_uniforms(&self) -> bool {
         true

@@ -166,7 +166,7 @@ pub fn birth(emitter: &Emitter, clock: Clock) -> Birth {
     let end_color = match &emitter.end_color {
         Some(color) => color.at(clock),
         // It would vanish halfway through its life.
-        None if emitter.blend() == Blend::Opaque => start_color,
+        None if emitter.blend == Blend::Opaque => start_color,
         None => start_color.with_w(0.0),
     };
     // Without an `angle` the shader ignores its place.

@@ -296,7 +296,7 @@ fn a_random_parameter_is_one_value_wherever_it_is_used() {
         dot("(1, 0, 0)", "Param(\"tip\")"),
         format!(
             "Group(copies: 2, children: [{}])",
-            dot("(0, 1, 0)", "Param(\"tip\")")
+            dot("(0, 0.5, 0)", "Param(\"tip\")")
         ),
         "Include(file: \"part.ron\", values: {\"at\": Param(\"tip\")})".into(),
     ];

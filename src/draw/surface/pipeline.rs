@@ -220,6 +220,10 @@ impl ShaderCode for SurfaceShader {
         });
     }
 
+    fn derives_from_buffers(&self) -> bool {
+        true
+    }
+
     fn has_user_code(&self) -> bool {
         self.shading.material.is_some()
     }

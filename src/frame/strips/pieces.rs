@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3, Vec4, Vec4Swizzles};
 
 use crate::{
-    frame::extent::Extent,
+    frame::extent::CanvasExtent,
     value::{Primitive, StripPiece, Vec4Table, mean_scale},
     world::Lens,
 };
@@ -73,7 +73,7 @@ pub struct PieceWriter<'w> {
     /// What every piece begins as. Its start's colour multiplies the knots'.
     pub template: StripPiece,
     pub lens: Lens,
-    pub extent: &'w mut Extent,
+    pub extent: &'w mut CanvasExtent,
     pub primitives: &'w mut Vec<Primitive>,
 }
 

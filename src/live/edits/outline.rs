@@ -36,10 +36,10 @@ pub struct OutlineItem<'a> {
     /// A hash for each field, child and effect, sorted. Two versions of one thing share most of
     /// them.
     pub traits: Vec<u64>,
-    pub lists: Vec<List>,
+    pub lists: Vec<OutlineList>,
 }
 
-pub struct List {
+pub struct OutlineList {
     /// The way to it from the item that holds it.
     pub hops: Vec<Hop>,
     pub items: Vec<ItemId>,
@@ -170,7 +170,7 @@ impl<'a> ItemReader<'_, 'a> {
     }
 
     fn list(&mut self, values: &'a [Value]) -> Vec<u64> {
-        let mut list = List {
+        let mut list = OutlineList {
             hops: self.hops[self.depth..].to_vec(),
             items: Vec::new(),
         };

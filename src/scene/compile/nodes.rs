@@ -6,7 +6,7 @@ use super::{
     checks,
     edits::PendingEdits,
     include,
-    textures::{particle_texture, plain_texture},
+    textures::{adapt_defaults, particle_texture, plain_texture},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -183,7 +183,8 @@ impl NodeReader<'_> {
                 NodeKind::Blob(blob, ramp)
             }
             "Emitter" => {
-                let emitter: Emitter = self.read_fields(index, value, decoder);
+                let mut emitter: Emitter = self.read_fields(index, value, decoder);
+                adapt_defaults(&mut emitter, value);
                 let texture = particle_texture(&emitter, value, decoder);
                 NodeKind::Emitter(Box::new(emitter), texture)
             }

@@ -120,16 +120,16 @@ record! {
         aspect: Range = "1" where Rule::NOT_NEGATIVE;
         /// Aligns a particle with its velocity, and lengthens it by so many seconds of travel.
         stretch: Anim = "0" where Rule::NOT_NEGATIVE;
-        /// A picture file, or a built-in texture; a sheet's `file` may name it instead. Unless
-        /// written: a model's own, or else `Soft`, a disc of alpha (1 − r)².
-        texture: Option<TextureSource> = "";
+        /// A picture file, or a built-in texture; a sheet's `file` may name it instead. `Soft` is a
+        /// disc of alpha (1 − r)². A `model` has its own unless this is written.
+        texture: Option<TextureSource> = "Soft";
         /// Plays a texture file as an animation over each particle's age.
         sheet: Option<Sheet> = "";
         /// `Nearest` keeps a texture file's texels square.
         filter: Filter = "Linear";
         /// How particles are laid over what is behind them. The oldest are drawn first, and in 3D
-        /// the farthest. Unless written: `Additive`, or `Opaque` with a `model`.
-        blend: Option<Blend> = "";
+        /// the farthest. With a `model` it is `Opaque` unless written.
+        blend: Blend = "Additive";
         /// Draws each particle as this model, as for `Mesh`, scaled by its size. None unless written.
         model: Option<LoadedModel> = "";
         /// Degrees a second that a model turns about a random axis, from a random angle. None unless
@@ -214,18 +214,9 @@ record! {
 }
 
 impl Emitter {
-    pub fn blend(&self) -> Blend {
-        let default = if self.model.is_some() {
-            Blend::Opaque
-        } else {
-            Blend::Additive
-        };
-        self.blend.unwrap_or(default)
-    }
-
     pub fn trail_blend(&self) -> Blend {
         let written = self.trail.as_ref().and_then(|trail| trail.blend);
-        match (written, self.blend()) {
+        match (written, self.blend) {
             (Some(own), _) => own,
             (None, Blend::Opaque) => Blend::Normal,
             (None, shared) => shared,
@@ -235,7 +226,7 @@ impl Emitter {
     /// The view's pixels along a side of each of its own. What writes depth or refracts has them all.
     pub fn pixel_size(&self) -> u32 {
         match self.resolution {
-            _ if self.blend().needs_surface() || self.trail_blend().needs_surface() => 1,
+            _ if self.blend.needs_surface() || self.trail_blend().needs_surface() => 1,
             ParticleResolution::Full => 1,
             ParticleResolution::Half => 2,
             ParticleResolution::Quarter => 4,

@@ -134,7 +134,7 @@ impl NodeKind {
             Self::Arc(arc, _) => arc.blend,
             Self::Cylinder(cylinder, _) => cylinder.blend,
             Self::Mesh(mesh, _) => mesh.blend,
-            Self::Emitter(emitter, _) => emitter.blend(),
+            Self::Emitter(emitter, _) => emitter.blend,
             Self::Group | Self::Light(_) | Self::ForceField(_) | Self::PostProcess(_) => {
                 Blend::Normal
             }

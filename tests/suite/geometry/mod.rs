@@ -31,6 +31,11 @@ fn uv_picture(ron: &str, time: f64) -> Picture {
     host().light(&mut at(load_with(ron, &[SHOWS_UV]), time))
 }
 
+/// To the precision of the canvas.
+fn is_half(light: f32) -> bool {
+    (light - 0.5).abs() < 1e-3
+}
+
 #[track_caller]
 fn assert_area(ron: &str, time: f64, wanted: f32) {
     near(light(ron, time).sum(2), wanted, 0.01 * wanted);
@@ -44,7 +49,6 @@ fn an_arc_has_the_area_of_its_share_of_a_ring() {
             "radius: 40, width: 12, sweep: (100, -35)",
             0.75 * PI * 40.0 * 12.0,
         ),
-        ("radius: 40, width: 0.2", 2.0 * PI * 40.0 * 0.2),
         ("radius: 20, width: 40", PI * 40.0 * 40.0),
         (
             "radius: 20, width: 12, scale: (2, 1)",
@@ -66,12 +70,23 @@ fn an_arc_has_the_area_of_its_share_of_a_ring() {
 }
 
 #[test]
+fn an_arc_thinner_than_a_pixel_keeps_its_light() {
+    // How many pixels' centres lie near one circle is a matter of luck, which ten even out.
+    let radii = (0..10).map(|step| 40.0 + 0.1 * step as f32);
+    let share_of_area = |radius: f32| {
+        let ring = flat(&format!("Arc(radius: {radius}, width: 0.2)"));
+        light(&ring, 0.0).sum(2) / (2.0 * PI * radius * 0.2)
+    };
+    near(radii.map(share_of_area).sum::<f32>() / 10.0, 1.0, 0.01);
+}
+
+#[test]
 fn a_ring_has_no_seam() {
     let ring = light(
         &flat("Arc(radius: 40, width: 12, color: (1, 1, 1, 0.5))"),
         0.0,
     );
-    ring.assert_every_pixel(|[x, y], pixel| (x.hypot(y) - 40.0).abs() > 5.0 || pixel[0] == 0.5);
+    ring.assert_every_pixel(|[x, y], pixel| (x.hypot(y) - 40.0).abs() > 5.0 || is_half(pixel[0]));
 }
 
 #[test]
@@ -88,17 +103,18 @@ fn an_arcs_u_runs_along_its_sweep_and_its_v_outward() {
 
 #[test]
 fn a_cylinder_from_the_side_covers_its_outline_twice() {
+    // Each side gives half of the light.
     let tube = |fields: &str| {
         flat(&format!(
-            "Cylinder(position: (0, -40), height: 80, blend: Additive, {fields})"
+            "Cylinder(position: (0, -40), height: 80, blend: Additive, opacity: 0.5, {fields})"
         ))
     };
-    assert_area(&tube("radii: 50"), 0.0, 2.0 * 100.0 * 80.0);
-    assert_area(&tube("radii: (60, 30)"), 0.0, 2.0 * 90.0 * 80.0);
+    assert_area(&tube("radii: 50"), 0.0, 100.0 * 80.0);
+    assert_area(&tube("radii: (60, 30)"), 0.0, 90.0 * 80.0);
     assert_area(
         &tube("radii: 60, radius_curve: [(0, 1), (0.5, 0.5), (1, 1)]"),
         0.0,
-        2.0 * 90.0 * 80.0,
+        90.0 * 80.0,
     );
     // From above, a cone is a ring.
     let cone = "Cylinder(height: 80, radii: (50, 20), rotation: (90, 0, 0))";

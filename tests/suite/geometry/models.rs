@@ -58,7 +58,7 @@ fn a_gltf_file_brings_its_buffer_its_transform_and_its_texture() {
     assert_eq!(picture.at(-35.0, 15.0), [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(picture.at(-35.0, -15.0), [0.0, 0.0, 1.0, 1.0]);
 
-    let Err(error) = with_files(&mesh("art/a.gltf"), &files[..1]) else {
+    let Err(error) = with_files(&mesh("art/a.gltf"), &[files[0], files[2]]) else {
         panic!("it loads without its buffer");
     };
     mentions(&error.to_string(), &["the data.bin", "scene.ron"]);
@@ -69,7 +69,8 @@ fn a_damaged_or_huge_model_is_refused_with_its_name_and_the_cause() {
     let huge = format!("{TRIANGLE}{}", "f 1 2 3\n".repeat(1_000_000));
     for (name, text, cause) in [
         ("a.obj", "v 0 0 0\nf 1 2 9\n", "line 2"),
-        ("a.obj", "", "no triangles"),
+        ("a.obj", "", "empty"),
+        ("a.obj", "v 0 0 0\n", "no triangles"),
         ("a.obj", &huge, "limit"),
         ("a.glb", "glTF\u{2}\0\0\0", "cannot read"),
         ("a.fbx", "", "`.glb`, `.gltf` or `.obj`"),

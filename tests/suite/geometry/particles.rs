@@ -121,8 +121,8 @@ fn a_ribbon_joins_the_living_in_order_of_birth() {
         "lifetime: 1, facing: Node",
     ] {
         let picture = light(&ribbon(fields), 2.02);
-        let row: Vec<_> = (-45..55).map(|x| picture.at(x as f32, 2.0)[0]).collect();
-        let whole = row.iter().take_while(|&&alpha| alpha == 0.5).count();
+        let row: Vec<_> = (-45..62).map(|x| picture.at(x as f32, 2.0)[0]).collect();
+        let whole = row.iter().take_while(|&&alpha| is_half(alpha)).count();
         assert2::assert!(whole >= 45, "{fields}");
         assert2::assert!(
             row[whole + 2..].iter().all(|&alpha| alpha == 0.0),

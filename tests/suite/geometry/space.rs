@@ -85,7 +85,7 @@ fn a_floor_is_cut_where_it_passes_the_camera() {
     let floor = "Rect(position: (0, -50, 400), rotation: (-90, 0, 0), size: (200, 1200))";
     light(&seen(floor), 0.0).assert_every_pixel(|[x, y], pixel| {
         let inside = (-8.0 - y).min((-2.0 * y - x.abs()) / 5.0_f32.sqrt());
-        inside.abs() < 1.0 || pixel[0] == f32::from(inside > 0.0)
+        inside.abs() < 1.0 || (pixel[0] - f32::from(inside > 0.0)).abs() < 1e-3
     });
 }
 
@@ -93,7 +93,7 @@ fn a_floor_is_cut_where_it_passes_the_camera() {
 fn a_particles_trail_is_cut_where_it_passes_the_camera() {
     // It flies down the z axis at x = 20, and is behind the camera by now.
     let emitter = |look: &str| {
-        let trail = format!("trail: (width: 8, points: 2, seconds: 1, {look})");
+        let trail = format!("trail: (width: 8, points: 6, seconds: 1, {look})");
         format!(
             "Emitter(position: (20, 0, -200), rotation: (0, -90, 0), burst_count: 1, burst_interval: 0, shape: Point, angle: 0, speed: 1000, end_color: \"white\", {trail})"
         )

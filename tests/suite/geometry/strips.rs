@@ -61,9 +61,9 @@ fn a_strip_has_no_gap_and_no_doubled_alpha_in_any_plane() {
         picture.assert_every_pixel(|[x, y], pixel| {
             let around = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
             let is_enclosed = around.iter().all(|[right, up]| {
-                picture.at((x + right).clamp(-63.0, 63.0), (y + up).clamp(-63.0, 63.0))[0] == 0.5
+                is_half(picture.at((x + right).clamp(-63.0, 63.0), (y + up).clamp(-63.0, 63.0))[0])
             });
-            pixel[0] <= 0.5 && (!is_enclosed || pixel[0] > 0.45)
+            pixel[0] < 0.501 && (!is_enclosed || pixel[0] > 0.45)
         });
     }
 }

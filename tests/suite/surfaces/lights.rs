@@ -16,8 +16,8 @@ const BALL: &str = "model: Sphere, size: 60";
 
 #[test]
 fn a_mesh_follows_lamberts_law() {
-    let lights = "Light(direction: (-3, 0, -4), color: (0.5, 0, 0), intensity: 2), Light(kind: Ambient, color: (0.1, 0, 0))";
-    let lambert = |[x, _, z]: [f32; 3]| 0.1 + (0.6 * x + 0.8 * z).max(0.0);
+    let lights = "Light(direction: (-3, 0, -4), color: (0.4, 0, 0), intensity: 2), Light(kind: Ambient, color: (0.1, 0, 0))";
+    let lambert = |[x, _, z]: [f32; 3]| 0.1 + 0.8 * (0.6 * x + 0.8 * z).max(0.0);
     assert_ball(&format!("Mesh({BALL}), {lights}"), lambert);
     assert_ball(
         &format!("Mesh({BALL}, scale: (-1, 1, 1), rotation: (40, 70, 0)), {lights}"),

@@ -19,8 +19,8 @@ fn a_mask_keeps_the_picture_where_its_node_is_and_that_is_not_drawn() {
             for executor in EXECUTORS {
                 let picture =
                     host_on(executor).light(&mut load(&small(&format!("{nodes}, {wipe}"))));
-                near_all(picture.at(-0.5, 0.0), [left, 0.0], 0.002);
-                near_all(picture.at(0.5, 0.0), [right, 0.0], 0.002);
+                near(picture.at(-0.5, 0.0)[0], left, 0.002);
+                near(picture.at(0.5, 0.0)[0], right, 0.002);
                 assert_eq!(picture.sum(1), 0.0);
             }
         }
@@ -130,6 +130,7 @@ fn a_bad_palette_names_its_line() {
 #[test]
 fn the_pixel_explosion_is_48_pixels_in_exactly_eight_colours() {
     let mut player = Player::from_source(Examples, "pixel_explosion.ron").unwrap();
+    player.set("preview", "false").unwrap();
     assert_eq!(player.size(), [48.0, 48.0]);
     let mut colors = BTreeSet::new();
     for frame in 0..12 {
