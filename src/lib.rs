@@ -78,7 +78,9 @@ pub use assets::{AssetSource, Examples, FileSystem, Memory};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Source, Span};
 pub use effect::Alpha;
 pub use error::Error;
-pub use frame::{DisplayState, EffectState, EmitterState, Inspection, PassState, RegionState};
+pub use frame::{
+    DisplayState, EffectState, EmitterState, Inspection, ParticleState, PassState, RegionState,
+};
 #[cfg(feature = "watch")]
 pub use live::Watch;
 pub use live::{EditHistory, EffectHandle, InstanceHandle, Player, Pose};

@@ -68,3 +68,5 @@ pub const SHEET_FRAMES: usize = 65_536;
 pub const SHEET_FPS: f64 = 1e6;
 /// Seconds on the clock, about 31 years.
 pub const SECONDS: f64 = 1e9;
+/// Particles that one inspection lists.
+pub const LISTED_PARTICLES: u64 = 1 << 21;

@@ -23,9 +23,23 @@ pub fn shader_file(name: &str) -> &'static str {
     })
 }
 
+/// The same name, for as long as the program runs.
+pub fn shader_name(name: &str) -> &'static str {
+    let file = SHADERS.get_file(format!("{name}.wgsl"));
+    let found = file.and_then(|file| file.path().to_str()?.strip_suffix(".wgsl"));
+    found.unwrap_or_else(|| panic!("there is no shader file `{name}`"))
+}
+
+#[derive(Clone)]
+struct Generated {
+    name: &'static str,
+    wgsl: String,
+    imports: Vec<&'static str>,
+}
+
 #[derive(Default)]
 pub struct Linker {
-    provided: Vec<(&'static str, String)>,
+    provided: Vec<Generated>,
     roots: Vec<&'static str>,
 }
 
@@ -33,7 +47,21 @@ impl Linker {
     /// Offers a generated module to the files that import it. It may hold a user's code, so it is
     /// not searched for imports.
     pub fn provide(&mut self, name: &'static str, wgsl: String) {
-        self.provided.push((name, wgsl));
+        self.provide_importing(name, wgsl, Vec::new());
+    }
+
+    /// The same, for one that uses other modules.
+    pub fn provide_importing(
+        &mut self,
+        name: &'static str,
+        wgsl: String,
+        imports: Vec<&'static str>,
+    ) {
+        self.provided.push(Generated {
+            name,
+            wgsl,
+            imports,
+        });
     }
 
     /// Offers a struct as the module `shared/` and its name.
@@ -64,10 +92,9 @@ impl Linker {
             if !linked.insert(name) {
                 continue;
             }
-            if let Some((_, generated)) =
-                self.provided.iter().find(|(provided, _)| *provided == name)
-            {
-                text += generated;
+            if let Some(generated) = self.provided.iter().find(|own| own.name == name) {
+                waiting.extend(&generated.imports);
+                text += &generated.wgsl;
                 text += "\n";
                 continue;
             }

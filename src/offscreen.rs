@@ -256,6 +256,16 @@ impl Offscreen {
             .ok_or_else(|| Error::Gpu("the GPU's counts could not be read".into()))
     }
 
+    /// The same, and each emitter also lists its living particles.
+    pub fn inspect_particles(
+        &mut self,
+        player: &mut Player,
+        size: [u32; 2],
+    ) -> Result<Inspection, Error> {
+        self.renderer.request_particles();
+        self.inspect(player, size)
+    }
+
     /// Starts a frame and its readback.
     pub(crate) fn submit(
         &mut self,

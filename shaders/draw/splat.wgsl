@@ -8,7 +8,6 @@
 #import particles/job
 #import particles/living
 #import particles/look
-#import pipeline/particle_features
 #import post/light_window
 #import shared/particles
 #import shared/quad
@@ -61,7 +60,7 @@ fn splat(@builtin(global_invocation_id) id: vec3u) {
     let range = pixel_range(quad, canvas.origin + light_window.corner, light_window.size);
     let size = range.last - range.first + 1;
     var pixels = size.x * size.y;
-    if SOLID && pixels > MOST_PIXELS_FOR_A_THREAD {
+    if MAY_GROW_LARGE && pixels > MOST_PIXELS_FOR_A_THREAD {
         let place = atomicAdd(&queue.count, 1u);
         if place < arrayLength(&queue.quads) {
             queue.quads[place] = quad;

@@ -1,6 +1,7 @@
 // When, where and how a particle is born: all of it follows from its number.
 
 #import draw/table
+#import draw/variation
 #import lib/geometry
 #import lib/hash
 #import particles/events
@@ -9,6 +10,7 @@
 #import particles/shape
 #import pipeline/particle_features
 #import shared/particles
+#import shared/varied
 
 struct Born {
     // 0 if it does not exist yet.
@@ -18,14 +20,21 @@ struct Born {
     fraction: f32,
     position: vec3f,
     velocity: vec3f,
+    // The part of that which its `speed` gives, and the way of that even at no speed.
+    launch: vec3f,
+    direction: vec3f,
     lifetime: f32,
-    // The emitter's scale and turn at that instant.
+    // The emitter's place, scale and turn at that instant.
+    origin: vec3f,
     scale: f32,
     degrees: f32,
     axes: mat3x3f,
+    // −1 if it was mirrored, and else 1.
+    handedness: f32,
     // The emitter's values at that instant lie `share` of the way between these two `births`.
     birth: vec2u,
     share: f32,
+    variations: u32,
 }
 
 // Where nothing differs from birth to birth, `b` is not even read.
@@ -37,7 +46,7 @@ fn between(a: vec4f, b: vec4f, share: f32) -> vec4f {
 fn values_at_birth(born: Born) -> Birth {
     let a = born.birth.x;
     let b = born.birth.y;
-    return Birth(
+    let plain = Birth(
         between(births[a].lifetime_and_speed, births[b].lifetime_and_speed, born.share),
         between(births[a].angle_and_turn, births[b].angle_and_turn, born.share),
         between(births[a].sizes, births[b].sizes, born.share),
@@ -47,6 +56,7 @@ fn values_at_birth(born: Born) -> Birth {
         between(births[a].shape, births[b].shape, born.share),
         between(births[a].aspect, births[b].aspect, born.share),
     );
+    return vary_Birth(plain, born.variations, Individual(born.id, 0.0, false));
 }
 
 // The rows of an affine matrix, `share` of the way from one pose to the next.
@@ -61,18 +71,18 @@ fn pose_at(pose: u32, share: f32) -> mat3x4f {
 
 // The sample at the end of a step, where they run from the newest back.
 fn sample_of(job: u32, ago: i32) -> u32 {
-    return min(u32(ago), jobs[job].samples_last);
+    return min(u32(ago), jobs[job].schedule.samples_last);
 }
 
 // The emitter's pose at any instant, for a job that has samples.
 fn sampled_pose(job: u32, ago: i32, fraction: f32) -> mat3x4f {
-    return pose_at(jobs[job].poses + POSE_VEC4S * sample_of(job, ago), 1.0 - fraction);
+    return pose_at(jobs[job].schedule.poses + POSE_VEC4S * sample_of(job, ago), 1.0 - fraction);
 }
 
 // A binary search for the last span that begins at or before the particle.
 fn span_of(job: u32, index: u32) -> u32 {
-    var low = jobs[job].first_span;
-    for (var left = jobs[job].spans; left > 1u; left -= left / 2u) {
+    var low = jobs[job].schedule.first_span;
+    for (var left = jobs[job].schedule.spans; left > 1u; left -= left / 2u) {
         let middle = low + left / 2u;
         low = select(low, middle, spans[middle].first <= index);
     }
@@ -85,6 +95,8 @@ struct Origin {
     born: Born,
     pose: mat3x4f,
     inherited_velocity: vec3f,
+    // Its number within its burst, or −1.
+    sibling: i32,
 }
 
 // For an emitter's own births, by rate or burst.
@@ -100,18 +112,19 @@ fn origin_in_span(job: u32, index: u32) -> Origin {
     born.fraction = steps - f32(spans[span].ago - born.ago);
     born.share = spans[span].share + since_anchor * spans[span].share_spacing;
     born.birth = spans[span].birth + vec2u(0u, spans[span].next_birth);
-    return Origin(born, pose_at(spans[span].pose, born.share), vec3f());
+    let sibling = select(-1, i32(number), spans[span].spacing == 0.0);
+    return Origin(born, pose_at(spans[span].pose, born.share), vec3f(), sibling);
 }
 
 // For a sub-emitter. `sibling` counts the births of one event.
 fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
     var born: Born;
     born.id = hash_with(event.id, sibling) | 1u;
-    born.ago = i32((jobs[job].now - (event.time >> FRACTION_BITS)) & STEP_MASK);
+    born.ago = i32((jobs[job].schedule.now - (event.time >> FRACTION_BITS)) & STEP_MASK);
     born.fraction = fraction_of(event.time);
     born.share = 1.0 - born.fraction;
     let sample = sample_of(job, born.ago);
-    born.birth = jobs[job].births + vec2u(sample, sample + 1u);
+    born.birth = jobs[job].schedule.births + vec2u(sample, sample + 1u);
 
     // It keeps its own turn and scale, and takes the event's place.
     let own = sampled_pose(job, born.ago, born.fraction);
@@ -120,12 +133,12 @@ fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
         vec4f(own[1].xyz, event.position.y),
         vec4f(own[2].xyz, event.position.z),
     );
-    return Origin(born, pose, event.velocity * jobs[job].inherit_velocity);
+    return Origin(born, pose, event.velocity * jobs[job].schedule.inherit_velocity, i32(sibling));
 }
 
 fn spawn(job: u32, index: u32) -> Born {
     var origin: Origin;
-    let burst = jobs[job].burst;
+    let burst = jobs[job].schedule.burst;
     if LINKED && burst != 0u {
         let event = parent_event(job, index / burst);
         if !has_happened(job, event) {
@@ -137,13 +150,18 @@ fn spawn(job: u32, index: u32) -> Born {
     }
 
     var born = origin.born;
+    born.variations = variations_of(job, BIRTH_VARIATIONS);
     let values = values_at_birth(born);
     let lifetime_and_speed = pick(
         values.lifetime_and_speed,
         random_pair(born.id, STREAM_LIFETIME_AND_SPEED),
     );
-    let angle_and_turn = pick(values.angle_and_turn, random_pair(born.id, STREAM_ANGLE_AND_TURN));
-    let start = launch(jobs[job].shape, values.shape.xyz, born.id);
+    var choices = choices_of(born.id, has_flag(job, CENTRED));
+    if STYLED && jobs[job].schedule.even_count != 0u && origin.sibling >= 0 {
+        choices = spaced_evenly(choices, u32(origin.sibling), jobs[job].schedule.even_count);
+    }
+    let angle_and_turn = pick(values.angle_and_turn, choices.angle_and_turn);
+    let start = launch(jobs[job].schedule.shape, values.shape.xyz, jobs[job].schedule.path, choices);
     let is_aimed = has_flag(job, AIMED);
     let unturned = select(start.outward, vec3f(1.0, 0.0, 0.0), is_aimed);
     let angle = angle_and_turn.y + select(0.0, angle_and_turn.x, is_aimed);
@@ -153,9 +171,13 @@ fn spawn(job: u32, index: u32) -> Born {
     let x_axis = vec4f(1.0, 0.0, 0.0, 0.0) * pose;
     let y_axis = vec4f(0.0, 1.0, 0.0, 0.0) * pose;
     born.position = vec4f(start.position, 1.0) * pose;
-    born.velocity = vec4f(direction * lifetime_and_speed.y, 0.0) * pose + origin.inherited_velocity;
+    born.origin = vec4f(0.0, 0.0, 0.0, 1.0) * pose;
+    born.direction = vec4f(direction, 0.0) * pose;
+    born.launch = born.direction * lifetime_and_speed.y;
+    born.velocity = born.launch + origin.inherited_velocity;
     born.lifetime = lifetime_and_speed.x;
     born.axes = mat3x3f(x_axis, y_axis, vec4f(0.0, 0.0, 1.0, 0.0) * pose);
+    born.handedness = select(1.0, -1.0, determinant(born.axes) < 0.0);
     born.scale = (length(x_axis) + length(y_axis)) / 2.0;
     // `atan2(0, 0)` is not defined.
     born.degrees = degrees(atan2(pose[1].x, pose[0].x + 1e-20));

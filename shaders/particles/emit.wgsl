@@ -13,12 +13,12 @@ var<storage, read_write> quads: array<Quad>;
 
 fn emit_trail(task: Task, particle: Living) {
     let job = task.job;
-    let points = jobs[job].trail_points;
+    let points = jobs[job].trail.points;
     var trail = trail_of(task, particle);
     let shows = particle.alive && trail.head.start_color.a > 0.0;
-    trail.head.bits = select(EMPTY, jobs[job].quad_bits, shows);
-    let pixel_from_particle = jobs[job].pixel_from_particle;
-    let scale = jobs[job].size_scale;
+    trail.head.bits = select(EMPTY, jobs[job].drawing.quad_bits, shows);
+    let pixel_from_particle = jobs[job].drawing.pixel_from_particle;
+    let scale = jobs[job].drawing.size_scale;
     for (var index = 0u; index < points; index++) {
         let piece = trail_piece(task, particle, trail, i32(index));
         let oldest_first = points - 1u - index;
@@ -34,7 +34,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var own = task.primitive;
         if WITH_TRAILS {
             emit_trail(task, particle);
-            own += jobs[task.job].trail_points;
+            own += jobs[task.job].trail.points;
         }
         quads[own] = particle_quad(task.job, particle);
     }

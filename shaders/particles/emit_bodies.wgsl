@@ -6,10 +6,10 @@
 #import particles/job
 #import particles/living
 #import particles/look
-#import particles/motion
 #import particles/random
 #import particles/sheet
 #import particles/style
+#import particles/turning
 #import pipeline/particle_features
 #import shared/packed
 #import shared/particles
@@ -22,13 +22,13 @@ var<storage, read_write> bodies: array<Body>;
 fn body_of(job: u32, looks: ParticleLooks, particle: Living) -> Body {
     let shows = particle.alive && diameter_of(job, particle) > 0.0;
     var body: Body;
-    body.origin = to_world(looks, vec4f(particle.motion.position, 1.0));
+    body.origin = to_world(looks, vec4f(particle.position, 1.0));
     body.depth = place_of(job, particle).depth;
-    body.velocity = to_world(looks, vec4f(particle.motion.velocity + flow, 0.0));
+    body.velocity = to_world(looks, vec4f(particle.velocity, 0.0));
     body.color = color_of(job, particle);
     body.age = particle.age;
-    body.life = life_of(particle);
-    body.bits = select(EMPTY, with_random_bits(jobs[job].quad_bits, particle), shows);
+    body.life = particle.life;
+    body.bits = select(EMPTY, with_random_bits(jobs[job].drawing.quad_bits, particle), shows);
     body.surface = looks.surface;
     return body;
 }
@@ -55,10 +55,11 @@ fn in_own_plane(job: u32, looks: ParticleLooks, particle: Living, start: Body) -
     let from_plane = mat2x3f(select(axes[0], turned, looks.facing == FACING_UPRIGHT), -axes[1]);
     let velocity = body.velocity * from_plane;
     let half_size = half_size_of(job, particle) * looks.scale;
-    let laid = lay_out(job, particle, half_size, 0.0, velocity, velocity);
-    body.origin += from_plane * laid.offset;
-    body.x_axis = from_plane * laid.right * laid.half_size.x;
-    body.y_axis = from_plane * laid.up * laid.half_size.y;
+    let squash = max(abs(jobs[job].drawing.squash), vec2f(1e-9));
+    let laid = lay_out(job, particle, half_size, velocity / squash, velocity / squash);
+    body.origin += from_plane * (laid.offset * squash);
+    body.x_axis = from_plane * (laid.right * squash);
+    body.y_axis = from_plane * (laid.up * squash);
     body.b.w = 1.0;
     return body;
 }
@@ -78,25 +79,13 @@ fn emit_cards(@builtin(global_invocation_id) id: vec3u) {
     } else {
         body = facing_camera(job, looks, particle, body);
     }
-    body.a = vec4f(0.0, 0.0, jobs[job].cell_size);
+    body.a = vec4f(0.0, 0.0, jobs[job].drawing.cell_size);
     if STYLED {
         let frame = sheet_frame(job, particle);
-        body.a = vec4f(column_and_row(job, frame.cell), jobs[job].cell_size);
+        body.a = vec4f(column_and_row(job, frame.cell), jobs[job].drawing.cell_size);
         body.b = vec4f(column_and_row(job, frame.next_cell), frame.share, body.b.w);
     }
     bodies[task.primitive] = body;
-}
-
-// Rodrigues's formula, for a unit `axis`.
-fn rotation_about(axis: vec3f, degrees: f32) -> mat3x3f {
-    let turn = heading(degrees % 360.0);
-    let along = axis * (1.0 - turn.x);
-    let side = axis * turn.y;
-    return mat3x3f(
-        along * axis.x + vec3f(turn.x, side.z, -side.y),
-        along * axis.y + vec3f(-side.z, turn.x, side.x),
-        along * axis.z + vec3f(side.y, -side.x, turn.x),
-    );
 }
 
 fn tumble_of(looks: ParticleLooks, particle: Living) -> mat3x3f {
@@ -128,7 +117,8 @@ fn emit_meshes(@builtin(global_invocation_id) id: vec3u) {
         let right = across_to_viewer(looks, body.origin, axes[1]);
         axes = mat3x3f(right, axes[1], cross(right, axes[1]));
     }
-    axes *= tumble_of(looks, particle) * rotation_about(vec3f(0.0, 0.0, 1.0), own_angle(particle));
+    let rolled = rotation_about(vec3f(0.0, 0.0, 1.0), own_angle(job, particle));
+    axes *= tumble_of(looks, particle) * rolled;
     let size = 2.0 * half_size_of(job, particle) * looks.scale;
     body.x_axis = axes[0] * size.x;
     body.y_axis = axes[1] * size.y;

@@ -5,9 +5,9 @@
 #import particles/job
 #import particles/living
 #import particles/look
-#import particles/motion
 #import particles/style
 #import particles/trail
+#import particles/turning
 #import shared/packed
 #import shared/particles
 #import shared/primitives
@@ -20,9 +20,9 @@ var<storage, read_write> knots: array<StripPiece>;
 // What a material is told of the particle.
 fn with_particle(start: StripPiece, looks: ParticleLooks, particle: Living) -> StripPiece {
     var piece = start;
-    piece.velocity = to_world(looks, vec4f(particle.motion.velocity + flow, 0.0));
+    piece.velocity = to_world(looks, vec4f(particle.velocity, 0.0));
     piece.age = particle.age;
-    piece.life = life_of(particle);
+    piece.life = particle.life;
     piece.bits = select(EMPTY, with_random_bits(RIBBON, particle), particle.alive);
     return piece;
 }
@@ -43,7 +43,7 @@ fn emit_trails(@builtin(global_invocation_id) id: vec3u) {
     trail.head.start_half_width *= looks.scale;
     trail.head.surface = looks.trail_surface;
 
-    let points = jobs[task.job].trail_points;
+    let points = jobs[task.job].trail.points;
     for (var index = 0u; index < points; index++) {
         var piece = trail_piece(task, particle, trail, i32(index));
         piece.before = to_world(looks, vec4f(piece.before, 1.0));
@@ -56,7 +56,7 @@ fn emit_trails(@builtin(global_invocation_id) id: vec3u) {
 
 // The particles of one ribbon: all of a stream, or those of one firing of a sub-emitter.
 fn ribbon_length(job: u32) -> u32 {
-    return select(jobs[job].burst, jobs[job].count, jobs[job].burst == 0u);
+    return select(jobs[job].schedule.burst, jobs[job].schedule.count, jobs[job].schedule.burst == 0u);
 }
 
 @compute @workgroup_size(GROUP_THREADS)
@@ -73,15 +73,16 @@ fn emit_knots(@builtin(global_invocation_id) id: vec3u) {
     let by_order = 1.0 - f32(task.index % count) / max(f32(count - 1u), 1.0);
 
     var knot = with_particle(StripPiece(), looks, particle);
-    knot.start = to_world(looks, vec4f(particle.motion.position, 1.0));
+    knot.start = to_world(looks, vec4f(particle.position, 1.0));
     knot.start_half_width = max(diameter_of(job, particle), 0.0) * looks.scale / 2.0;
+    knot.start_half_width *= style_of(job, particle).size_scale.x;
     knot.start_color = color_of(job, particle);
     knot.start_u = select(knot.life, by_order, has_flag(job, ONLY_BURSTS));
     // For a band, the axis that it lies across, or along.
     knot.before = select(axes[2], axes[1], looks.facing == FACING_UPRIGHT);
     knot.surface = looks.surface;
     // Maps must not jump from piece to piece, so all share a random number.
-    knot.bits = own_bits(knot.bits) | ((jobs[job].noise_seed >> RANDOM_SHIFT) << RANDOM_SHIFT);
+    knot.bits = own_bits(knot.bits) | ((jobs[job].seed >> RANDOM_SHIFT) << RANDOM_SHIFT);
     knots[task.primitive] = knot;
 }
 

@@ -11,7 +11,7 @@ const FRACTIONS = f32(1u << FRACTION_BITS);
 const STEP_MASK = (1u << STEP_BITS) - 1u;
 
 fn packed_time(job: u32, ago: i32, fraction: f32) -> u32 {
-    let step = jobs[job].now - u32(ago);
+    let step = jobs[job].schedule.now - u32(ago);
     return (step << FRACTION_BITS) + u32(fraction * FRACTIONS);
 }
 
@@ -25,11 +25,11 @@ fn is_no_later(time: u32, other: u32) -> bool {
 
 // The index in `events` of what one of the parent's particles fired.
 fn parent_event(job: u32, parent: u32) -> u32 {
-    return jobs[job].parent_events + ring_slot(jobs[job].parent_ring, parent);
+    return jobs[job].schedule.parent_events + ring_slot(jobs[job].schedule.parent_ring, parent);
 }
 
 // Whether an event has happened by the frame's instant.
 fn has_happened(job: u32, event: u32) -> bool {
-    let now = packed_time(job, 0, jobs[job].fraction);
+    let now = packed_time(job, 0, jobs[job].schedule.fraction);
     return events[event].id != 0u && is_no_later(events[event].time, now);
 }

@@ -2,19 +2,16 @@
 
 #import particles/job
 #import particles/living
+#import particles/turning
 #import shared/packed
 
 fn looks_of(job: u32) -> ParticleLooks {
-    return read_ParticleLooks(jobs[job].looks);
+    return read_ParticleLooks(jobs[job].drawing.looks);
 }
 
 // A point has 1 in w, and a direction 0.
 fn to_world(looks: ParticleLooks, own: vec4f) -> vec3f {
     return own * mat3x4f(looks.pose_x, looks.pose_y, looks.pose_z);
-}
-
-fn unit_or(vector: vec3f, if_zero: vec3f) -> vec3f {
-    return select(if_zero, normalize(vector), dot(vector, vector) > 1e-20);
 }
 
 // The directions of the emitter's axes when the particle was born.

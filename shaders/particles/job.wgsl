@@ -2,6 +2,7 @@
 // describes the tables.
 
 #import draw/table
+#import pipeline/particle_features
 #import shared/packed
 #import shared/particles
 
@@ -25,7 +26,7 @@ struct Task {
     job: u32,
     // Within its job, oldest first.
     index: u32,
-    // Its first `vec4` in `states`: its motion, its trail's points, and its last heading.
+    // Its first `vec4` in `states`: its motion, its modules' attributes, and its trail's points.
     state: u32,
     // The first of the primitives that the pass makes of it.
     primitive: u32,
@@ -49,11 +50,17 @@ fn task_of(thread: u32) -> Task {
     let slice = slice_at(low);
     let within = thread - slice.first_thread;
     let state = slice.first_state + within * slice.state_vec4s;
-    let primitive = slice.first_primitive + within * slice.primitives_each;
+    let primitive = u32(i32(slice.first_primitive) + i32(within) * slice.primitives_each);
     return Task(slice.job, slice.first_index + within, state, primitive);
 }
 
-// Where the heading of a particle that is `HEADED` is stored.
-fn heading_state(task: Task) -> u32 {
-    return task.state + MOTION_VEC4S + jobs[task.job].trail_points;
+fn first_trail_point(task: Task) -> u32 {
+    return task.state + MOTION_VEC4S + ATTRIBUTES;
+}
+
+// Where the variations of one of a job's structs begin: `BIRTH_VARIATIONS`, `STYLE_VARIATIONS`, or
+// after them a module's.
+fn variations_of(job: u32, number: u32) -> u32 {
+    let first = jobs[job].variations;
+    return first + vec4s[first + number].x;
 }

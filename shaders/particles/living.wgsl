@@ -2,9 +2,10 @@
 
 #import particles/birth
 #import particles/cap
-#import particles/forces
 #import particles/job
 #import particles/motion
+#import particles/mover
+#import particles/turning
 #import pipeline/particle_features
 #import shared/particles
 
@@ -13,39 +14,54 @@ const JUST_UNDER_ONE = 0.9999995;
 
 struct Living {
     alive: bool,
+    // Whether it would be, but for `max_particles`.
+    is_replaced: bool,
     born: Born,
-    motion: Motion,
-    age: f32,
-    // Its velocity with the noise's part. If it is `HEADED` and at rest: the last that it had.
+    position: vec3f,
+    velocity: vec3f,
+    // Its velocity, or at rest the direction that it last had.
     heading: vec3f,
+    age: f32,
+    // The share of its life that is over.
+    life: f32,
+    // The trail points that it has dropped.
+    dropped: u32,
 }
 
 fn living(task: Task) -> Living {
     let job = task.job;
     let born = spawn(job, task.index);
-    let steps = f32(born.ago) + (jobs[job].fraction - born.fraction);
-    let age = max(steps, 0.0) * jobs[job].step_seconds;
-    var motion = at_birth(born);
-    var alive = born.id != 0u && age < born.lifetime * JUST_UNDER_ONE;
+    let fraction = jobs[job].schedule.fraction;
+    var mover: Mover;
+    // Without steps, only what keeps a direction brings a particle to rest.
+    var last_velocity = born.velocity;
     if STEPPED {
         // The stored state is at the start of the frame's step.
-        motion = stored(task.state);
-        alive = alive && (motion.flags & DEAD) == 0u;
-        motion = advance(job, born, motion, 0, jobs[job].fraction);
-        alive = alive && (motion.flags & DEAD) == 0u;
+        let start = stored(task.state);
+        mover = mover_at(job, born, advance(job, born, start, 0, fraction), 0, fraction);
+        mover.motion.velocity += flow;
+        last_velocity = start.velocity;
     } else {
-        motion = integrate(motion, constant_pull(job), age);
+        mover = foreseen(job, born, 0, fraction);
     }
-    if LINKED && alive {
-        alive = !is_replaced(job, task.index);
+    let seen = placed(mover);
+
+    var particle: Living;
+    let is_in_its_life = born.id != 0u && mover.age < born.lifetime * JUST_UNDER_ONE;
+    particle.alive = is_in_its_life && (mover.motion.flags & DEAD) == 0u;
+    if LINKED && particle.alive {
+        particle.is_replaced = is_replaced(job, task.index);
+        particle.alive = !particle.is_replaced;
     }
-    var heading = motion.velocity + flow;
-    if STYLED && has_flag(job, HEADED) && !is_moving(heading) {
-        // Without steps, only damping brings it to rest, and that keeps its direction.
-        heading = born.velocity;
-        if STEPPED {
-            heading = states[heading_state(task)].xyz;
-        }
+    particle.born = born;
+    particle.position = seen.position;
+    particle.velocity = seen.velocity;
+    particle.heading = seen.velocity;
+    if STYLED && !is_moving(seen.velocity) {
+        particle.heading = unit_or(last_velocity, vec3f());
     }
-    return Living(alive, born, motion, age, heading);
+    particle.age = mover.age;
+    particle.life = life_at(mover);
+    particle.dropped = mover.motion.flags / ONE_TRAIL_POINT;
+    return particle;
 }

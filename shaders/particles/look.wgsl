@@ -6,22 +6,21 @@
 #import particles/birth
 #import particles/job
 #import particles/living
-#import particles/motion
 #import particles/random
 #import particles/sheet
 #import particles/style
-#import pipeline/particle_features
 #import pipeline/emit_style
+#import pipeline/particle_features
 #import shared/particles
 #import shared/quad
 
 fn place_of(job: u32, particle: Living) -> Projected {
-    return projected(jobs[job].pixel_from_particle * vec4f(particle.motion.position, 1.0));
+    return projected(jobs[job].drawing.pixel_from_particle * vec4f(particle.position, 1.0));
 }
 
 // In pixels a second.
 fn on_canvas(job: u32, velocity: vec3f, place: Projected) -> vec2f {
-    let rate = jobs[job].pixel_from_particle * vec4f(velocity, 0.0);
+    let rate = jobs[job].drawing.pixel_from_particle * vec4f(velocity, 0.0);
     return (rate.xy - place.pixel * rate.w) * place.shrink;
 }
 
@@ -29,51 +28,53 @@ fn on_canvas(job: u32, velocity: vec3f, place: Projected) -> vec2f {
 fn half_size_of(job: u32, particle: Living) -> vec2f {
     let range = values_at_birth(particle.born).aspect;
     let aspect = mix(range.x, range.y, random_pair(particle.born.id, STREAM_SIZE_AND_ASPECT).y);
-    return vec2f(aspect, 1.0) * diameter_of(job, particle) / 2.0;
+    let factors = select(vec2f(1.0), style_of(job, particle).size_scale, STYLED);
+    return vec2f(aspect, 1.0) * factors * diameter_of(job, particle) / 2.0;
 }
 
 // The degrees by which it has turned by itself.
-fn own_angle(particle: Living) -> f32 {
+fn own_angle(job: u32, particle: Living) -> f32 {
     let choice = random_pair(particle.born.id, STREAM_ROTATION_AND_SPIN);
     let rotation_and_spin = pick(values_at_birth(particle.born).rotation_and_spin, choice);
-    return rotation_and_spin.x + rotation_and_spin.y * particle.age;
+    let roll = select(0.0, style_of(job, particle).roll, STYLED);
+    return rotation_and_spin.x + rotation_and_spin.y * particle.age + roll;
 }
 
-// A particle in a plane whose y is down: the canvas, or that of its emitter.
+// A particle in its emitter's plane, with y down.
 struct InPlane {
-    // The directions of its own axes.
+    // From its middle to its sides.
     right: vec2f,
     up: vec2f,
-    half_size: vec2f,
     // From its position to its middle.
     offset: vec2f,
 }
 
-// The other arguments are in that plane. `degrees` is how far the plane shows the emitter turned.
-fn lay_out(
-    job: u32,
-    particle: Living,
-    unstretched: vec2f,
-    degrees: f32,
-    velocity: vec2f,
-    way: vec2f,
-) -> InPlane {
+// Its velocity and its heading are in that plane.
+fn lay_out(job: u32, particle: Living, unstretched: vec2f, velocity: vec2f, way: vec2f) -> InPlane {
     var half_size = unstretched;
-    var right = heading(own_angle(particle) + degrees) * vec2f(1.0, -1.0);
+    var right = heading(-own_angle(job, particle));
     var offset = vec2f();
     if STYLED {
+        let stretch = style_of(job, particle).stretch;
         let has_way = length(way) > 1e-6;
         let across = vec2f(-way.y, way.x) / length(way);
         if has_flag(job, HEADED) && has_way {
-            right = rotate(across, -own_angle(particle));
-        } else if jobs[job].stretch > 0.0 && has_way {
+            right = rotate(across, -own_angle(job, particle));
+        } else if stretch > 0.0 && has_way {
             right = across;
         }
-        half_size.y += length(velocity) * jobs[job].stretch / 2.0;
-        offset = half_size * jobs[job].cell_offset;
+        half_size.y += length(velocity) * stretch / 2.0;
+        offset = jobs[job].drawing.cell_offset;
     }
-    let up = vec2f(right.y, -right.x);
-    return InPlane(right, up, half_size, right * offset.x + up * offset.y);
+    let axes = mat2x2f(right * half_size.x, vec2f(right.y, -right.x) * half_size.y);
+    return InPlane(axes[0], axes[1], axes * offset);
+}
+
+// How the canvas shows that plane: turned, squashed and perhaps mirrored.
+fn canvas_from_plane(job: u32, particle: Living) -> mat2x2f {
+    let right = heading(-particle.born.degrees - jobs[job].drawing.roll);
+    let squash = jobs[job].drawing.squash * vec2f(1.0, particle.born.handedness);
+    return mat2x2f(right * squash.x, vec2f(-right.y, right.x) * squash.y);
 }
 
 // The mean of a built-in texture over its square.
@@ -121,8 +122,8 @@ const FARTHEST = 1e9;
 
 fn particle_quad(job: u32, particle: Living) -> Quad {
     let place = place_of(job, particle);
-    let half_size = half_size_of(job, particle) * jobs[job].size_scale * place.shrink;
-    let bits = jobs[job].quad_bits;
+    let half_size = half_size_of(job, particle) * jobs[job].drawing.size_scale * place.shrink;
+    let bits = jobs[job].drawing.quad_bits;
     let kind = bits & KIND_MASK;
 
     var quad: Quad;
@@ -133,19 +134,24 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
     let has_area = half_size.x > 0.0 && half_size.y > 0.0;
     let shows = particle.alive && !is_clear && has_area && all(abs(place.pixel) < vec2f(FARTHEST));
     if AS_DOTS {
-        let tent_weight = 4.0 * half_size.x * half_size.y * mean_cover(kind);
+        let squashed = half_size * abs(jobs[job].drawing.squash);
+        let tent_weight = 4.0 * squashed.x * squashed.y * mean_cover(kind);
         quad.bits = select(EMPTY, with_kind(bits, DOT), shows);
         quad.axes = vec4f(1.0, 0.0, 0.0, -1.0);
         quad.b = vec4f(0.0, 0.0, tent_weight, 0.0);
         return quad;
     }
 
-    let degrees = particle.born.degrees + jobs[job].roll;
-    let velocity = on_canvas(job, particle.motion.velocity + flow, place);
-    let way = on_canvas(job, particle.heading, place);
-    let laid = lay_out(job, particle, half_size, degrees, velocity, way);
-    let drawn = antialias(kind, laid.half_size);
-    quad.center += laid.offset;
+    let to_canvas = canvas_from_plane(job, particle);
+    let to_plane = inverse(to_canvas[0], to_canvas[1]);
+    let velocity = to_plane * on_canvas(job, particle.velocity, place);
+    let way = to_plane * on_canvas(job, particle.heading, place);
+    let laid = lay_out(job, particle, half_size, velocity, way);
+    let right = to_canvas * laid.right;
+    let up = to_canvas * laid.up;
+    let lengths = max(vec2f(length(right), length(up)), vec2f(1e-12));
+    let drawn = antialias(kind, lengths);
+    quad.center += to_canvas * laid.offset;
     if IS_ON_PIXELS {
         // Its shape then stays the same as it moves.
         quad.center = floor(quad.center - drawn.half_size + 0.5) + drawn.half_size;
@@ -155,8 +161,8 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
         cell = column_and_row(job, sheet_frame(job, particle).cell);
     }
     quad.bits = select(EMPTY, bits, shows);
-    quad.axes = vec4f(laid.right * drawn.half_size.x, laid.up * drawn.half_size.y);
-    quad.a = vec4f(cell, jobs[job].cell_size);
+    quad.axes = vec4f(right, up) * (drawn.half_size / lengths).xxyy;
+    quad.a = vec4f(cell, jobs[job].drawing.cell_size);
     quad.b = vec4f(0.0, 0.0, drawn.tent_weight, drawn.shape_weight);
     return quad;
 }

@@ -20,33 +20,33 @@ struct ShownFrame {
 }
 
 fn frame_in_sheet(job: u32, frame: u32) -> u32 {
-    let frames = jobs[job].sheet_frames;
+    let frames = jobs[job].drawing.sheet_frames;
     return select(min(frame, frames - 1u), frame % frames, has_flag(job, SHEET_LOOPS));
 }
 
 fn sheet_frame(job: u32, particle: Living) -> ShownFrame {
     let choice = random_pair(particle.born.id, STREAM_TINT_AND_FRAME).y;
-    let start = u32(mix(jobs[job].start_frames.x, jobs[job].start_frames.y + 1.0, choice));
-    let by_age = particle.age * jobs[job].sheet_fps;
-    let by_life = life_of(particle) * f32(jobs[job].sheet_frames);
+    let start = u32(mix(jobs[job].drawing.start_frames.x, jobs[job].drawing.start_frames.y + 1.0, choice));
+    let by_age = particle.age * jobs[job].drawing.sheet_fps;
+    let by_life = particle.life * f32(jobs[job].drawing.sheet_frames);
     let elapsed = select(by_age, by_life, has_flag(job, SHEET_OVER_LIFE)) + FRAME_MARGIN;
 
     var frame = start + u32(elapsed);
     var share = fract(elapsed);
-    let beginnings = jobs[job].beginnings;
+    let beginnings = jobs[job].drawing.beginnings;
     if beginnings.count != 0u {
         let time = stop_place(beginnings, frame_in_sheet(job, start)) + elapsed;
-        let looped = time % f32(jobs[job].sheet_frames);
+        let looped = time % f32(jobs[job].drawing.sheet_frames);
         let position = select(time, looped, has_flag(job, SHEET_LOOPS));
         frame = stop_before(beginnings, position);
         share = along_stops(beginnings, position).x - f32(frame);
     }
-    let first = jobs[job].sheet_first_cell;
+    let first = jobs[job].drawing.sheet_first_cell;
     let next = frame_in_sheet(job, frame + 1u);
     return ShownFrame(first + frame_in_sheet(job, frame), first + next, share);
 }
 
 fn column_and_row(job: u32, cell: u32) -> vec2f {
-    let columns = jobs[job].sheet_columns;
+    let columns = jobs[job].drawing.sheet_columns;
     return vec2f(vec2u(cell % columns, cell / columns));
 }

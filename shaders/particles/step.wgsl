@@ -8,68 +8,66 @@
 #import particles/birth
 #import particles/cap
 #import particles/events
-#import particles/forces
 #import particles/job
 #import particles/motion
+#import particles/mover
 #import pipeline/particle_features
 #import shared/packed
 #import shared/particles
 
 // Adds a point to the particle's ring of trail points, if it has gone far enough or long enough
-// since the last. It has come from `before` between the two `ages`.
-fn drop_trail_point(task: Task, before: vec3f, start: Motion, ages: vec2f) -> Motion {
-    var motion = start;
-    let points = jobs[task.job].trail_points;
-    if points != 0u {
-        let first_point = task.state + MOTION_VEC4S;
+// since the last. It has come from `before` within one step.
+fn drop_trail_point(task: Task, before: Mover, now: Mover) -> Motion {
+    var motion = now.motion;
+    let trail = jobs[task.job].trail;
+    if trail.points != 0u {
+        let first_point = first_trail_point(task);
         let dropped = motion.flags / ONE_TRAIL_POINT;
-        let newest = states[first_point + (dropped + points - 1u) % points].xyz;
-        let least_distance = max(jobs[task.job].trail_distance, 1e-3);
-        var is_due = dropped == 0u || distance(newest, motion.position) >= least_distance;
-        var point = motion.position;
-        let interval = jobs[task.job].trail_interval;
-        if interval > 0.0 {
-            let due_age = f32(dropped) * interval;
-            is_due = due_age <= ages.y;
-            point = mix(before, point, (due_age - ages.x) / max(ages.y - ages.x, 1e-9));
+        let newest = states[first_point + (dropped + trail.points - 1u) % trail.points].xyz;
+        var point = placed(now).position;
+        var is_due = dropped == 0u || distance(newest, point) >= max(trail.distance, 1e-3);
+        if trail.interval > 0.0 {
+            let due_age = f32(dropped) * trail.interval;
+            is_due = due_age <= now.age;
+            let share = (due_age - before.age) / max(now.age - before.age, 1e-9);
+            point = mix(placed(before).position, point, share);
         }
         if is_due {
-            states[first_point + dropped % points] = vec4f(point, 0.0);
+            states[first_point + dropped % trail.points] = vec4f(point, 0.0);
             motion.flags += ONE_TRAIL_POINT;
         }
     }
     return motion;
 }
 
-fn keep_heading(task: Task, velocity: vec3f) {
-    if STYLED && has_flag(task.job, HEADED) {
-        states[heading_state(task)] = vec4f(velocity, 0.0);
+// A particle that has come to rest keeps a velocity too small to see, which remembers its heading.
+fn with_heading(start: Motion, end: Motion) -> Motion {
+    const CREEP = 1e-6;
+    var motion = end;
+    if STYLED && length(end.velocity) < CREEP && length(start.velocity) > CREEP / 2.0 {
+        motion.velocity = normalize(start.velocity) * CREEP;
     }
-}
-
-// A particle's age at the start and at the end of a step.
-fn ages_in_step(job: u32, born: Born, ago: i32) -> vec2f {
-    let steps = f32(born.ago - ago) - born.fraction;
-    return vec2f(max(steps, 0.0), steps + 1.0) * jobs[job].step_seconds;
+    return motion;
 }
 
 // Takes a particle from the start of the step `from_ago` to where the dispatch ends, and stores it.
 fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
+    let job = task.job;
     // The frame's own step is taken ahead for its events alone, and is never stored.
     let takes_own_step = LINKED && dispatch.to_ago == 0;
     let end = dispatch.to_ago - i32(takes_own_step);
     var motion = start;
     var kept = start;
     for (var ago = from_ago; ago > end && (motion.flags & DEAD) == 0u; ago--) {
-        let before = motion.position;
+        let before = mover_at(job, born, motion, ago, 0.0);
         // This also notes a death or a collision in `step_events`, for `fire`.
-        motion = advance(task.job, born, motion, ago, 1.0);
+        motion = advance(job, born, motion, ago, 1.0);
         if ago > 0 {
-            motion = drop_trail_point(task, before, motion, ages_in_step(task.job, born, ago));
-            kept = motion;
-            if is_moving(motion.velocity + flow) {
-                keep_heading(task, motion.velocity + flow);
+            if has_flag(job, KEEPS_HEADING) {
+                motion = with_heading(before.motion, motion);
             }
+            motion = drop_trail_point(task, before, mover_at(job, born, motion, ago, 1.0));
+            kept = motion;
         }
     }
     store(task.state, kept);
@@ -77,9 +75,8 @@ fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
 
 // A particle that is not stepped has a formula for its whole life.
 fn foreseen_death(job: u32, born: Born) -> ParticleEvent {
-    let steps = born.fraction + born.lifetime / jobs[job].step_seconds;
-    let motion = integrate(at_birth(born), constant_pull(job), born.lifetime);
-    return event_at(job, motion, born.ago - i32(steps), fract(steps));
+    let steps = born.fraction + born.lifetime / jobs[job].schedule.step_seconds;
+    return event_of(foreseen(job, born, born.ago - i32(steps), fract(steps)));
 }
 
 // For a particle that moves with its emitter.
@@ -97,7 +94,7 @@ fn event_in_world(job: u32, local: ParticleEvent) -> ParticleEvent {
 // before this dispatch are written already.
 fn fire(task: Task, born: Born, flags_before: u32) {
     let job = task.job;
-    let subs = jobs[job].subs;
+    let subs = jobs[job].schedule.subs;
     for (var index = 0u; index < subs.count; index++) {
         let sub = read_SubEmitterLink(subs.first + index);
         let had_died = sub.trigger == ON_DEATH && (flags_before & DEAD) != 0u;
@@ -115,7 +112,7 @@ fn fire(task: Task, born: Born, flags_before: u32) {
         if has_flag(job, LOCAL) {
             event = event_in_world(job, event);
         }
-        events[sub.first_event + ring_slot(jobs[job].ring, task.index)] = event;
+        events[sub.first_event + ring_slot(jobs[job].schedule.ring, task.index)] = event;
     }
 }
 
@@ -131,11 +128,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let exists = born.id != 0u;
     var flags_before = 0u;
     if exists {
-        step_events[ON_BIRTH] = event_at(job, at_birth(born), born.ago, born.fraction);
+        step_events[ON_BIRTH] = event_of(at_birth(job, born));
     }
     if exists && STEPPED {
         // Where the states stand: as the last frame left them, or as the dispatch before this did.
-        let stored_ago = min(jobs[job].stored_ago, dispatch.from_ago);
+        let stored_ago = min(jobs[job].schedule.stored_ago, dispatch.from_ago);
         let is_already_further = stored_ago < dispatch.to_ago;
         let is_born_later = born.ago < dispatch.to_ago;
         if is_already_further || is_born_later {
@@ -148,8 +145,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             motion = stored(task.state);
             flags_before = motion.flags;
         } else {
-            motion = drop_trail_point(task, born.position, at_birth(born), vec2f());
-            keep_heading(task, born.velocity);
+            let newborn = at_birth(job, born);
+            motion = drop_trail_point(task, newborn, newborn);
         }
         take_steps(task, born, motion, min(born.ago, stored_ago));
     } else if exists {

@@ -1,13 +1,16 @@
 // A particle's colour and size, as they change over its life.
 
 #import draw/table
+#import draw/variation
 #import particles/birth
 #import particles/job
 #import particles/living
 #import particles/random
 #import pipeline/particle_features
 #import shared/List
+#import shared/packed
 #import shared/particles
+#import shared/varied
 
 // The quadratic easings are formulas. Any other comes as `stops`.
 fn ease(easing: u32, stops: List, x: f32) -> f32 {
@@ -21,29 +24,31 @@ fn ease(easing: u32, stops: List, x: f32) -> f32 {
     return select(eased, floor(x), easing == EASE_STEP);
 }
 
-// The share of its life that is over.
-fn life_of(particle: Living) -> f32 {
-    return saturate((particle.age + particle.motion.lost_life) / particle.born.lifetime);
+fn style_of(job: u32, particle: Living) -> StyleValues {
+    let who = Individual(particle.born.id, particle.life, false);
+    let plain = read_StyleValues(jobs[job].drawing.style);
+    return vary_StyleValues(plain, variations_of(job, STYLE_VARIATIONS), who);
 }
 
 fn color_of(job: u32, particle: Living) -> vec4f {
     let values = values_at_birth(particle.born);
-    let eased = ease(jobs[job].color_easing, jobs[job].color_easing_stops, life_of(particle));
+    let eased = ease(jobs[job].drawing.color_easing, jobs[job].drawing.color_easing_stops, particle.life);
     var color = mix(values.start_color, values.end_color, eased);
-    let gradient = jobs[job].gradient;
+    let gradient = jobs[job].drawing.gradient;
     if STYLED && gradient.count != 0u {
         color = along_stops(gradient, eased);
     }
     if STYLED {
         // An easing may overshoot.
         color = vec4f(max(color.rgb, vec3f()), saturate(color.a));
+        color *= style_of(job, particle).color;
     }
-    let tints = jobs[job].tints;
+    let tints = jobs[job].drawing.tints;
     if STYLED && tints.count != 0u {
         let choice = random_pair(particle.born.id, STREAM_TINT_AND_FRAME).x;
         color *= vec4_at(tints.first + u32(choice * f32(tints.count)));
     }
-    return vec4f(color.rgb, color.a * jobs[job].opacity);
+    return vec4f(color.rgb, color.a * jobs[job].drawing.opacity);
 }
 
 fn diameter_of(job: u32, particle: Living) -> f32 {
@@ -51,9 +56,9 @@ fn diameter_of(job: u32, particle: Living) -> f32 {
     // One choice serves both ends of life, so that a large particle stays large.
     let choice = random_pair(born.id, STREAM_SIZE_AND_ASPECT).x;
     let start_and_end = pick(values_at_birth(born).sizes, vec2f(choice));
-    let eased = ease(jobs[job].size_easing, jobs[job].size_easing_stops, life_of(particle));
+    let eased = ease(jobs[job].drawing.size_easing, jobs[job].drawing.size_easing_stops, particle.life);
     var size = mix(start_and_end.x, start_and_end.y, eased);
-    let curve = jobs[job].curve;
+    let curve = jobs[job].drawing.curve;
     if STYLED && curve.count != 0u {
         size = start_and_end.x * along_stops(curve, eased).x;
     }

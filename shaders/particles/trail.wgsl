@@ -4,7 +4,6 @@
 #import particles/job
 #import particles/living
 #import particles/look
-#import particles/motion
 #import particles/style
 #import shared/List
 #import shared/particles
@@ -13,11 +12,11 @@
 
 // The particle is point 0, and its newest trail point is 1.
 fn trail_point(task: Task, particle: Living, point: i32) -> vec3f {
-    let points = jobs[task.job].trail_points;
-    let dropped = particle.motion.flags / ONE_TRAIL_POINT;
+    let points = jobs[task.job].trail.points;
+    let dropped = particle.dropped;
     let back = min(u32(max(point, 0)), min(dropped, points));
-    let stored_point = states[task.state + MOTION_VEC4S + (dropped - back) % points].xyz;
-    return select(stored_point, particle.motion.position, back == 0u);
+    let stored_point = states[first_trail_point(task) + (dropped - back) % points].xyz;
+    return select(stored_point, particle.position, back == 0u);
 }
 
 // Lengths are in whole pieces. The oldest piece shortens as the newest grows, so the trail slides
@@ -33,24 +32,24 @@ struct Trail {
 
 fn trail_of(task: Task, particle: Living) -> Trail {
     let job = task.job;
-    let points = jobs[job].trail_points;
-    let dropped = particle.motion.flags / ONE_TRAIL_POINT;
+    let points = jobs[job].trail.points;
+    let dropped = particle.dropped;
     let kept = f32(min(dropped, points));
 
     var trail: Trail;
     let newest = trail_point(task, particle, 1);
     let last_length = distance(newest, trail_point(task, particle, 2));
-    let whole_length = select(jobs[job].trail_distance, last_length, kept > 1.0);
-    let grown = distance(particle.motion.position, newest) / max(whole_length, 1e-6);
+    let whole_length = select(jobs[job].trail.distance, last_length, kept > 1.0);
+    let grown = distance(particle.position, newest) / max(whole_length, 1e-6);
     trail.newest_piece = saturate(grown);
-    let interval = jobs[job].trail_interval;
+    let interval = jobs[job].trail.interval;
     if interval > 0.0 {
         trail.newest_piece = particle.age / interval - (f32(dropped) - 1.0);
     }
-    trail.whole = clamp(kept - 1.0 + trail.newest_piece, 1e-6, jobs[job].trail_pieces);
+    trail.whole = clamp(kept - 1.0 + trail.newest_piece, 1e-6, jobs[job].trail.pieces);
 
     trail.head.start_color = color_of(job, particle);
-    trail.head.start_half_width = jobs[job].trail_width * particle.born.scale / 2.0;
+    trail.head.start_half_width = style_of(job, particle).trail_width * particle.born.scale / 2.0;
     trail.head.depth = place_of(job, particle).depth;
     return trail;
 }

@@ -2,6 +2,7 @@
 
 #import draw/quad
 #import draw/table
+#import draw/variation
 #import lib/geometry
 #import lib/hash
 #import pipeline/surface
@@ -43,7 +44,9 @@ fn map_texel(picture: texture_2d<f32>, slot: u32, point: SurfacePoint) -> vec4f 
         let around = vec2f(-outward.y, outward.x) / (radius * TAU);
         uv_per_pixel = transpose(mat2x2f(around, outward)) * uv_per_pixel * 2.0;
     }
-    let placing = vec4_at(point.surface + SURFACE_VEC4S + slot);
+    let index = SURFACE_VEC4S + slot;
+    let varied = variation(values_at(point).variations, index, individual_at(point));
+    let placing = vec4_at(point.surface + index) + varied;
     let tile = placing.xy;
     var offset = placing.zw;
     if (SCATTERED_MAPS & (1u << slot)) != 0u {
@@ -58,7 +61,7 @@ fn map_texel(picture: texture_2d<f32>, slot: u32, point: SurfacePoint) -> vec4f 
 fn warped(point: SurfacePoint) -> SurfacePoint {
     var moved = point;
     if has_map(WARP_SLOT) {
-        let amount = read_SurfaceValues(point.surface).warp_amount;
+        let amount = values_at(point).warp_amount;
         moved.uv += map_texel(warp_map, WARP_SLOT, point).xy * amount;
     }
     return moved;

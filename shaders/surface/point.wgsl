@@ -3,8 +3,10 @@
 #import draw/canvas
 #import draw/quad
 #import draw/texel
+#import draw/variation
 #import pipeline/shading
 #import shared/quad
+#import shared/surface
 
 struct SurfacePoint {
     // In the view.
@@ -30,6 +32,16 @@ struct SurfacePoint {
 
 fn random_of(point: SurfacePoint) -> f32 {
     return f32(point.bits >> RANDOM_SHIFT) / f32(1u << (32u - RANDOM_SHIFT));
+}
+
+// What `Life` and `Vary` go by.
+fn individual_at(point: SurfacePoint) -> Individual {
+    return Individual(point.bits >> RANDOM_SHIFT, point.life, false);
+}
+
+fn values_at(point: SurfacePoint) -> SurfaceValues {
+    let plain = read_SurfaceValues(point.surface);
+    return vary_SurfaceValues(plain, plain.variations, individual_at(point));
 }
 
 fn per_pixel(value: vec2f) -> mat2x2f {

@@ -9,6 +9,7 @@
 #import shared/surface
 #import surface/light
 #import surface/maps
+#import surface/material_variation
 #import surface/paint
 #import surface/particle
 #import surface/point
@@ -53,6 +54,8 @@ fn material_color(surface: vec4f, point: SurfacePoint, normal: vec3f) -> vec4f {
     particle.velocity = point.velocity;
     particle.to_viewer = to_viewer(point.position);
 
+    material_variations = values_at(point).material_variations;
+    material_individual = individual_at(point);
     let made = shade_material(particle);
     let in_range = clamp(made, vec4f(), vec4f(vec3f(FXRUN_LARGEST_HALF), 1.0));
     return select(vec4f(), premultiply(in_range), fxrun_is_finite(made));
@@ -94,7 +97,7 @@ fn as_opaque(color: vec4f, cover: f32, visible: vec4f) -> Shaded {
 
 // `point` has been `warped`, and `own` is the geometry's own texel there, premultiplied.
 fn shade_surface(point: SurfacePoint, own: vec4f) -> Shaded {
-    let values = read_SurfaceValues(point.surface);
+    let values = values_at(point);
     let normal = mapped_normal(point);
     // What refracts has no colour, and its brightness is a height.
     var color = painted(select(own, own.aaaa, REFRACTS), point, values);

@@ -44,6 +44,9 @@ pub enum Verb {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// List each emitter's living particles in the JSON
+        #[arg(long, requires = "json")]
+        particles: bool,
         #[command(flatten)]
         loading: Loading,
     },

@@ -15,7 +15,7 @@ const TABLES: [(&str, &[&str]); 5] = [
         "node_effects",
         &["name", "node", "region", "priority", "intensity"],
     ),
-    ("emitters", &["name", "alive", "capacity"]),
+    ("emitters", &["name", "alive", "capacity", "replaced"]),
     ("passes", &["label", "size", "gpu_ms"]),
 ];
 

@@ -59,12 +59,18 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             time,
             size,
             json,
+            particles,
             loading,
         } => {
             let mut player = loading.open(&scene)?;
             player.seek(time);
             let size = size.unwrap_or(player.scene.size().round().as_uvec2());
-            let report = loading.offscreen()?.inspect(&mut player, size.into())?;
+            let mut offscreen = loading.offscreen()?;
+            let report = if particles {
+                offscreen.inspect_particles(&mut player, size.into())?
+            } else {
+                offscreen.inspect(&mut player, size.into())?
+            };
             inspect::print(&report.to_json()?, json);
         }
         Verb::Render {

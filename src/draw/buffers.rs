@@ -61,19 +61,16 @@ pub fn fill_buffers(
             }
             &Geometry::Particles(index, emitted) => {
                 let stream = &context.streams[index];
-                context.tables.jobs[stream.job as usize].quad_bits |= slot_bits;
+                context.tables.jobs[stream.job as usize].drawing.quad_bits |= slot_bits;
                 let each = entry.item.per_particle;
-                emitting.entry(emitted).or_default().push(ParticleRange {
-                    stream,
-                    particles: entry.range.start / each..entry.range.end / each,
-                    first_primitive: entry.place,
-                    primitives_each: each,
-                });
+                let drawn = entry.range.start / each..entry.range.end / each;
+                let range = ParticleRange::in_drawing_order(stream, emitted, drawn, entry.place);
+                emitting.entry(emitted).or_default().push(range);
             }
             Geometry::SortedParticles(streams, emitted) => {
                 let streams = &context.streams[streams.clone()];
                 for stream in streams {
-                    context.tables.jobs[stream.job as usize].quad_bits |= slot_bits;
+                    context.tables.jobs[stream.job as usize].drawing.quad_bits |= slot_bits;
                 }
                 write_sorted(context, entry, streams, *emitted, buffers);
             }
@@ -119,13 +116,13 @@ fn write_sorted(
         let mut ranges = Vec::new();
         let mut first_primitive = 0;
         for stream in streams {
-            let primitives_each = emitted.count(stream.emitter);
-            ranges.push(ParticleRange {
+            ranges.push(ParticleRange::in_drawing_order(
+                stream,
+                emitted,
+                0..stream.count,
                 first_primitive,
-                primitives_each,
-                ..ParticleRange::all_of(stream)
-            });
-            first_primitive += stream.count * primitives_each;
+            ));
+            first_primitive += stream.count * emitted.count(stream.emitter);
         }
         emit(context, &ranges, emitted, unsorted);
         sort::sort_far_to_near(context.graph, kind, unsorted, count);

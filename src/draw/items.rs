@@ -145,7 +145,8 @@ fn add_item(context: &mut DrawContext, canvas: Area, item: &Item, list: &mut Dra
             let reduced = canvas
                 .bounds()
                 .scaled(1.0 / pixel_size as f32)
-                .grown(Vec2::ONE);
+                .grown(Vec2::ONE)
+                .aligned();
             let area = reduced
                 .area()
                 .and_then(|whole| solids::area_of(context, items, whole));

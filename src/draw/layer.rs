@@ -40,7 +40,18 @@ pub fn area(
         let near = margin.min(slack.max(view_size / 8.0));
         needed = needed.intersection(clip.union(layer.content).grown(near));
     }
-    needed.area()
+    let area = needed.area()?;
+    if has_surfaces(&layer.items) {
+        return area.bounds().aligned().area();
+    }
+    Some(area)
+}
+
+fn has_surfaces(items: &[Item]) -> bool {
+    items.iter().any(|item| match &item.content {
+        Content::Layer(inner) => has_surfaces(&inner.items),
+        content => matches!(content, Content::Surface(_)),
+    })
 }
 
 /// A hash of all that the layer's picture in `area` depends on, but not of where that area lies.

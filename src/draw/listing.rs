@@ -22,7 +22,7 @@ use crate::{
     graph::PipelineList,
     particles::{self, EmitStyle, Emitted, Features},
     post::SummedLight,
-    scene::{Emitter, Executor, Facing, ForceField, Node, NodeId, NodeKind, Scene},
+    scene::{Emitter, Executor, Facing, Node, NodeId, NodeKind, Scene},
     value::{Blend, GeometryForm, QuadKind},
     world::View,
 };
@@ -44,7 +44,8 @@ struct Looks {
     quads: Set<(Shading, Blend)>,
     surfaces: Set<(SurfaceShading, TargetKind)>,
     emitted: Set<(Emitted, Features)>,
-    splats: Set<(Shading, Features)>,
+    /// With whether they are in perspective.
+    splats: Set<(Shading, Features, bool)>,
     stepped: Set<Features>,
     sorted: Set<Sorted>,
     pictures: FxHashSet<u64>,
@@ -58,7 +59,8 @@ struct Survey<'a> {
     view: &'a View,
     /// Before anything opaque has been drawn, and after that if the scene has any.
     shadings: Vec<Shading>,
-    fields: Vec<&'a ForceField>,
+    /// The force fields and the colliders.
+    actors: Vec<&'a Node>,
     looks: Looks,
 }
 
@@ -156,8 +158,7 @@ impl Survey<'_> {
             self.looks.has_layers = true;
             self.add_quads(QuadKind::Picture, blends.reduced);
         }
-        let all_features =
-            particles::possible_features(node, emitter, &self.fields, lens.is_perspective);
+        let all_features = particles::possible_features(node, emitter, &self.actors);
         let stepped = all_features
             .iter()
             .filter(|features| features.stepped || !node.links.fires.is_empty());
@@ -227,7 +228,7 @@ impl Survey<'_> {
                 let splatted = all_features.iter().filter(|_| may_splat);
                 self.looks
                     .splats
-                    .extend(splatted.map(|&features| (shading, features)));
+                    .extend(splatted.map(|&features| (shading, features, lens.is_perspective)));
             }
         }
     }
@@ -264,17 +265,13 @@ pub fn list_pipelines(
         is_pixel_art,
         ..Shading::default()
     };
-    let fields = scene
-        .enabled_nodes()
-        .filter_map(|(_, node)| match &node.kind {
-            NodeKind::ForceField(field) => Some(field),
-            _ => None,
-        });
+    let nodes = scene.enabled_nodes().map(|(_, node)| node);
+    let actors = nodes.filter(|node| node.particle_targets().is_some());
     let mut survey = Survey {
         scene,
         view,
         shadings: vec![shading_with(false)],
-        fields: fields.collect(),
+        actors: actors.collect(),
         looks: Looks::default(),
     };
     if any_has(Blend::Opaque) {
@@ -357,9 +354,9 @@ impl Looks {
                 },
             ));
         }
-        for &(shading, features) in &self.splats {
-            list.insert(splat::pipeline(shading, features));
-            if features.solid {
+        for &(shading, features, may_grow_large) in &self.splats {
+            list.insert(splat::pipeline(shading, features, may_grow_large));
+            if may_grow_large {
                 list.insert(splat::queue_pipeline(shading));
             }
         }

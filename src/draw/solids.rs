@@ -59,7 +59,7 @@ pub fn area_of<'i>(
     let bounds = each_bounds
         .fold(Bounds::EMPTY, Bounds::union)
         .grown(Vec2::splat(2.0));
-    bounds.intersection(canvas.bounds()).area()
+    bounds.aligned().intersection(canvas.bounds()).area()
 }
 
 /// A list of the items that have a surface, with the blends that `blend_of` gives for their own.

@@ -39,13 +39,17 @@ const QUEUE_GROUPS: u32 = 256;
 struct SplatShader {
     shading: Shading,
     features: Features,
+    may_grow_large: bool,
 }
 
 impl ShaderCode for SplatShader {
     fn link(&self, linker: &mut Linker) {
         self.shading.provide(linker);
         provide_light_window(linker);
-        linker.provide("shared/splat", wgsl_constants![QUEUE_GROUP_THREADS]);
+        linker.provide(
+            "shared/splat",
+            wgsl_constants![QUEUE_GROUP_THREADS, MAY_GROW_LARGE = self.may_grow_large],
+        );
         let particles = ParticleShader {
             file: "draw/splat",
             features: self.features,
@@ -66,14 +70,22 @@ impl ShaderCode for SplatShader {
     }
 }
 
-pub fn pipeline(shading: Shading, features: Features) -> Pipeline {
-    Pipeline::compute(SplatShader { shading, features }, "splat")
+pub fn pipeline(shading: Shading, features: Features, may_grow_large: bool) -> Pipeline {
+    Pipeline::compute(
+        SplatShader {
+            shading,
+            features,
+            may_grow_large,
+        },
+        "splat",
+    )
 }
 
 pub fn queue_pipeline(shading: Shading) -> Pipeline {
     let shader = SplatShader {
         shading,
         features: Features::default(),
+        may_grow_large: true,
     };
     Pipeline::compute(shader, "splat_queued")
 }
@@ -105,11 +117,13 @@ pub fn worthwhile_window(items: &[DrawItem], streams: &[Stream], canvas: Area) -
 }
 
 pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], window: Area) {
+    let streams = context.streams;
     let look = |item: &&DrawItem| {
         (
             item.shading.kind as u8,
             item.shading.occlusion.by_scene,
             item.picture,
+            stream_of(item, streams).map(|stream| stream.is_in_perspective),
         )
     };
     let mut items: Vec<_> = items.iter().collect();
@@ -153,7 +167,7 @@ fn splat_alike(context: &mut DrawContext, items: &[&DrawItem], bindings: Binding
         .filter_map(|item| stream_of(item, context.streams));
     let ranges: Vec<_> = streams.map(ParticleRange::all_of).collect();
 
-    let may_grow_large = ranges.iter().any(|range| range.stream.features.solid);
+    let may_grow_large = ranges.iter().any(|range| range.stream.is_in_perspective);
     let queued_quads = if may_grow_large { QUEUED_QUADS } else { 0 };
     let queue_bytes = QUEUE_HEAD_BYTES + queued_quads * size_of::<Quad>() as u64;
     let queue = graph.buffer("splat queue", queue_bytes);
@@ -162,7 +176,7 @@ fn splat_alike(context: &mut DrawContext, items: &[&DrawItem], bindings: Binding
     }
     let pass = ParticlePass {
         label: "splat",
-        pipeline: &|features| pipeline(shading, features),
+        pipeline: &|features| pipeline(shading, features, may_grow_large),
         bindings: bindings.read("picture_0", picture).write("queue", queue),
         steps: None,
     };

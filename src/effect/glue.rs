@@ -61,6 +61,7 @@ pub fn provide_material(linker: &mut Linker, material: Option<&Shader>) {
             text += &instance(shader, &ALONE, "_material");
             import_for_instances(linker);
             linker.import("surface/mipmapped");
+            linker.import("surface/material_variation");
         }
         None => text += "return vec4f(); }",
     }
@@ -96,6 +97,9 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
     linker.import("lib/clock");
     linker.import("post/frame");
     if shader.role == Role::Material {
+        let variation = "fn fxrun_variation(index: u32) -> vec4f { return vec4f(); }";
+        linker.provide("pipeline/variation", variation.into());
+        linker.import("pipeline/variation");
         linker.import("surface/particle");
         linker.import("surface/mipmapped");
     }

@@ -134,7 +134,10 @@ impl InterfaceWriter<'_> {
     }
 
     fn add_param(&mut self, name: &str, param: &Param) {
-        let slot = self.slot(FX_SLOTS + param.slot);
+        let mut slot = self.slot(FX_SLOTS + param.slot);
+        if self.shader.role == Role::Material {
+            slot = format!("({slot} + fxrun_variation({}u))", param.slot);
+        }
         match param.kind {
             ParamType::Float => self.add_member(name, "f32", format!("{slot}.x")),
             ParamType::Int => {

@@ -63,8 +63,8 @@ pub(super) fn add_emitter<'a>(
     let blends = EmitterBlends::new(emitter, drawn.blend);
     for stream in &all[start..end] {
         let job = &mut workspace.tables.jobs[stream.job as usize];
-        job.opacity = drawn.opacity;
-        job.quad_bits |= quad_bits(QuadKind::Any, blends.particles, false);
+        job.drawing.opacity = drawn.opacity;
+        job.drawing.quad_bits |= quad_bits(QuadKind::Any, blends.particles, false);
     }
 
     let node = drawn.instance.node;
@@ -87,7 +87,7 @@ pub(super) fn add_emitter<'a>(
                 scale: mean_scale(&pose),
                 ..looks
             });
-            workspace.tables.jobs[stream.job as usize].looks = place;
+            workspace.tables.jobs[stream.job as usize].drawing.looks = place;
         }
     }
 

@@ -98,6 +98,26 @@ pub struct EmitterState {
     pub alive: u64,
     /// How many can be.
     pub capacity: u64,
+    /// How many more would be, but for its `max_particles`. With a range of lifetimes, this counts some
+    /// that would have died by now.
+    pub replaced: u64,
+    /// The living, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub particles: Option<Vec<ParticleState>>,
+}
+
+/// A living particle.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ParticleState {
+    /// In the world.
+    pub position: [f32; 3],
+    /// Its width and height in world units, without any stretch.
+    pub size: [f32; 2],
+    /// In the blending space, with straight alpha.
+    pub color: [f32; 4],
+    /// Seconds since its birth.
+    pub age: f32,
 }
 
 impl Inspection {
@@ -151,6 +171,8 @@ impl Inspection {
                 .map(|(_, node)| EmitterState {
                     name: node.path.to_string(),
                     alive: 0,
+                    replaced: 0,
+                    particles: None,
                     capacity: node.particles.capacity,
                 })
                 .collect(),

@@ -129,6 +129,7 @@ impl<'a> SurfaceLook<'a> {
             NodeKind::Group
             | NodeKind::Light(_)
             | NodeKind::ForceField(_)
+            | NodeKind::Collider(_)
             | NodeKind::PostProcess(_) => None,
         }
     }
@@ -164,6 +165,16 @@ impl<'a> SurfaceLook<'a> {
             .surface
             .is_some_and(|loaded| loaded.fields.lit.is_some());
         is_written || self.form == GeometryForm::Mesh
+    }
+
+    /// Whether its surface or its material has a `Life` or a `Vary`.
+    pub fn is_individual(&self) -> bool {
+        let of_surface = self.surface.map(|loaded| &loaded.individuality);
+        let of_material = self.material.map(|material| &material.individuality);
+        of_surface
+            .into_iter()
+            .chain(of_material)
+            .any(|own| !own.is_empty())
     }
 
     /// Every picture that it shows.

@@ -20,7 +20,9 @@ pub use build::blend_with_layer;
 pub use chain::Chain;
 pub use emitters::EmitterBlends;
 pub use fitting::Fitting;
-pub use inspection::{DisplayState, EffectState, EmitterState, Inspection, PassState, RegionState};
+pub use inspection::{
+    DisplayState, EffectState, EmitterState, Inspection, ParticleState, PassState, RegionState,
+};
 pub use items::{Content, Frame, Item, NodeLayer, SurfaceItem};
 pub use lights::{LightValues, Lighting};
 pub use looks::{ARC_COLUMNS, SurfaceLook};

@@ -4,8 +4,9 @@ use glam::{Vec2, Vec4};
 
 use super::looks::SurfaceLook;
 use crate::{
-    scene::{Appearance, MAP_SLOTS, Surface},
-    value::{Clock, GeometryForm, List, Vec4Table, wgsl_struct},
+    post::parameters,
+    scene::{Appearance, Surface},
+    value::{Clock, GeometryForm, List, Vec4Table, vec4s_of, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -29,7 +30,9 @@ wgsl_struct! {
         refraction: f32,
         /// For a strip in a plane: where that plane's matrices are.
         pub plane: u32,
-        padding: Vec2,
+        /// What `Life` and `Vary` add to these values and its maps', and to its material's.
+        variations: u32,
+        material_variations: u32,
     }
 }
 
@@ -45,25 +48,42 @@ impl SurfaceValues {
         self.soft = appearance.soft.as_ref().map_or(0.0, |soft| soft.at(clock));
         self.refraction = appearance.refraction.at(clock);
         self.lit = f32::from(look.form == GeometryForm::Mesh);
-        let Some(loaded) = look.surface else {
-            return table.push_struct(&self);
-        };
-        let surface = &loaded.fields;
-        self.fill(surface, clock);
-        self.ramp = table.push_curve(&surface.ramp.straightened(|color| color.at(clock)));
-        let place = table.push_struct(&self);
+        if let Some(material) = look.material.filter(|_| look.is_individual()) {
+            let variations = material
+                .individuality
+                .tabulate(clock, |clock| parameters(material, clock));
+            self.material_variations = table.append(&variations);
+        }
+        let surface = look.surface.map(|loaded| &*loaded.fields);
+        if look.is_individual() {
+            let of_surface = look.surface.map(|loaded| loaded.individuality.clone());
+            let variations = of_surface
+                .unwrap_or_default()
+                .tabulate(clock, |clock| self.with_maps(surface, clock));
+            self.variations = table.append(&variations);
+        }
+        if let Some(surface) = surface {
+            self.ramp = table.push_curve(&surface.ramp.straightened(|color| color.at(clock)));
+        }
+        table.push(self.with_maps(surface, clock))
+    }
 
-        let mut maps = [Vec4::ZERO; MAP_SLOTS];
-        let mut used_slots = 0;
+    fn with_maps(mut self, surface: Option<&Surface>, clock: Clock) -> Vec<Vec4> {
+        let Some(surface) = surface else {
+            return vec4s_of(&self);
+        };
+        self.fill(surface, clock);
+        let mut all = vec4s_of(&self);
+        let first_map = all.len();
+        // They come in the order of their slots.
         for (slot, map) in surface.maps() {
             // Whole tiles are dropped while the number is still exact.
             let scrolled = [0, 1].map(|axis| map.scroll[axis].cycles(clock).rem_euclid(1.0) as f32);
             let offset = map.offset.xy(clock) - Vec2::from(scrolled);
-            maps[slot] = Vec4::from((map.tile.xy(clock), offset));
-            used_slots = slot + 1;
+            all.resize(first_map + slot, Vec4::ZERO);
+            all.push(Vec4::from((map.tile.xy(clock), offset)));
         }
-        table.push(maps[..used_slots].iter().copied());
-        place
+        all
     }
 
     fn fill(&mut self, surface: &Surface, clock: Clock) {

@@ -147,7 +147,10 @@ fn files(typed: &str, document: &OpenFile) -> Vec<Offer> {
 
 /// A force field's `targets` and a sub-emitter name emitters. Regions and effects name any node.
 fn wants_an_emitter(holder: &Value) -> bool {
-    matches!(holder.name(), None | Some("ForceField" | "SubEmitter"))
+    matches!(
+        holder.name(),
+        None | Some("ForceField" | "Collider" | "SubEmitter")
+    )
 }
 
 fn node_names(parent: &Value, emitters_only: bool) -> Vec<Offer> {

@@ -1,5 +1,6 @@
 //! What the particle shaders are specialised with.
 
+use super::modules::ModuleSet;
 use crate::{scene::Emitter, value::wgsl_constants};
 
 /// The parts of the particle shaders that a stream needs; the others are compiled out.
@@ -13,8 +14,10 @@ pub struct Features {
     pub moving: bool,
     /// They move in three dimensions.
     pub solid: bool,
-    pub noisy: bool,
-    /// They have gradients, tints, stretch, a sheet, a heading or an easing that takes a table.
+    /// Some of their fields are a `Life` or a `Vary`.
+    pub individual: bool,
+    pub modules: ModuleSet,
+    /// They have more than the plainest births and looks, such as gradients, stretch or a sheet.
     pub styled: bool,
 }
 
@@ -26,9 +29,8 @@ impl Features {
             LINKED = self.linked,
             MOVING = self.moving,
             SOLID = self.solid,
-            NOISY = self.noisy,
             STYLED = self.styled,
-        ]
+        ] + &self.modules.constants_wgsl()
     }
 }
 

@@ -68,7 +68,7 @@ fn steady_births_per_step(source: &EmitterRun) -> f64 {
     }
 }
 
-/// A step's straight stretches, with the births in each: one, or two around a teleport.
+/// A step's straight stretches, with the births in each: one, or more around a teleport or a bend.
 fn segments(
     source: &EmitterRun,
     step: i64,

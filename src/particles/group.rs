@@ -7,11 +7,12 @@ use glam::Affine3A;
 use super::{
     births::{self, Births},
     features::Features,
-    forces,
     job::{self, EmitterContext},
-    layout::{self, Job, Ring, SubEmitterLink},
+    job_layout::{self, Job, Ring},
+    layout::SubEmitterLink,
     members::{Firing, Member},
     memory::{Allocation, GroupKey, StatePool, StateRequest, Timeline},
+    modules::{Hook, Surroundings},
     reach::MotionBounds,
     run::EmitterRun,
     stream::Stream,
@@ -38,6 +39,8 @@ pub struct Group<'g, 'a> {
     /// Its `max_particles`: only this many of the newest births live. Older ones may still be in
     /// `births`, for the events that they fired. 0 if all of `births` may live.
     pub cap: u32,
+    /// The births that it has kept out of `births`.
+    pub replaced: u64,
 }
 
 /// Where a group's states and particle events are.
@@ -60,6 +63,7 @@ impl Group<'_, '_> {
     pub fn claim_storage<'p>(
         &self,
         timeline: Timeline,
+        view: &View,
         pool: &'p mut StatePool,
     ) -> Option<Storage<'p>> {
         let keeps_nothing = |member: &Member| !member.size.is_stepped() && !member.size.fires();
@@ -85,10 +89,28 @@ impl Group<'_, '_> {
         } else {
             expected_slots.min(limits::PARTICLES)
         };
+        // Only for what seeks a node across the UI does the camera decide where it goes.
+        let seeks = |member: &Member| {
+            member
+                .nearby
+                .goal
+                .is_some_and(|goal| world.instances[goal].is_ui || root.is_ui)
+        };
+        let lenses = self.members.iter().any(seeks).then(|| {
+            [false, true].map(|is_ui| {
+                view.solid_lens(is_ui)
+                    .pixel_from_world
+                    .to_cols_array()
+                    .map(f32::to_bits)
+            })
+        });
         // If any of this changes, the group is replayed. A load gives a scene a new generation, and a
         // spawn may have a scene of its own. The revision changes when the clock goes back.
         let signature = hash::key((
             &sizes,
+            lenses,
+            // It decides which particles fire.
+            self.cap,
             seeds.fold(0, hash::mix),
             world.scene.generation,
             root.scene.generation,
@@ -179,18 +201,35 @@ impl<'a> GroupWriter<'a, '_> {
         let steps_behind = storage.stored_ago.unwrap_or(group.age());
 
         let mut job = job::begin(context, lens, &pose, self.tables);
-        job.stored_ago = storage
+        job.schedule.stored_ago = storage
             .stored_ago
-            .map_or(layout::NOTHING_STORED, |ago| ago as i32);
-        job.ring = storage.ring.times(member.size.per_root_particle);
-        forces::write(context, &member.fields, steps_behind, &mut job, self.tables);
+            .map_or(job_layout::NOTHING_STORED, |ago| ago as i32);
+        job.schedule.ring = storage.ring.times(member.size.per_root_particle);
+        let around = Surroundings {
+            world: self.world,
+            view: self.view,
+            index: member.index,
+            emitter: member.emitter,
+            nearby: &member.nearby,
+            grid: context.grid,
+            is_local: is_local(member),
+        };
+        let features = features_of(context, group, member);
+        let steps = steps_of_modules(group, member, features, steps_behind);
+        job.modules =
+            features
+                .modules
+                .write(&around, member.profile.forces_vary, steps, self.tables);
         let of_births = self.write_births(context, group, member, &mut job);
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
 
         let extremes = &member.profile.extremes;
-        let reached = of_births.travelled(extremes, forces::strongest_pull(&member.fields));
-        let diameter = reached.largest(extremes) * job.size_scale;
+        let reached =
+            of_births.travelled(extremes, &features.modules.travel(&around, extremes.life));
+        let diameter = reached.largest(extremes)
+            * job.drawing.size_scale
+            * job.drawing.squash.abs().max_element();
         let middle = lens.project(pose.transform_point3(reached.middle()));
         // A `Local` parent's children are born in the world, wherever it has been.
         let is_adrift = member.fired_by.is_some() && is_local(&group.members[0]);
@@ -200,7 +239,6 @@ impl<'a> GroupWriter<'a, '_> {
             .on_canvas(lens, &pose, diameter / lens.scale, have_depth)
             .filter(|bounds| !is_adrift && bounds.size().is_finite());
 
-        let features = features_of(context, group, member, &job);
         let steps_to_take = if member.size.is_stepped() {
             Some(steps_behind as i32)
         } else {
@@ -215,7 +253,7 @@ impl<'a> GroupWriter<'a, '_> {
             instance: member.index,
             emitter: member.emitter,
             job: self.tables.jobs.len() as u32,
-            count: job.count,
+            count: job.schedule.count,
             capacity: root_capacity * u64::from(member.size.per_root_particle),
             features,
             depth: member.depth,
@@ -225,8 +263,10 @@ impl<'a> GroupWriter<'a, '_> {
             diameter: diameter * middle.map_or(f32::MAX, |middle| middle.shrink),
             bounds: bounds.unwrap_or(self.view.bounds().scaled(1.0 / pixel_size as f32)),
             is_local: is_local(member),
+            is_in_perspective: lens.is_perspective,
+            replaced: if number == 0 { group.replaced } else { 0 },
             state_vec4s: member.size.stride,
-            ring: job.ring,
+            ring: job.schedule.ring,
             blocks: allocation.map_or(Vec::new(), |allocation| allocation.blocks.clone()),
         });
         self.tables.jobs.push(job);
@@ -246,23 +286,23 @@ impl<'a> GroupWriter<'a, '_> {
             // Its events must be taken to the world, by the pose that it had at each.
             if is_local(member) && member.size.fires() {
                 self.write_samples(context, group, job);
-                job.flags |= layout::LOCAL;
+                job.flags |= job_layout::LOCAL;
             }
-            job.cap = group.cap;
+            job.schedule.cap = group.cap;
             return job::write_spans(context, group.births, job, self.tables);
         };
         let own = self.write_samples(context, group, job);
         let first_job = self.tables.jobs.len() - self.member_bounds.len();
         let parent_job = &self.tables.jobs[first_job + parent];
         let link = &group.members[parent].emitter.sub_emitters[sub];
-        job.burst = member.emitter.burst();
-        job.inherit_velocity = link.inherit_velocity;
-        job.cap = member.emitter.max_particles.unwrap_or(0);
-        job.count = parent_job.count * job.burst;
-        job.parent_ring = parent_job.ring;
-        job.parent_events = self
+        job.schedule.burst = member.emitter.burst();
+        job.schedule.inherit_velocity = link.inherit_velocity;
+        job.schedule.cap = member.emitter.max_particles.unwrap_or(0);
+        job.schedule.count = parent_job.schedule.count * job.schedule.burst;
+        job.schedule.parent_ring = parent_job.schedule.ring;
+        job.schedule.parent_events = self
             .tables
-            .sub_emitter_at(parent_job.subs.first + sub as u32)
+            .sub_emitter_at(parent_job.schedule.subs.first + sub as u32)
             .first_event;
         self.member_bounds[parent].inherited(link.inherit_velocity, own)
     }
@@ -290,14 +330,14 @@ impl<'a> GroupWriter<'a, '_> {
     fn write_sub_emitters(&mut self, context: &EmitterContext, first_event: u32, job: &mut Job) {
         let instance = context.instance;
         let fires = &instance.node.links.fires;
-        job.subs = List {
+        job.schedule.subs = List {
             first: self.tables.vec4s.next(),
             count: fires.len() as u32,
         };
         for (number, (sub, &child)) in (0..).zip(context.emitter.sub_emitters.iter().zip(fires)) {
             let seed = hash::mix(instance.scene.nodes[child].id, u64::from(number));
             self.tables.vec4s.push_struct(&SubEmitterLink {
-                first_event: first_event + number * job.ring.slots,
+                first_event: first_event + number * job.schedule.ring.slots,
                 trigger: sub.trigger as u32,
                 chance: sub.chance,
                 seed: seed as u32,
@@ -315,15 +355,28 @@ fn samples_vary(context: &EmitterContext) -> bool {
     context.instance.moves || context.profile.births_vary
 }
 
-fn features_of(context: &EmitterContext, group: &Group, member: &Member, job: &Job) -> Features {
+/// How far back the modules' values are read. Births and their events are worked out anew in each frame.
+fn steps_of_modules(group: &Group, member: &Member, features: Features, steps_behind: i64) -> i64 {
+    let places_events = member.size.fires() && features.modules.has(Hook::Place);
+    if places_events || features.modules.has(Hook::Spawn) {
+        group.age()
+    } else if features.stepped {
+        steps_behind
+    } else {
+        0
+    }
+}
+
+fn features_of(context: &EmitterContext, group: &Group, member: &Member) -> Features {
     // A root may fire and yet be alone in its group, if its sub-emitters are disabled.
     let linked = group.members.len() > 1 || member.size.fires();
     Features {
         stepped: member.size.is_stepped(),
         linked,
         moving: group.root.is_moving || (linked && samples_vary(context)),
-        solid: job.flags & layout::SOLID_NOISE != 0,
-        noisy: job.octaves > 0,
+        solid: member.emitter.shape.is_solid() || member.emitter.has_solid_noise(),
+        individual: !context.instance.node.individuality.is_empty(),
+        modules: member.profile.modules.with(&member.nearby),
         styled: member.profile.is_styled,
     }
 }

@@ -1,11 +1,12 @@
 //! Writes a stream's job, with the births and the poses that it refers to.
 
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Mat4, Vec2};
 
 use super::{
     births::Births,
     grid::Grid,
-    layout::{self, Birth, BirthSpan, Job},
+    job_layout::Job,
+    layout::{self, Birth, BirthSpan},
     profile::Profile,
     reach::MotionBounds,
     route::PathSegment,
@@ -55,23 +56,33 @@ pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mu
     let first_of_lists = tables.vec4s.append(&values.lists);
     let x_axis = pose.matrix3.x_axis;
     let step = grid.since_the_start(grid.now);
-    let own = &values.job;
-    let mut job = Job {
-        pixel_from_particle: lens.pixel_from_world * Mat4::from(*pose),
-        size_scale: lens.scale * mean_scale(pose),
-        roll: lens.roll + x_axis.y.atan2(x_axis.x).to_degrees(),
-        now: step.rem_euclid(1 << layout::STEP_BITS) as u32,
-        fraction: grid.fraction as f32,
-        step_seconds: grid.step_seconds as f32,
-        gradient: own.gradient.moved_to(first_of_lists),
-        curve: own.curve.moved_to(first_of_lists),
-        size_easing_stops: own.size_easing_stops.moved_to(first_of_lists),
-        color_easing_stops: own.color_easing_stops.moved_to(first_of_lists),
-        tints: own.tints.moved_to(first_of_lists),
-        beginnings: own.beginnings.moved_to(first_of_lists),
-        noise_seed: hash::mix(context.instance.clock.seed, NOISE_SALT) as u32,
-        ..*own
-    };
+    let mut job = values.job;
+    job.seed = hash::mix(context.instance.clock.seed, NOISE_SALT) as u32;
+    job.variations += first_of_lists;
+
+    let schedule = &mut job.schedule;
+    schedule.now = step.rem_euclid(1 << layout::STEP_BITS) as u32;
+    schedule.fraction = grid.fraction as f32;
+    schedule.step_seconds = grid.step_seconds as f32;
+    schedule.path = schedule.path.moved_to(first_of_lists);
+
+    let drawing = &mut job.drawing;
+    drawing.pixel_from_particle = lens.pixel_from_world * Mat4::from(*pose);
+    drawing.size_scale = lens.scale * mean_scale(pose);
+    drawing.roll = lens.roll + x_axis.y.atan2(x_axis.x).to_degrees();
+    drawing.squash = squash_of(pose);
+    drawing.style += first_of_lists;
+    for list in [
+        &mut drawing.gradient,
+        &mut drawing.curve,
+        &mut drawing.size_easing_stops,
+        &mut drawing.color_easing_stops,
+        &mut drawing.tints,
+        &mut drawing.beginnings,
+    ] {
+        *list = list.moved_to(first_of_lists);
+    }
+
     if let Some(seconds) = context
         .emitter
         .trail
@@ -79,13 +90,21 @@ pub fn begin(context: &EmitterContext, lens: &Lens, pose: &Affine3A, tables: &mu
         .and_then(|trail| trail.seconds)
     {
         // A particle's way is straight within a step, so closer points would add nothing.
-        job.trail_interval = (seconds / job.trail_pieces).max(job.step_seconds);
-        job.trail_pieces = seconds / job.trail_interval;
-    }
-    if lens.is_perspective {
-        job.flags |= layout::SOLID_NOISE;
+        job.trail.interval = (seconds / job.trail.pieces).max(job.schedule.step_seconds);
+        job.trail.pieces = seconds / job.trail.interval;
     }
     job
+}
+
+/// How a pose's x and y differ from its mean scale, with the second below 0 if it mirrors.
+fn squash_of(pose: &Affine3A) -> Vec2 {
+    /// Keeps a pose that is flattened from having no inverse.
+    const LEAST: f32 = 1e-6;
+    let axes = pose.matrix3;
+    let lengths = Vec2::new(axes.x_axis.length(), axes.y_axis.length());
+    let squash = (lengths / mean_scale(pose).max(LEAST)).max(Vec2::splat(LEAST));
+    let handedness = if axes.determinant() < 0.0 { -1.0 } else { 1.0 };
+    squash * Vec2::new(1.0, handedness)
 }
 
 /// Writes a stream's own births. `Local` ones are born about the origin. Returns where they happen.
@@ -109,11 +128,11 @@ pub fn write_spans(
     let mut bounds = MotionBounds::NONE;
     bounds.include(&still_pose);
 
-    job.first_span = tables.spans.len() as u32;
-    job.spans = births.len() as u32;
+    job.schedule.first_span = tables.spans.len() as u32;
+    job.schedule.spans = births.len() as u32;
     for run in births {
         let mut span = BirthSpan {
-            first: job.count,
+            first: job.schedule.count,
             seed: run.seed,
             number: run.numbers.start,
             anchor: run.anchor,
@@ -131,7 +150,7 @@ pub fn write_spans(
                 segment.poses.iter().for_each(|pose| bounds.include(pose));
             }
         }
-        job.count += run.numbers.len() as u32;
+        job.schedule.count += run.numbers.len() as u32;
         tables.spans.push(span);
     }
     bounds
@@ -169,9 +188,9 @@ pub fn write_samples(
 ) -> MotionBounds {
     let grid = context.grid;
     let mut bounds = MotionBounds::NONE;
-    job.poses = tables.vec4s.next();
-    job.births = tables.births.len() as u32;
-    job.samples_last = steps as u32;
+    job.schedule.poses = tables.vec4s.next();
+    job.schedule.births = tables.births.len() as u32;
+    job.schedule.samples_last = steps as u32;
     for ago in 0..=steps + 1 {
         let moment = grid.moment(grid.now - ago + 1, 0.0);
         let pose = context.world.pose_at(context.index, moment);

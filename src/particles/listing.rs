@@ -1,47 +1,65 @@
 //! What an emitter's streams can come to be, found without a clock.
 
-use super::{features::Features, reach::Extremes, values::is_styled};
-use crate::scene::{Emitter, ForceField, Node, NodeId, ParticleSpace, Scene};
+use super::{
+    features::Features,
+    modules::{ModuleSet, Nearby},
+    reach::Extremes,
+    values::is_styled,
+};
+use crate::scene::{Emitter, Node, NodeId, ParticleSpace, Scene};
 
-/// Each set of features that the emitter's streams can have. `fields` are all of the scene's.
-pub fn possible_features(
-    node: &Node,
-    emitter: &Emitter,
-    fields: &[&ForceField],
-    is_perspective: bool,
-) -> Vec<Features> {
-    let is_pulled =
-        emitter.space == ParticleSpace::World && fields.iter().any(|field| field.names(&node.path));
+/// Each set of features that the emitter's streams can have. `actors` are all of the scene's force
+/// fields and colliders.
+pub fn possible_features(node: &Node, emitter: &Emitter, actors: &[&Node]) -> Vec<Features> {
     let least = Features {
         stepped: emitter.needs_steps(),
         linked: !node.links.fires.is_empty(),
         moving: emitter.births_vary() && !node.links.is_fired,
-        solid: emitter.shape.is_solid() || is_perspective,
-        noisy: emitter.noise().is_some(),
+        solid: emitter.shape.is_solid() || emitter.has_solid_noise(),
+        individual: !node.individuality.is_empty(),
+        modules: ModuleSet::of(emitter),
         styled: is_styled(node, emitter),
     };
     let mut all = vec![least];
-    let mut may_become = |change: fn(Features) -> Features| {
+    let mut may_become = |change: &dyn Fn(Features) -> Features| {
         let changed: Vec<_> = all.iter().copied().map(change).collect();
         all.extend(changed);
         all.sort_unstable();
         all.dedup();
     };
     // A host may move any emitter.
-    may_become(|features| Features {
+    may_become(&|features| Features {
         moving: true,
         ..features
     });
-    // Fields come and go.
-    if is_pulled {
-        may_become(|features| Features {
-            stepped: true,
+    // Fields and colliders come and go.
+    let is_in_world = emitter.space == ParticleSpace::World;
+    let acting = || {
+        actors
+            .iter()
+            .filter(|actor| is_in_world && actor.acts_on(node))
+    };
+    let a_field = acting().position(|actor| actor.force_field().is_some());
+    let a_collider = acting().position(|actor| actor.collider().is_some());
+    for nearby in [
+        Nearby {
+            fields: Vec::from_iter(a_field),
+            ..Nearby::default()
+        },
+        Nearby {
+            colliders: Vec::from_iter(a_collider),
+            ..Nearby::default()
+        },
+    ] {
+        may_become(&|features| Features {
+            stepped: features.stepped || nearby.needs_steps(),
+            modules: features.modules.with(&nearby),
             ..features
         });
     }
     // A sub-emitter may also play by itself.
     if node.links.is_fired {
-        may_become(|features| Features {
+        may_become(&|features| Features {
             linked: true,
             ..features
         });

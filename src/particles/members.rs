@@ -4,13 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    forces::{self, ActingField},
-    memory::MemberSize,
-    profile::Profile,
-};
+use super::{memory::MemberSize, modules::Nearby, profile::Profile};
 use crate::{
-    scene::{Emitter, footprint::state_vec4s},
+    limits,
+    scene::{Emitter, ParticleSpace, footprint::state_vec4s},
     world::World,
 };
 
@@ -21,7 +18,7 @@ pub struct Member<'a, 'w> {
     pub emitter: &'a Emitter,
     pub profile: &'w Profile,
     pub fired_by: Option<Firing>,
-    pub fields: Vec<ActingField<'a>>,
+    pub nearby: Nearby,
     pub size: MemberSize,
     /// 0 for the root, 1 for those that it fires, and so on.
     pub depth: usize,
@@ -40,24 +37,29 @@ pub struct Roster<'a, 'w> {
     world: &'w World<'a>,
     /// By instance.
     profiles: &'w [Option<Arc<Profile>>],
-    fields: Vec<ActingField<'a>>,
-    /// The instances of each sub-emitter, by node id.
-    fired: FxHashMap<u64, Vec<usize>>,
+    /// The force fields and the colliders.
+    actors: Vec<usize>,
+    /// The instances of each node that is fired or sought, by its id.
+    named: FxHashMap<u64, Vec<usize>>,
 }
 
 impl<'a, 'w> Roster<'a, 'w> {
     pub fn new(world: &'w World<'a>, profiles: &'w [Option<Arc<Profile>>]) -> Self {
-        let mut fired: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        let mut named: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+        let mut actors = Vec::new();
         for (index, instance) in world.instances.iter().enumerate() {
-            if instance.node.links.is_fired {
-                fired.entry(instance.node.id).or_default().push(index);
+            if instance.run.is_some() && instance.node.particle_targets().is_some() {
+                actors.push(index);
+            }
+            if instance.node.links.is_fired || instance.node.links.is_sought {
+                named.entry(instance.node.id).or_default().push(index);
             }
         }
         Self {
             world,
             profiles,
-            fields: forces::all_fields(world),
-            fired,
+            actors,
+            named,
         }
     }
 
@@ -91,30 +93,55 @@ impl<'a, 'w> Roster<'a, 'w> {
         let node = self.world.instances[index].node;
         let emitter = node.emitter()?;
         let profile = self.profiles[index].as_deref()?;
-        let fields = forces::fields_on(self.world, index, emitter, &self.fields);
-        let is_stepped = profile.needs_steps || !fields.is_empty();
+        let nearby = self.nearby(index, emitter);
+        let is_stepped = profile.needs_steps || nearby.needs_steps();
         Some(Member {
             index,
             emitter,
             profile,
             fired_by: None,
-            fields,
+            nearby,
             size: MemberSize {
                 per_root_particle: 1,
-                stride: if is_stepped {
-                    state_vec4s(node, emitter)
-                } else {
-                    0
-                },
+                stride: if is_stepped { state_vec4s(emitter) } else { 0 },
                 subs: node.links.fires.len() as u32,
             },
             depth: 0,
         })
     }
 
-    /// Of the instances of a sub-emitter, the one that shares the most ancestors with `parent`.
+    fn nearby(&self, index: usize, emitter: &Emitter) -> Nearby {
+        let world = self.world;
+        let own = &world.instances[index];
+        let sought = own.node.links.seeks;
+        let mut nearby = Nearby {
+            goal: sought.and_then(|goal| self.nearest(index, own.scene.nodes[goal].id)),
+            ..Nearby::default()
+        };
+        if emitter.space == ParticleSpace::Local {
+            return nearby;
+        }
+        let acts = |&actor: &usize| {
+            let instance = &world.instances[actor];
+            let is_for_all = instance
+                .node
+                .particle_targets()
+                .is_some_and(<[_]>::is_empty);
+            instance.is_ui == own.is_ui
+                && instance.node.acts_on(own.node)
+                && (is_for_all || world.are_in_one_copy(actor, index))
+        };
+        let mut acting: Vec<_> = self.actors.iter().copied().filter(acts).collect();
+        // Of too many, the newest act.
+        acting.drain(..acting.len().saturating_sub(limits::FIELDS));
+        let is_field = |&actor: &usize| world.instances[actor].node.force_field().is_some();
+        (nearby.fields, nearby.colliders) = acting.into_iter().partition(is_field);
+        nearby
+    }
+
+    /// Of the instances of a node, the one that shares the most ancestors with `parent`.
     fn nearest(&self, parent: usize, node: u64) -> Option<usize> {
-        let all = self.fired.get(&node)?;
+        let all = self.named.get(&node)?;
         // An instance's descendants come right after it.
         let first_within = |ancestor: usize| {
             let first = *all.get(all.partition_point(|&index| index < ancestor))?;

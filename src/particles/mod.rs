@@ -4,14 +4,15 @@ mod births;
 mod bursts;
 mod features;
 mod flow;
-mod forces;
 mod grid;
 mod group;
 mod job;
+mod job_layout;
 mod layout;
 mod listing;
 mod members;
 mod memory;
+mod modules;
 mod passes;
 mod profile;
 mod reach;
@@ -24,12 +25,12 @@ mod tables;
 mod values;
 
 pub use features::{EmitStyle, Emitted, Features};
-pub use layout::ParticleLooks;
+pub use layout::{ListedParticle, ParticleLooks};
 pub use listing::{least_diameter, possible_features};
 pub use memory::Timeline;
 pub use passes::{
     MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, VEC4S, count_living, emit,
-    emit_pipelines, simulate, step_pipeline, upload,
+    emit_pipelines, list_living, simulate, step_pipeline, upload,
 };
 pub use stream::Stream;
 pub use streams::{ParticleCache, streams, too_much_motion};

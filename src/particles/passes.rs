@@ -6,7 +6,7 @@ use glam::UVec3;
 
 use super::{
     features::{EmitStyle, Emitted, Features},
-    layout::{ParticleDispatch, ROW_THREADS, ThreadSlice, packed_wgsl, shared_wgsl},
+    layout::{ParticleDispatch, ROW_THREADS, ThreadSlice, packed_wgsl, shared_wgsl, varied_wgsl},
     memory::StatePool,
     stream::Stream,
     tables::Tables,
@@ -15,7 +15,10 @@ use crate::{
     effect::wgsl,
     graph::{Access, Bindings, BufferId, BufferKey, Graph, Pipeline, ShaderCode},
     linker::Linker,
-    scene::footprint::{EVENT_BYTES, VEC4_BYTES},
+    scene::{
+        Newest,
+        footprint::{EVENT_BYTES, VEC4_BYTES},
+    },
     value::{List, Primitive, Quad, primitives_wgsl, wgsl_constants},
     world::NEAREST_W,
 };
@@ -30,10 +33,36 @@ pub struct ParticleRange<'a> {
     pub particles: Range<u32>,
     /// Where their primitives go, if they make any.
     pub first_primitive: u32,
-    pub primitives_each: u32,
+    /// From one particle's to the next one's, which may come before.
+    pub primitives_each: i32,
 }
 
 impl<'a> ParticleRange<'a> {
+    /// The particles that are at these places in the order of drawing, with their primitives from
+    /// `first_primitive` on.
+    pub fn in_drawing_order(
+        stream: &'a Stream<'a>,
+        emitted: Emitted,
+        drawn: Range<u32>,
+        first_primitive: u32,
+    ) -> Self {
+        let each = emitted.count(stream.emitter);
+        if stream.emitter.newest == Newest::Front || emitted == Emitted::RibbonPiece {
+            return Self {
+                stream,
+                particles: drawn,
+                first_primitive,
+                primitives_each: each as i32,
+            };
+        }
+        Self {
+            stream,
+            particles: stream.count - drawn.end..stream.count - drawn.start,
+            first_primitive: first_primitive + (drawn.len() as u32).saturating_sub(1) * each,
+            primitives_each: -(each as i32),
+        }
+    }
+
     pub fn all_of(stream: &'a Stream<'a>) -> Self {
         Self {
             stream,
@@ -59,8 +88,15 @@ impl ShaderCode for ParticleShader {
         linker.provide("shared/lens", wgsl_constants![NEAREST_W]);
         linker.provide_struct(&List::LAYOUT);
         linker.provide("pipeline/particle_features", self.features.wgsl());
-        linker.provide("shared/particles", shared_wgsl());
-        linker.provide("shared/packed", packed_wgsl());
+        linker.provide(
+            "pipeline/individual",
+            wgsl_constants![IS_INDIVIDUAL = self.features.individual],
+        );
+        self.features.modules.provide(linker);
+        linker.provide_importing("shared/particles", shared_wgsl(), vec!["shared/List"]);
+        linker.provide_importing("shared/packed", packed_wgsl(), vec!["draw/table"]);
+        let varied_imports = vec!["draw/variation", "shared/particles", "shared/packed"];
+        linker.provide_importing("shared/varied", varied_wgsl(), varied_imports);
         linker.provide("shared/quad", Quad::shared_wgsl());
         wgsl::provide_library(linker, false);
         linker.import(self.file);
@@ -71,17 +107,17 @@ impl ShaderCode for ParticleShader {
     }
 }
 
-fn pipeline(file: &'static str, features: Features) -> Pipeline {
+fn pipeline(file: &'static str, entry_point: &'static str, features: Features) -> Pipeline {
     let shader = ParticleShader {
         file,
         features,
         style: EmitStyle::default(),
     };
-    Pipeline::compute(shader, "main")
+    Pipeline::compute(shader, entry_point)
 }
 
 pub fn step_pipeline(features: Features) -> Pipeline {
-    pipeline("particles/step", features)
+    pipeline("particles/step", "main", features)
 }
 
 /// The file, and the entry points in it that run one after another.
@@ -146,7 +182,9 @@ impl ParticlePass<'_> {
                         first_index: adjacent.particles.start,
                         first_state: adjacent.first_state,
                         state_vec4s: stream.state_vec4s,
-                        first_primitive: range.first_primitive + skipped * range.primitives_each,
+                        first_primitive: range
+                            .first_primitive
+                            .wrapping_add_signed(skipped as i32 * range.primitives_each),
                         primitives_each: range.primitives_each,
                         ..ThreadSlice::default()
                     },
@@ -293,7 +331,7 @@ pub fn emit(
     }
 }
 
-/// Adds each living particle to the `u32` in `counters` that its job names.
+/// Counts the living and the replaced particles in the pair of `u32`s in `counters` that their job names.
 pub fn count_living(
     graph: &mut Graph,
     tables: &mut Tables,
@@ -302,10 +340,26 @@ pub fn count_living(
 ) {
     let pass = ParticlePass {
         label: "count",
-        pipeline: &|features| pipeline("particles/count", features),
+        pipeline: &|features| pipeline("particles/count", "count", features),
         bindings: Bindings::new().write("counters", counters),
         steps: None,
     };
     let all: Vec<_> = streams.iter().map(ParticleRange::all_of).collect();
     pass.dispatch(graph, tables, &all);
+}
+
+/// Writes a `ListedParticle` for each of the ranges' particles, living or not.
+pub fn list_living(
+    graph: &mut Graph,
+    tables: &mut Tables,
+    ranges: &[ParticleRange],
+    listed: BufferId,
+) {
+    let pass = ParticlePass {
+        label: "list",
+        pipeline: &|features| pipeline("particles/count", "list", features),
+        bindings: Bindings::new().write("listed", listed),
+        steps: None,
+    };
+    pass.dispatch(graph, tables, ranges);
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
+    modules::ModuleSet,
     reach::Extremes,
     values::{EmitterValues, is_styled},
 };
@@ -24,6 +25,8 @@ pub struct Profile {
     pub is_styled: bool,
     /// About the most of its own births that matter at once.
     pub births: u64,
+    /// Those that its own fields ask for.
+    pub modules: ModuleSet,
     pub extremes: Extremes,
     /// `None` if any is animated or random.
     pub values: Option<EmitterValues>,
@@ -41,6 +44,7 @@ impl Profile {
             forces_vary: emitter.forces_vary(),
             needs_steps: emitter.needs_steps(),
             is_styled: is_styled(node, emitter),
+            modules: ModuleSet::of(emitter),
             births: node.tracked_births(),
             extremes: Extremes::of(emitter).off_center(
                 node.texture()

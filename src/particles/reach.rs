@@ -9,13 +9,10 @@ use crate::{
     world::{Bounds, Lens, Projected},
 };
 
-/// The shader scales noise by a measured peak, which it may pass a little.
-const NOISE_MARGIN: f32 = 1.2;
 /// From a square's side to its corner's distance from its middle, rounded up.
 const HALF_DIAGONAL: f32 = 0.71;
 /// In pixels: the most that antialiasing widens a particle.
 const EDGE_MARGIN: f32 = 2.5;
-const OUT_OF_SIGHT: f32 = 1e9;
 
 /// A box in the particles' own space.
 #[derive(Clone, Copy)]
@@ -25,56 +22,72 @@ pub struct MotionBounds {
     /// The most that the emitter has scaled a birth.
     scale: f32,
     speed: f32,
+    /// False if a module cannot say how far it takes a particle.
+    is_known: bool,
 }
 
 /// The most that an emitter's own fields ever come to.
 pub struct Extremes {
     /// The distance of a birth from the emitter.
     shape: f32,
-    life: f32,
-    /// The seconds for which its launch speed would have to last to cover as much ground.
-    coast: f32,
+    pub life: f32,
     speed: f32,
-    /// The speed at which noise carries it.
-    flow: f32,
-    /// Along each axis.
-    least_gravity: Vec3,
-    greatest_gravity: Vec3,
-    floor: Option<FloorExtremes>,
     /// With a trail's width.
     pub size: f32,
     stretch: f32,
 }
 
-#[derive(Clone, Copy)]
-struct FloorExtremes {
-    lowest: f32,
-    highest: f32,
-    bounce: f32,
+/// The most that a stream's modules can do to a particle.
+pub struct Travel {
+    pub is_known: bool,
+    pub life: f32,
+    /// The seconds for which its launch speed would have to last to cover as much ground.
+    pub coast: f32,
+    /// Multiplies that speed.
+    pub speed_scale: f32,
+    /// The speed at which it is carried along.
+    pub flow: f32,
+    /// An acceleration in any direction.
+    pub pull: f32,
+    /// Along each axis.
+    pub least_gravity: Vec3,
+    pub greatest_gravity: Vec3,
+    pub floor: Option<FloorExtremes>,
+    pub orbit: Option<OrbitExtremes>,
+}
+
+pub struct FloorExtremes {
+    pub lowest: f32,
+    pub highest: f32,
+    pub bounce: f32,
+}
+
+pub struct OrbitExtremes {
+    pub radius: f32,
+    pub radians_a_second: f32,
+}
+
+impl Travel {
+    pub fn coasting(life: f32) -> Self {
+        Self {
+            is_known: true,
+            life,
+            coast: life,
+            speed_scale: 1.0,
+            flow: 0.0,
+            pull: 0.0,
+            least_gravity: Vec3::ZERO,
+            greatest_gravity: Vec3::ZERO,
+            floor: None,
+            orbit: None,
+        }
+    }
 }
 
 impl Extremes {
     pub fn of(emitter: &Emitter) -> Self {
-        let life = emitter.lifetime.largest_magnitude();
-        let least_damping = emitter.damping.bounds().x;
-        let coast = if least_damping * life > 0.01 {
-            (1.0 - (-least_damping * life).exp()) / least_damping
-        } else {
-            life
-        };
-        let noise_strength = emitter
-            .noise()
-            .map_or(0.0, |noise| noise.strength.largest_magnitude());
-        let [x, y, z] = [0, 1, 2].map(|axis| emitter.gravity[axis].bounds());
-        let floor = emitter.floor.as_ref().map(|floor| {
-            let heights = floor.y.bounds();
-            FloorExtremes {
-                lowest: heights.x,
-                highest: heights.y,
-                bounce: floor.bounce,
-            }
-        });
         let widest_aspect = emitter.aspect.largest_magnitude().max(1.0);
+        let size_scale = emitter.size_scale.largest_magnitude();
         let trail = emitter.trail.as_ref();
         let trail_width = trail.map_or(0.0, |trail| {
             trail.width.largest_magnitude() * trail.width_curve.greatest().unwrap_or(1.0)
@@ -83,14 +96,9 @@ impl Extremes {
         let model_size = model.map_or(1.0, |loaded| 2.0 * loaded.model.radius);
         Self {
             shape: farthest_birth(&emitter.shape),
-            life,
-            coast,
+            life: emitter.lifetime.largest_magnitude(),
             speed: emitter.speed.largest_magnitude(),
-            flow: NOISE_MARGIN * noise_strength,
-            least_gravity: Vec3::new(x.x, y.x, z.x),
-            greatest_gravity: Vec3::new(x.y, y.y, z.y),
-            floor,
-            size: largest_diameter(emitter) * widest_aspect * model_size + trail_width,
+            size: largest_diameter(emitter) * widest_aspect * size_scale * model_size + trail_width,
             stretch: emitter.stretch.largest_magnitude(),
         }
     }
@@ -112,6 +120,10 @@ fn farthest_birth(shape: &EmitterShape) -> f32 {
         EmitterShape::Rect(_) | EmitterShape::Box(_) => {
             let diagonal_squared: f32 = largest.map(|side| side * side).sum();
             diagonal_squared.sqrt() / 2.0
+        }
+        EmitterShape::Path(path) => {
+            let corners = path.corners().0.into_iter();
+            corners.map(|(_, point)| point.length()).fold(0.0, f32::max)
         }
         // The first is the radius.
         _ => largest.next().unwrap_or(0.0),
@@ -138,6 +150,7 @@ impl MotionBounds {
         max: Vec3::NEG_INFINITY,
         scale: 0.0,
         speed: 0.0,
+        is_known: true,
     };
 
     /// Takes in a place where births happen.
@@ -158,42 +171,51 @@ impl MotionBounds {
         }
     }
 
-    /// Grows from the places of birth to all that a life can reach. `pull` is the fields' part.
-    pub fn travelled(self, most: &Extremes, pull: f32) -> Self {
-        let life = most.life;
-        let low = most.least_gravity;
-        let high = most.greatest_gravity;
-        let coast = if pull == 0.0 { most.coast } else { life };
-        let launch = self.speed + most.speed * self.scale;
+    /// Grows from the places of birth to all that a life can reach.
+    pub fn travelled(self, most: &Extremes, travel: &Travel) -> Self {
+        let &Travel {
+            life, pull, flow, ..
+        } = travel;
+        let low = travel.least_gravity;
+        let high = travel.greatest_gravity;
+        let launch = self.speed + most.speed * self.scale * travel.speed_scale;
         // The distance that an acceleration of 1 covers.
-        let falling = life * coast.min(life / 2.0);
-        let around = most.shape * self.scale + launch * coast + most.flow * life + pull * falling;
+        let falling = life * travel.coast.min(life / 2.0);
+        let around = most.shape * self.scale + launch * travel.coast + flow * life + pull * falling;
         let mut min = self.min - around + low.min(Vec3::ZERO) * falling;
         let mut max = self.max + around + high.max(Vec3::ZERO) * falling;
-        if let Some(floor) = most.floor {
-            // A bounce turns the whole fall upward, and a lively one adds to it.
-            max.y = if floor.bounce > 1.0 {
-                OUT_OF_SIGHT
-            } else {
-                max.y.max(floor.highest) + (max.y - min.y) * floor.bounce
-            };
+        if let Some(floor) = &travel.floor {
+            // A bounce turns the whole fall upward.
+            max.y = max.y.max(floor.highest) + (max.y - min.y) * floor.bounce;
             min.y = min.y.max(floor.lowest);
         }
         let acceleration = low.abs().max(high.abs()).length() + pull;
+        let mut speed = launch + flow + acceleration * life;
+        if let Some(orbit) = &travel.orbit {
+            let offset = (max - self.min).abs().max((self.max - min).abs());
+            let radius = offset.length() + orbit.radius * self.scale;
+            min = self.min - radius;
+            max = self.max + radius;
+            speed += radius * orbit.radians_a_second;
+        }
         Self {
             min,
             max,
-            speed: launch + most.flow + acceleration * life,
+            speed,
+            is_known: self.is_known && travel.is_known,
             ..self
         }
     }
 
     /// The largest width or height of a particle, with the most that stretch or a trail adds.
     pub fn largest(&self, most: &Extremes) -> f32 {
+        if most.stretch > 0.0 && !self.is_known {
+            return f32::INFINITY;
+        }
         most.size * self.scale + self.speed * most.stretch
     }
 
-    /// The pixels that particles of `size` can touch; `None` if they can reach the camera.
+    /// The pixels that particles of `size` can touch; `None` if that may be any.
     /// `have_depth` says whether they reach towards it as well, as meshes and tilted cards do.
     pub fn on_canvas(
         &self,
@@ -202,6 +224,9 @@ impl MotionBounds {
         size: f32,
         have_depth: bool,
     ) -> Option<Bounds> {
+        if !self.is_known {
+            return None;
+        }
         let least_scale = (0..3)
             .map(|axis| pose.matrix3.col(axis).length())
             .fold(f32::MAX, f32::min);

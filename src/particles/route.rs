@@ -22,12 +22,13 @@ pub struct PathSegment {
 #[derive(Clone)]
 pub struct StepPath {
     first: Arc<PathSegment>,
-    after_a_teleport: Option<Arc<PathSegment>>,
+    /// After a teleport, or along a bend.
+    others: Vec<Arc<PathSegment>>,
 }
 
 impl StepPath {
     pub fn segments(self) -> impl Iterator<Item = Arc<PathSegment>> {
-        [self.first].into_iter().chain(self.after_a_teleport)
+        [self.first].into_iter().chain(self.others)
     }
 }
 
@@ -129,14 +130,73 @@ fn follow(world: &World, index: usize, grid: &Grid, step: i64) -> StepPath {
     let segment = |fractions, poses| Arc::new(PathSegment { fractions, poses });
     let position_at = |share: f64| pose(share * end).translation.into();
     let Some(shares) = jump_between(poses.map(|pose| pose.translation.into()), position_at) else {
-        return StepPath {
-            first: segment([0.0, end], poses),
-            after_a_teleport: None,
-        };
+        let mut others = Vec::new();
+        straighten(
+            PathSegment {
+                fractions: [0.0, end],
+                poses,
+            },
+            MOST_HALVINGS,
+            &pose,
+            &mut others,
+        );
+        let first = others.remove(0);
+        others.shrink_to_fit();
+        return StepPath { first, others };
     };
     let [left, arrived] = shares.map(|share| share * end);
     StepPath {
         first: segment([0.0, left], [poses[0], pose(left)]),
-        after_a_teleport: Some(segment([left, end], [pose(arrived), poses[1]])),
+        others: vec![segment([left, end], [pose(arrived), poses[1]])],
     }
+}
+
+/// A step is cut into at most eight straight segments.
+const MOST_HALVINGS: u32 = 3;
+
+/// Halves a segment until its middle is near enough to the emitter's true way.
+fn straighten(
+    whole: PathSegment,
+    halvings: u32,
+    pose: &impl Fn(f64) -> Affine3A,
+    found: &mut Vec<Arc<PathSegment>>,
+) {
+    let [start, end] = whole.fractions;
+    let middle = start.midpoint(end);
+    let bend = (halvings > 0).then(|| pose(middle));
+    let Some(there) = bend.filter(|there| strays(&whole.poses, there)) else {
+        return found.push(Arc::new(whole));
+    };
+    let halves = [
+        PathSegment {
+            fractions: [start, middle],
+            poses: [whole.poses[0], there],
+        },
+        PathSegment {
+            fractions: [middle, end],
+            poses: [there, whole.poses[1]],
+        },
+    ];
+    for half in halves {
+        straighten(half, halvings - 1, pose, found);
+    }
+}
+
+fn strays([start, end]: &[Affine3A; 2], middle: &Affine3A) -> bool {
+    /// Both stand for a turn of about 10°: the first as a share of the way, the second of an axis.
+    const MOST_BEND: f32 = 0.022;
+    const MOST_SHRINKING: f32 = 0.004;
+    /// In world units. A slow emitter that turns back must not count as bent.
+    const UNSEEN: f32 = 0.1;
+    let way = start.translation.distance(end.translation);
+    let bend = start
+        .translation
+        .midpoint(end.translation)
+        .distance(middle.translation);
+    let turns = (0..3).any(|axis| {
+        let own = middle.matrix3.col(axis);
+        let mixed = start.matrix3.col(axis).midpoint(end.matrix3.col(axis));
+        mixed.distance(own) > MOST_SHRINKING * own.length()
+    });
+    turns || bend > (MOST_BEND * way).max(UNSEEN)
 }

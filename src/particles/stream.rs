@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{features::Features, layout::Ring, memory::PAGE_VEC4S};
+use super::{features::Features, job_layout::Ring, memory::PAGE_VEC4S};
 use crate::{assets::Picture, scene::Emitter, value::QuadKind, world::Bounds};
 
 /// The particles of one run of an emitter, or those that one parent stream fires.
@@ -26,8 +26,11 @@ pub struct Stream<'a> {
     pub diameter: f32,
     /// In the pixels of its emitter's `resolution`, as that is.
     pub bounds: Bounds,
+    pub is_in_perspective: bool,
     /// Whether its particles are in its emitter's space, and not in the world's.
     pub is_local: bool,
+    /// The births of the last lifetime that `max_particles` has kept out of it.
+    pub replaced: u64,
     /// Of each particle; 0 if they keep no states.
     pub(super) state_vec4s: u32,
     pub(super) ring: Ring,

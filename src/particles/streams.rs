@@ -70,7 +70,11 @@ pub fn streams<'a>(
                 .unwrap_or_default();
             root.route = route.resumed(world, index, &root.grid, route_room);
         }
-        let Living { births, cap } = living(&root, profiles);
+        let Living {
+            births,
+            cap,
+            replaced,
+        } = living(&root, profiles);
         if instance.moves {
             route_room = route_room.saturating_sub(root.route.remembered_steps());
             routes.insert(instance.clock.seed, std::mem::take(&mut root.route));
@@ -93,8 +97,9 @@ pub fn streams<'a>(
             members: &members,
             births: &births,
             cap,
+            replaced,
         };
-        let Some(storage) = group.claim_storage(timeline, &mut cache.states) else {
+        let Some(storage) = group.claim_storage(timeline, view, &mut cache.states) else {
             let what = "particles that fire sub-emitters";
             return Err(past_the_limit(instance, limits::SUB_EMITTER_EVENTS, what));
         };
@@ -162,13 +167,19 @@ struct Living {
     births: Vec<Births>,
     /// The cap that the GPU must still apply; 0 for none.
     cap: u32,
+    /// Those that it has left out already.
+    replaced: u64,
 }
 
 fn living(root: &EmitterRun, profiles: &[Option<Arc<Profile>>]) -> Living {
     let instance = root.instance();
     let mut births = recent_births(root, instance.node.particles.chain_seconds);
     let Some(max_particles) = root.emitter.max_particles else {
-        return Living { births, cap: 0 };
+        return Living {
+            births,
+            cap: 0,
+            replaced: 0,
+        };
     };
     // The same emitter's newer runs come first to its `max_particles`.
     let world = root.world;
@@ -180,11 +191,17 @@ fn living(root: &EmitterRun, profiles: &[Option<Arc<Profile>>]) -> Living {
     }
     // A replaced particle's children live on, so a parent is followed to the end.
     if instance.node.links.fires.is_empty() || left == 0 {
+        let replaced = births::count(&births).saturating_sub(left);
         births::keep_newest(&mut births, left);
-        return Living { births, cap: 0 };
+        return Living {
+            births,
+            cap: 0,
+            replaced,
+        };
     }
     Living {
         births,
         cap: left as u32,
+        replaced: 0,
     }
 }

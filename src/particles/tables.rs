@@ -1,6 +1,7 @@
 //! Everything that a frame's particle and surface shaders read.
 
-use super::layout::{Birth, BirthSpan, Job, SubEmitterLink};
+use super::job_layout::Job;
+use super::layout::{Birth, BirthSpan, SubEmitterLink};
 use crate::{limits, value::Vec4Table};
 
 #[derive(Default)]
@@ -10,6 +11,8 @@ pub struct Tables {
     /// Emitters' values at some instants. The births themselves are in `spans`.
     pub births: Vec<Birth>,
     pub vec4s: Vec4Table,
+    /// Entries that must lie side by side wait here while their lists are written.
+    pub waiting: Vec4Table,
 }
 
 impl Tables {

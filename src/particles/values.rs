@@ -1,24 +1,31 @@
 //! An emitter's fields at one instant, as the shaders take them.
 
-use glam::{Vec2, Vec4};
+use std::borrow::Cow;
 
-use super::layout::{self, Birth, Job, OwnForces, Ring};
+use glam::{UVec4, Vec2, Vec4};
+
+use super::{
+    job_layout::{self, Drawing, Job, Ring, Schedule},
+    layout::{self, Birth, StyleValues},
+    modules::ModuleSet,
+};
 use crate::{
     assets::BuiltIn,
-    effect::wgsl,
-    scene::{Emitter, Facing, Filter, Node, ParticleSpace, Scene, Texture, TextureSource},
-    value::{Blend, Clock, Components, Easing, LinearCurve, List, QuadKind, Vec4Table, quad_bits},
+    scene::{
+        Distribution, Emitter, EmitterShape, Facing, Filter, Node, Scene, Texture, TextureSource,
+    },
+    value::{
+        Blend, Clock, Components, Easing, Individuality, LinearCurve, List, QuadKind, Stops,
+        Vec4Table, quad_bits, vec4s_of,
+    },
     world::Instance,
 };
-
-const NOISE_PERIOD: f64 = wgsl::NOISE_PERIOD as f64;
 
 pub struct EmitterValues {
     /// With the places of its lists counted from the first of `lists`.
     pub job: Job,
     pub lists: Vec4Table,
     pub birth: Birth,
-    pub forces: OwnForces,
     pub kind: QuadKind,
 }
 
@@ -49,30 +56,41 @@ impl EmitterValues {
         let kind = quad_kind(instance.scene, instance.node, emitter);
         let mut values = Self {
             job: Job {
-                opacity: 1.0,
-                stretch: emitter.stretch.at(clock),
-                shape: emitter.shape.shape_kind() as u32,
-                size_easing: layout::easing_number(emitter.size_easing),
-                color_easing: layout::easing_number(emitter.color_easing),
-                quad_bits: quad_bits(kind, Blend::Normal, kind == QuadKind::Picture),
-                sheet_columns: 1,
-                sheet_frames: 1,
-                cell_size: Vec2::ONE,
-                ring: Ring::UNUSED,
+                drawing: Drawing {
+                    opacity: 1.0,
+                    quad_bits: quad_bits(kind, Blend::Normal, kind == QuadKind::Picture),
+                    sheet_columns: 1,
+                    sheet_frames: 1,
+                    cell_size: Vec2::ONE,
+                    ..Drawing::default()
+                },
+                schedule: Schedule {
+                    shape: emitter.shape.shape_kind() as u32,
+                    ring: Ring::UNUSED,
+                    ..Schedule::default()
+                },
                 ..Job::default()
             },
             lists: Vec4Table::default(),
             birth: birth(emitter, clock),
-            forces: own_forces(emitter, clock, 0.0),
             kind,
         };
-        values.add_motion(emitter, clock);
+        values.add_flags(instance.node, emitter);
+        values.add_births(emitter);
         values.add_lists(emitter, clock);
-        if instance.node.facing == Facing::Velocity {
-            values.job.flags |= layout::HEADED;
+        if let Some(trail) = &emitter.trail {
+            values.job.trail.points = trail.points;
+            values.job.trail.pieces = (trail.points - 1) as f32;
+            values.job.trail.distance = trail.min_distance;
+        }
+        if is_styled(instance.node, emitter) || emitter.trail.is_some() || emitter.ribbon {
+            values.job.drawing.style = values.lists.push_struct(&style(emitter, clock));
+        }
+        if !instance.node.individuality.is_empty() {
+            values.add_variations(emitter, &instance.node.individuality, clock);
         }
         if let Some(picture) = instance.node.picture() {
-            values.job.cell_size = picture.cell_size().as_vec2();
+            values.job.drawing.cell_size = picture.cell_size().as_vec2();
         }
         if let Some(texture) = instance.node.texture() {
             values.add_sheet(texture);
@@ -80,48 +98,70 @@ impl EmitterValues {
         values
     }
 
-    fn add_motion(&mut self, emitter: &Emitter, clock: Clock) {
-        let job = &mut self.job;
-        if emitter.angle.is_some() {
-            job.flags |= layout::AIMED;
+    fn add_flags(&mut self, node: &Node, emitter: &Emitter) {
+        let is_headed = node.facing == Facing::Velocity;
+        let flags = [
+            (job_layout::AIMED, emitter.angle.is_some()),
+            (
+                job_layout::CENTRED,
+                emitter.distribution == Distribution::Centred,
+            ),
+            (job_layout::ONLY_BURSTS, emitter.ribbon && !emitter.flows()),
+            (job_layout::HEADED, is_headed),
+            (
+                job_layout::KEEPS_HEADING,
+                is_headed || emitter.stretch.largest_magnitude() > 0.0,
+            ),
+        ];
+        for (flag, _) in flags.into_iter().filter(|(_, is_set)| *is_set) {
+            self.job.flags |= flag;
         }
-        if emitter.shape.is_solid() {
-            job.flags |= layout::SOLID_NOISE;
+    }
+
+    fn add_births(&mut self, emitter: &Emitter) {
+        if emitter.distribution == Distribution::Even {
+            self.job.schedule.even_count = emitter.burst();
         }
-        if emitter.ribbon && !emitter.flows() {
-            job.flags |= layout::ONLY_BURSTS;
+        if let EmitterShape::Path(path) = &emitter.shape {
+            self.job.schedule.path = self.lists.push_curve(&path.corners());
         }
-        if let Some(noise) = emitter.noise() {
-            job.octaves = noise.octaves;
+    }
+
+    /// A list of where each struct's variations begin, and then those.
+    fn add_variations(&mut self, emitter: &Emitter, individuality: &Individuality, clock: Clock) {
+        let mut all = vec![
+            individuality.tabulate(clock, |clock| vec4s_of(&birth(emitter, clock))),
+            individuality.tabulate(clock, |clock| vec4s_of(&style(emitter, clock))),
+        ];
+        all.extend(ModuleSet::variations(emitter, individuality, clock));
+        self.job.variations = self.lists.next();
+        let mut place = all.len() as u32;
+        for variations in &all {
+            self.lists.0.push(UVec4::splat(place));
+            place += variations.next();
         }
-        if let Some(floor) = &emitter.floor
-            && emitter.space == ParticleSpace::World
-        {
-            job.flags |= layout::HAS_FLOOR;
-            job.floor_bounce = floor.bounce;
-            job.floor_friction = floor.friction;
-            job.floor_lifetime_loss = floor.lifetime_loss;
-        }
-        if let Some(trail) = &emitter.trail {
-            job.trail_points = trail.points;
-            job.trail_pieces = (trail.points - 1) as f32;
-            job.trail_width = trail.width.at(clock);
-            job.trail_distance = trail.min_distance;
+        for variations in &all {
+            self.lists.append(variations);
         }
     }
 
     fn add_lists(&mut self, emitter: &Emitter, clock: Clock) {
-        let colors = emitter.color_gradient.straightened(|color| color.at(clock));
-        self.job.gradient = self.lists.push_curve(&colors);
-        self.job.curve = self.lists.push_curve(&emitter.size_curve.at(clock));
-        self.job.tints = List {
+        let (colors, color_easing) = with_steps(&emitter.color_gradient, emitter.color_easing);
+        let (sizes, size_easing) = with_steps(&emitter.size_curve, emitter.size_easing);
+        self.job.drawing.gradient = self
+            .lists
+            .push_curve(&colors.straightened(|color| color.at(clock)));
+        self.job.drawing.curve = self.lists.push_curve(&sizes.at(clock));
+        self.job.drawing.size_easing = layout::easing_number(size_easing);
+        self.job.drawing.color_easing = layout::easing_number(color_easing);
+        self.job.drawing.tints = List {
             first: self
                 .lists
                 .push(emitter.tints.iter().map(|tint| tint.at(clock))),
             count: emitter.tints.len() as u32,
         };
-        self.job.size_easing_stops = self.add_easing(emitter.size_easing);
-        self.job.color_easing_stops = self.add_easing(emitter.color_easing);
+        self.job.drawing.size_easing_stops = self.add_easing(size_easing);
+        self.job.drawing.color_easing_stops = self.add_easing(color_easing);
     }
 
     fn add_easing(&mut self, easing: Easing) -> List {
@@ -132,26 +172,26 @@ impl EmitterValues {
     }
 
     fn add_sheet(&mut self, texture: &Texture) {
-        self.job.cell_offset = texture.offset;
+        self.job.drawing.cell_offset = texture.offset;
         let Some(playback) = &texture.playback else {
             return;
         };
         if playback.looping {
-            self.job.flags |= layout::SHEET_LOOPS;
+            self.job.flags |= job_layout::SHEET_LOOPS;
         }
-        self.job.sheet_columns = texture.picture.cells.x;
-        self.job.sheet_first_cell = playback.first_cell;
-        self.job.sheet_frames = playback.frames;
-        self.job.sheet_fps = playback.fps as f32;
-        self.job.start_frames = playback.start_frames.as_vec2();
+        self.job.drawing.sheet_columns = texture.picture.cells.x;
+        self.job.drawing.sheet_first_cell = playback.first_cell;
+        self.job.drawing.sheet_frames = playback.frames;
+        self.job.drawing.sheet_fps = playback.fps as f32;
+        self.job.drawing.start_frames = playback.start_frames.as_vec2();
         if playback.over_life {
-            self.job.flags |= layout::SHEET_OVER_LIFE;
+            self.job.flags |= job_layout::SHEET_OVER_LIFE;
         }
         if !playback.beginnings.is_empty() {
             let end = f64::from(playback.frames);
             let frames = playback.beginnings.iter().chain([&end]).enumerate();
             let stops = frames.map(|(frame, &time)| (time as f32, Vec4::splat(frame as f32)));
-            self.job.beginnings = self.lists.push_curve(&LinearCurve(stops.collect()));
+            self.job.drawing.beginnings = self.lists.push_curve(&LinearCurve(stops.collect()));
         }
     }
 }
@@ -184,35 +224,25 @@ pub fn birth(emitter: &Emitter, clock: Clock) -> Birth {
     }
 }
 
-/// For the step that begins at `clock`.
-pub fn own_forces(emitter: &Emitter, clock: Clock, step_seconds: f64) -> OwnForces {
-    // What an animation does is known ahead, so gravity is read in the middle of the step.
-    let middle = clock.at(clock.time + step_seconds / 2.0);
-    let mut forces = OwnForces {
-        gravity: emitter.gravity.xyz(middle),
-        damping: emitter.damping.at(middle),
-        ..OwnForces::default()
-    };
-    if let Some(noise) = emitter.noise() {
-        forces.noise_strength = noise.strength.at(clock);
-        forces.noise_frequency = noise.frequency.at(clock);
-        if noise.scroll_speed != 0.0 {
-            let time = clock.wrapped();
-            forces.scroll_now = within_noise_period(time * noise.scroll_speed);
-            if let Some(length) = clock.loop_seconds {
-                forces.scroll_before = within_noise_period((time - length) * noise.scroll_speed);
-                forces.weight_before = (time / length) as f32;
-            }
-        }
+fn style(emitter: &Emitter, clock: Clock) -> StyleValues {
+    StyleValues {
+        color: emitter.color.at(clock),
+        size_scale: emitter.size_scale.xy(clock),
+        roll: emitter.roll.at(clock),
+        stretch: emitter.stretch.at(clock),
+        trail_width: emitter
+            .trail
+            .as_ref()
+            .map_or(0.0, |trail| trail.width.at(clock)),
+        ..StyleValues::default()
     }
-    if let Some(floor) = &emitter.floor {
-        forces.floor_height = floor.y.at(clock);
-    }
-    forces
 }
 
-/// The same place in the noise, near enough to 0 for an `f32` to be precise.
-fn within_noise_period(cells: f64) -> f32 {
-    let half_period = NOISE_PERIOD / 2.0;
-    ((cells + half_period).rem_euclid(NOISE_PERIOD) - half_period) as f32
+/// `Step` over a whole life would show only the first of some stops, so it applies to each.
+fn with_steps<T: Clone>(stops: &Stops<T>, easing: Easing) -> (Cow<'_, Stops<T>>, Easing) {
+    if easing == Easing::Step && !stops.is_empty() {
+        (Cow::Owned(stops.stepped()), Easing::Linear)
+    } else {
+        (Cow::Borrowed(stops), easing)
+    }
 }

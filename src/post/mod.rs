@@ -25,6 +25,7 @@ pub use fusion::ChainStep;
 pub use import::Import;
 pub use life::Running;
 pub use listing::{ChainUse, PossibleEffect, PossibleRegions, list_chain};
+pub use parameters::parameters;
 pub use passes::{Destination, DisplayTransform, EffectPasses, Operation, PassInput, resample};
 pub use pictures::{DrawnNodes, NodeReading, ShaderPicture, picture_textures};
 pub use program::shader_bindings;

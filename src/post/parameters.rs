@@ -14,7 +14,7 @@ pub(super) fn halves(whole: u32) -> [f32; 2] {
 }
 
 /// Lengths are still in the host's own units.
-pub(super) fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
+pub fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
     let header = &material.shader.header;
     let mut slots = vec![Vec4::ZERO; header.slots()];
     for (param, argument) in header.params.values().zip(&material.arguments) {

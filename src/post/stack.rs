@@ -144,9 +144,9 @@ impl<'a> Stacks<'a> {
             .iter()
             .filter(|effect| effect.life.enabled)
             .map(|effect| Running::new(world, index, effect));
-        let mut effects: Vec<_> = own
-            .chain(self.targeted.get(&node.id).into_iter().flatten().cloned())
-            .collect();
+        let aimed = self.targeted.get(&node.id).into_iter().flatten();
+        let of_its_copy = aimed.filter(|running| world.are_in_one_copy(running.owner, index));
+        let mut effects: Vec<_> = own.chain(of_its_copy.cloned()).collect();
         effects.sort_by(|a, b| a.priority.total_cmp(&b.priority));
         effects
     }

@@ -84,7 +84,10 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
         canvas.apply(graph, &context.post, &waiting, destination);
     }
 
-    let report = request.inspects.then(|| report(context, &now, exposure));
+    let report = request
+        .inspects
+        .map(|detail| report(context, &now, exposure, detail))
+        .transpose()?;
     builder.check_memory(&now)?;
     Ok(report)
 }

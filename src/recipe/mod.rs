@@ -14,5 +14,6 @@ mod weigh;
 
 pub use listing::{list_pictures, list_pipelines};
 pub use planner::{Plan, Planner, trial};
-pub use report::Report;
+pub use report::{ListedStream, Report};
+pub use request::Detail;
 pub use request::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Request, Snapshot, TARGET};

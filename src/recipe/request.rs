@@ -74,7 +74,7 @@ pub struct Request {
     pub depth: Option<DepthBuffer>,
     pub options: DrawOptions,
     /// Whether the frame also counts its living particles.
-    pub inspects: bool,
+    pub inspects: Option<Detail>,
     /// What the caller has yet to take for the target and for reading it back.
     pub readback_bytes: u64,
 }
@@ -107,7 +107,7 @@ impl Request {
                 optimizations: Optimizations::ALL,
                 is_software: false,
             },
-            inspects: false,
+            inspects: None,
             readback_bytes: 0,
         }
     }
@@ -174,4 +174,11 @@ impl Request {
             is_layer: false,
         }
     }
+}
+
+/// What an inspection should hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Counts,
+    Particles,
 }

@@ -52,7 +52,11 @@ fn type_in_words(field: &FieldInfo) -> String {
             Type::Effect => "effect".into(),
         }
     }
-    [words(&field.kind), field.rule.describe()]
+    let forms = match field.rule.particle_forms() {
+        [] => String::new(),
+        forms => format!("`{}` for particles", forms.join("` or `")),
+    };
+    [words(&field.kind), field.rule.describe(), forms]
         .into_iter()
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()

@@ -13,6 +13,7 @@ use crate::{
     frame::Inspection,
     gpu::{self, PassTimer, Pipelines, Recording, Resources},
     graph::Schedule,
+    recipe::Detail,
     recipe::{Plan, Planner, Request, Snapshot},
     scene::{Executor, Scene, footprint::Tally},
     worker,
@@ -48,7 +49,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     resources: Resources,
     gauge: Gauge,
-    wants_inspection: bool,
+    wants_inspection: Option<Detail>,
     inbox: Inbox,
 }
 
@@ -68,7 +69,7 @@ impl Renderer {
             pipelines: Pipelines::new(device),
             resources: Resources::new(device, queue),
             gauge: Gauge::new(),
-            wants_inspection: false,
+            wants_inspection: None,
             inbox: Inbox::default(),
         }
     }
@@ -88,7 +89,12 @@ impl Renderer {
 
     /// Makes the next frame also count living particles and time its passes.
     pub fn request_inspection(&mut self) {
-        self.wants_inspection = true;
+        self.wants_inspection.get_or_insert(Detail::Counts);
+    }
+
+    /// The same, and each emitter also lists its living particles.
+    pub fn request_particles(&mut self) {
+        self.wants_inspection = Some(Detail::Particles);
     }
 
     /// What [`Self::request_inspection`] asked for, once the GPU has finished that frame and the

@@ -6,10 +6,12 @@ use std::{
 };
 
 use crate::{
-    frame::Inspection,
+    frame::{Inspection, ParticleState},
     gpu::{PassTimer, Resources},
     graph::Graph,
-    recipe::Report,
+    particles::ListedParticle,
+    recipe::{ListedStream, Report},
+    value::mean_scale,
 };
 
 /// The latest inspection that the GPU has finished.
@@ -35,6 +37,8 @@ struct Sections {
     exposure: Range<usize>,
     ticks: Range<usize>,
     counts: Range<usize>,
+    listed: Range<usize>,
+    streams: Option<Vec<ListedStream>>,
 }
 
 /// A frame that has been recorded, and that an inspection was asked of.
@@ -53,14 +57,19 @@ impl Readout<'_> {
             mut inspection,
             counters,
             exposure,
+            listing,
         } = self.report;
         let ticks = self.timer.map(|timer| timer.resolve(device, encoder));
         let buffer_of = |id| self.resources.buffer(self.graph, id);
-        let count_bytes = (inspection.emitters.len() * size_of::<u32>()) as u64;
+        let count_bytes = (inspection.emitters.len() * size_of::<[u32; 2]>()) as u64;
         let parts = [
             exposure.map(|id| (buffer_of(id), EXPOSURE_BYTES)),
             ticks.as_ref().map(|ticks| (ticks, ticks.size())),
             Some((buffer_of(counters), count_bytes)),
+            listing
+                .as_ref()
+                .filter(|own| own.bytes > 0)
+                .map(|own| (buffer_of(own.buffer), own.bytes)),
         ];
         let total: u64 = parts.iter().flatten().map(|(_, bytes)| bytes).sum();
         let readback = device.create_buffer(&wgpu::BufferDescriptor {
@@ -71,7 +80,7 @@ impl Readout<'_> {
             mapped_at_creation: false,
         });
         let mut end = 0;
-        let [exposure, ticks, counts] = parts.map(|part| {
+        let [exposure, ticks, counts, listed] = parts.map(|part| {
             let start = end;
             if let Some((buffer, bytes)) = part {
                 encoder.copy_buffer_to_buffer(buffer, 0, &readback, start, bytes);
@@ -83,6 +92,8 @@ impl Readout<'_> {
             exposure,
             ticks,
             counts,
+            listed,
+            streams: listing.map(|own| own.streams),
         };
 
         let mapped = readback.clone();
@@ -108,10 +119,30 @@ impl Sections {
             let nanoseconds = end.saturating_sub(begin) as f64 * nanoseconds_per_tick;
             pass.gpu_ms = Some(nanoseconds / NANOSECONDS_PER_MILLISECOND);
         }
-        let counts: Vec<u32> = bytemuck::pod_collect_to_vec(&bytes[self.counts]);
-        for (emitter, alive) in inspection.emitters.iter_mut().zip(counts) {
+        let counts: Vec<[u32; 2]> = bytemuck::pod_collect_to_vec(&bytes[self.counts]);
+        for (emitter, [alive, replaced]) in inspection.emitters.iter_mut().zip(counts) {
             emitter.alive = alive.into();
+            emitter.replaced += u64::from(replaced);
             emitter.capacity = emitter.capacity.max(alive.into());
+            emitter.particles = self.streams.as_ref().map(|_| Vec::new());
+        }
+        let listed: Vec<ListedParticle> = bytemuck::pod_collect_to_vec(&bytes[self.listed]);
+        for stream in self.streams.into_iter().flatten() {
+            let emitter = inspection.emitters.get_mut(stream.emitter);
+            if let Some(particles) = emitter.and_then(|own| own.particles.as_mut()) {
+                particles.extend(living_in(&listed[stream.particles.clone()], &stream));
+            }
         }
     }
+}
+
+fn living_in(all: &[ListedParticle], stream: &ListedStream) -> impl Iterator<Item = ParticleState> {
+    all.iter()
+        .filter(|own| own.alive > 0.0)
+        .map(|own| ParticleState {
+            position: stream.pose.transform_point3(own.position).into(),
+            size: (own.size * mean_scale(&stream.pose)).into(),
+            color: own.color.into(),
+            age: own.age,
+        })
 }

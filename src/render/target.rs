@@ -132,7 +132,7 @@ impl<'a> Target<'a> {
             backdrop: backdrop.transpose()?,
             depth: depth.transpose()?,
             options,
-            inspects: false,
+            inspects: None,
             readback_bytes: self.readback_bytes,
         })
     }

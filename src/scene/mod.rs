@@ -21,10 +21,11 @@ pub use decode::{
     numeric::{animation_records, color_of},
 };
 pub use model::{
-    Appearance, AppliesTo, ArcBand, Argument, AutoExposure, Blob, Curve, Cylinder, ERODE_SLOT,
-    Effect, Emitter, EmitterShape, FIRST_LAYER_SLOT, Facing, FieldKind, Filter, ForceField, Jag,
-    Layer, Life, Light, LightKind, Line, LineWave, LoadedSurface, MAP_SLOTS, Material, Mesh,
-    NORMALS_SLOT, Node, NodeId, NodeKind, ParticleSpace, PostProcess, RegionShape, Scene, Settings,
-    ShapeKind, ShownFrame, Sprite, Surface, Text, Texture, TextureSource, Trail, Trigger,
-    WARP_SLOT, node_records, shader_info,
+    Appearance, AppliesTo, ArcBand, Argument, AutoExposure, Blob, Collider, Curve, Cylinder,
+    Distribution, ERODE_SLOT, Effect, Emitter, EmitterShape, FIRST_LAYER_SLOT, Facing, FieldKind,
+    Filter, ForceField, Jag, Layer, Life, Light, LightKind, Line, LineWave, LoadedSurface,
+    MAP_SLOTS, Material, Mesh, NORMALS_SLOT, Newest, Node, NodeId, NodeKind, ParticleSpace,
+    PostProcess, RegionShape, Scene, Settings, ShapeKind, ShownFrame, Sprite, Surface, Text,
+    Texture, TextureSource, Trail, Trigger, WARP_SLOT, collider_shapes_wgsl, node_records,
+    shader_info,
 };

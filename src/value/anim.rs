@@ -2,7 +2,7 @@
 
 use std::{f64::consts::TAU, sync::Arc};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::Vec2;
 
 use super::{Clock, Easing, Salt, hash, snap_frequency, snap_period};
 
@@ -43,6 +43,15 @@ pub enum Motion {
         max: Anim,
         salt: Salt,
     },
+    /// As `Keys`, with shares of a particle's life for times.
+    Life {
+        keys: Vec<Key>,
+    },
+    Vary {
+        min: Anim,
+        max: Anim,
+        salt: u32,
+    },
     /// Holds a wandering value within its field's range.
     Clamp {
         inner: Anim,
@@ -66,11 +75,38 @@ impl Anim {
         }
     }
 
-    fn motion(&self) -> Option<&Motion> {
+    pub(super) fn motion(&self) -> Option<&Motion> {
         match self {
             Self::Fixed(_) => None,
             Self::Moving(motion) => Some(motion),
         }
+    }
+
+    /// Whether it or any value within it is such a form.
+    pub fn has(&self, is_wanted: impl Fn(&Motion) -> bool + Copy) -> bool {
+        self.motion().is_some_and(|motion| {
+            is_wanted(motion) || motion.parts().iter().any(|part| part.has(is_wanted))
+        })
+    }
+
+    pub fn follows_life(&self) -> bool {
+        self.has(|motion| matches!(motion, Motion::Life { .. }))
+    }
+
+    /// Whether it has a `Life` or a `Vary`.
+    pub fn is_individual(&self) -> bool {
+        self.has(|motion| matches!(motion, Motion::Life { .. } | Motion::Vary { .. }))
+    }
+
+    /// Whether it is the same at all times and in all copies, if perhaps not for all particles.
+    pub fn is_fixed(&self) -> bool {
+        let follows_clock = |motion: &Motion| {
+            !matches!(
+                motion,
+                Motion::Life { .. } | Motion::Vary { .. } | Motion::Clamp { .. }
+            )
+        };
+        !self.has(follows_clock)
     }
 
     /// Whether it differs from one instant to another; `Random` alone does not.
@@ -103,7 +139,13 @@ impl Anim {
                     f64::INFINITY
                 }
             }
-            Some(Motion::Random { min, max, .. }) => latest(min, max),
+            Some(Motion::Random { min, max, .. } | Motion::Vary { min, max, .. }) => {
+                latest(min, max)
+            }
+            Some(Motion::Life { keys }) => {
+                let each = keys.iter().map(|key| key.value.settles_at());
+                each.fold(0.0, f64::max)
+            }
             Some(Motion::Clamp { inner, .. }) => inner.settles_at(),
         }
     }
@@ -125,7 +167,7 @@ impl Anim {
         match self {
             Self::Fixed(value) => Vec2::splat(*value),
             Self::Moving(motion) => match &**motion {
-                Motion::Keys { keys, .. } => {
+                Motion::Keys { keys, .. } | Motion::Life { keys } => {
                     let mut previous = keys[0].value.bounds();
                     let mut all = previous;
                     for key in &keys[1..] {
@@ -141,7 +183,9 @@ impl Anim {
                 | Motion::Noise {
                     center, amplitude, ..
                 } => center.bounds() + Vec2::new(-1.0, 1.0) * amplitude.largest_magnitude(),
-                Motion::Random { min, max, .. } => hull(min.bounds(), max.bounds()),
+                Motion::Random { min, max, .. } | Motion::Vary { min, max, .. } => {
+                    hull(min.bounds(), max.bounds())
+                }
                 Motion::Clamp { inner, min, max } => {
                     inner.bounds().clamp(Vec2::splat(*min), Vec2::splat(*max))
                 }
@@ -172,7 +216,9 @@ impl Anim {
 
     fn integral(&self, clock: Clock) -> f64 {
         match self.motion() {
-            None => as_written(self.at(clock)) * clock.time,
+            None | Some(Motion::Life { .. } | Motion::Vary { .. }) => {
+                as_written(self.at(clock)) * clock.time
+            }
             Some(Motion::Keys { keys, looping }) => {
                 let period = key_period(keys, *looping, clock);
                 let up_to = |time: f64| keys_integral(keys, clock.at(time));
@@ -217,6 +263,23 @@ impl Anim {
 }
 
 impl Motion {
+    /// The values within it that may be a `Life` or a `Vary`.
+    pub fn parts(&self) -> Vec<&Anim> {
+        match self {
+            Self::Keys { keys, .. } | Self::Life { keys } => {
+                keys.iter().map(|key| &key.value).collect()
+            }
+            Self::Sine {
+                center, amplitude, ..
+            }
+            | Self::Noise {
+                center, amplitude, ..
+            } => vec![center, amplitude],
+            Self::Random { min, max, .. } | Self::Vary { min, max, .. } => vec![min, max],
+            Self::Clamp { inner, .. } => vec![inner],
+        }
+    }
+
     fn at(&self, clock: Clock) -> f32 {
         match self {
             Self::Keys { keys, looping } => {
@@ -251,6 +314,9 @@ impl Motion {
                 let min = min.at(clock);
                 min + (max.at(clock) - min) * hash::unit(salt.seed(clock))
             }
+            Self::Life { keys } => key_value(keys, clock.individual.life.into(), clock),
+            Self::Vary { max, salt, .. } if clock.individual.raised.contains(salt) => max.at(clock),
+            Self::Vary { min, .. } => min.at(clock),
             Self::Clamp { inner, min, max } => inner.at(clock).clamp(*min, *max),
         }
     }
@@ -339,52 +405,4 @@ fn noise(frequency: f64, salt: Salt, clock: Clock) -> f32 {
         b + 0.5 * x * (c - a + x * (2.0 * a - 5.0 * b + 4.0 * c - d + x * (3.0 * (b - c) + d - a)));
     // The spline overshoots its knots by up to a quarter; this eases that back inside.
     catmull_rom * (1.0 - 0.128 * catmull_rom * catmull_rom)
-}
-
-/// A vector, range or colour whose components are animated one by one.
-#[derive(Clone, Debug)]
-pub struct Components(pub [Anim; 4]);
-
-impl std::ops::Deref for Components {
-    type Target = [Anim; 4];
-
-    fn deref(&self) -> &[Anim; 4] {
-        &self.0
-    }
-}
-
-impl Components {
-    pub fn fixed(value: Vec4) -> Self {
-        Self(value.to_array().map(Anim::Fixed))
-    }
-
-    #[inline]
-    pub fn at(&self, clock: Clock) -> Vec4 {
-        self.xyz(clock).extend(self.0[3].at(clock))
-    }
-
-    #[inline]
-    pub fn xyz(&self, clock: Clock) -> Vec3 {
-        self.xy(clock).extend(self.0[2].at(clock))
-    }
-
-    #[inline]
-    pub fn xy(&self, clock: Clock) -> Vec2 {
-        Vec2::new(self.0[0].at(clock), self.0[1].at(clock))
-    }
-
-    pub fn is_fixed(&self) -> bool {
-        self.0.iter().all(|anim| anim.motion().is_none())
-    }
-
-    pub fn varies(&self) -> bool {
-        self.0.iter().any(Anim::varies)
-    }
-
-    pub fn largest_magnitude(&self) -> f32 {
-        self.0
-            .iter()
-            .map(Anim::largest_magnitude)
-            .fold(0.0, f32::max)
-    }
 }

@@ -12,6 +12,15 @@ pub struct Clock {
     pub shared_seeds: SharedSeeds,
     /// The length of a seamless scene.
     pub loop_seconds: Option<f64>,
+    pub individual: Individual,
+}
+
+/// The particle that a clock stands for. By default it is newly born, with each `Vary` at its `min`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Individual {
+    pub life: f32,
+    /// The salts of those `Vary`s that are at their `max`.
+    pub raised: [u32; 2],
 }
 
 /// What seeds the randomness in a parameter, which must be the same in every node that uses it.

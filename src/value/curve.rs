@@ -41,6 +41,17 @@ impl<T> Stops<T> {
     }
 }
 
+impl<T: Clone> Stops<T> {
+    /// With each value held until the next stop.
+    pub fn stepped(&self) -> Self {
+        let mut stepped = self.clone();
+        for stop in &mut stepped.0 {
+            stop.easing = Easing::Step;
+        }
+        stepped
+    }
+}
+
 impl Stops<Anim> {
     pub fn at(&self, clock: Clock) -> LinearCurve {
         self.straightened(|number| Vec4::splat(number.at(clock)))
@@ -82,6 +93,20 @@ impl LinearCurve {
                 let between = last_place + (place - last_place) * share;
                 let eased = last_value.lerp(value, easing.apply(share));
                 self.0.push((between, eased.max(Vec4::ZERO)));
+            }
+        }
+        self.0.push((place, value));
+    }
+
+    /// Adds a stop, and drops the one before if that is then no corner. It must have one already.
+    pub fn add_corner(&mut self, place: f32, value: Vec4) {
+        const PRECISION: f32 = 1e-5;
+        if let [.., (first_place, first), (middle_place, middle)] = self.0[..] {
+            let share = (middle_place - first_place) / (place - first_place).max(f32::MIN_POSITIVE);
+            let tolerance = PRECISION * (first.abs() + value.abs());
+            let gap = (first.lerp(value, share) - middle).abs();
+            if gap.cmple(tolerance).all() {
+                self.0.pop();
             }
         }
         self.0.push((place, value));

@@ -35,6 +35,11 @@ pub const fn vec4s_in<T>() -> u32 {
     (size_of::<T>() / size_of::<Vec4>()) as u32
 }
 
+/// A struct of floats, as [`Individuality::tabulate`](super::Individuality::tabulate) takes it.
+pub fn vec4s_of<T: Pod>(value: &T) -> Vec<Vec4> {
+    bytemuck::pod_collect_to_vec(bytemuck::bytes_of(value))
+}
+
 /// The rows of an affine matrix.
 pub fn pose_rows(pose: &Affine3A) -> [Vec4; 3] {
     [0, 1, 2].map(|row| pose.matrix3.row(row).extend(pose.translation[row]))
@@ -47,6 +52,10 @@ pub struct Vec4Table(pub Vec<UVec4>);
 impl Vec4Table {
     pub fn next(&self) -> u32 {
         self.0.len() as u32
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        size_of_val(&self.0[..]) as u64 > crate::limits::BINDING_BYTES
     }
 
     pub fn get(&self, places: Range<u32>) -> &[UVec4] {

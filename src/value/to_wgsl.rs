@@ -59,21 +59,54 @@ impl StructLayout {
     /// The struct, and a function `read_NAME(first)` that reads one from an array of `vec4u`. Its
     /// fields must be scalars, vectors or `List`s.
     pub fn wgsl_with_reader(&self, array: &str) -> String {
-        let read = |field: &FieldLayout| {
-            let first_component = field.offset % 16 / 4;
-            let components = &"xyzw"[first_component..][..field.size / 4];
-            let index = field.offset / 16;
-            let words = format!("{array}[first + {index}u].{components}");
-            match field.wgsl_type {
-                "List" => format!("List({words}.x, {words}.y)"),
-                plain => format!("bitcast<{plain}>({words})"),
-            }
-        };
-        let fields: Vec<String> = self.fields.iter().map(read).collect();
+        let fields: Vec<String> = self
+            .fields
+            .iter()
+            .map(|field| field.read_from(array))
+            .collect();
         let fields = fields.join(", ");
         let name = self.name;
         self.wgsl()
             + &format!("fn read_{name}(first: u32) -> {name} {{ return {name}({fields}); }}\n")
+    }
+
+    /// A function `vary_NAME(plain, variations, who)`, which gives the struct's floats as one
+    /// particle has them. It needs `draw/variation`.
+    pub fn wgsl_variation(&self) -> String {
+        let name = self.name;
+        let is_float =
+            |field: &&FieldLayout| field.wgsl_type == "f32" || field.wgsl_type.ends_with('f');
+        let add = |field: &FieldLayout| {
+            let (index, components) = field.place();
+            let name = field.name;
+            format!("own.{name} += variation(variations, {index}u, who).{components};")
+        };
+        let sums: String = self.fields.iter().filter(is_float).map(add).collect();
+        format!(
+            "fn vary_{name}(plain: {name}, variations: u32, who: Individual) -> {name} {{
+                var own = plain; {sums} return own;
+            }}\n"
+        )
+    }
+}
+
+impl FieldLayout {
+    /// The `vec4` that holds it, and its components there.
+    fn place(&self) -> (usize, &'static str) {
+        let first_component = self.offset % 16 / 4;
+        (
+            self.offset / 16,
+            &"xyzw"[first_component..][..self.size / 4],
+        )
+    }
+
+    fn read_from(&self, array: &str) -> String {
+        let (index, components) = self.place();
+        let words = format!("{array}[first + {index}u].{components}");
+        match self.wgsl_type {
+            "List" => format!("List({words}.x, {words}.y)"),
+            plain => format!("bitcast<{plain}>({words})"),
+        }
     }
 }
 

@@ -70,6 +70,15 @@ impl Bounds {
             size: (max - min).as_uvec2(),
         })
     }
+
+    /// Begins on even pixels. Derivatives are taken within squares of four pixels, so a surface looks
+    /// the same on any picture that does.
+    pub fn aligned(self) -> Self {
+        Self {
+            min: ((self.min + 1e-3) / 2.0).floor() * 2.0,
+            ..self
+        }
+    }
 }
 
 /// Whole pixels of the canvas.

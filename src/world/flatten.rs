@@ -63,6 +63,7 @@ impl<'a> World<'a> {
             seed: self.scene.settings.seed,
             shared_seeds: SharedSeeds::of_scene(self.scene.settings.seed),
             loop_seconds: self.scene.loop_seconds(),
+            ..Clock::default()
         }
     }
 
@@ -133,6 +134,7 @@ impl<'a> World<'a> {
                 seed: hash::mix(context.salt, node.id),
                 shared_seeds: context.shared_seeds,
                 loop_seconds: context.loop_seconds,
+                ..Clock::default()
             },
             began: context.began,
             run,

@@ -119,6 +119,17 @@ impl Instance<'_> {
         })
     }
 
+    /// For a force field or a collider. One that has always been there also acts on prewarmed particles.
+    pub fn acts_at(&self, moment: Moment) -> bool {
+        self.is_present(moment) || (!self.is_transient && moment.real < 0.0)
+    }
+
+    /// Whether its place, or its being there, can differ from one instant to another.
+    pub fn comes_or_moves(&self) -> bool {
+        let ends = self.run.is_some_and(|run| run.until.is_finite());
+        self.is_transient || self.track.is_some() || ends || self.moves
+    }
+
     /// Whether the file, a host or an event has given it a position.
     pub fn is_placed(&self) -> bool {
         self.node.transform.is_placed || self.is_hosted || !matches!(self.origin, Origin::Own)
@@ -190,6 +201,22 @@ impl World<'_> {
         } else {
             instance.pose
         }
+    }
+
+    /// Whether two instances are in the same copy, run or spawn of every node that holds them both.
+    pub fn are_in_one_copy(&self, a: usize, b: usize) -> bool {
+        let id_of = |index: usize| self.instances[index].node.id;
+        let differs = |above_a: usize| {
+            let mut above_b = self.lineage(b);
+            above_b.any(|other| other != above_a && id_of(other) == id_of(above_a))
+        };
+        !self.lineage(a).any(differs)
+    }
+
+    /// The nearest `Include` that holds an instance.
+    pub fn include_of(&self, index: usize) -> Option<usize> {
+        let mut lineage = self.lineage(index);
+        lineage.find(|&above| self.instances[above].node.kind_name == "Include")
     }
 
     /// The instance and its ancestors, upward.

@@ -21,6 +21,7 @@ mod loading;
 mod loops;
 mod memory;
 mod mistakes;
+mod modules;
 mod motion;
 mod oracle;
 mod particles;

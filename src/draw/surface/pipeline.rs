@@ -100,6 +100,7 @@ pub struct SurfaceShading {
     common: Shading,
     steps: SurfaceSteps,
     material: Option<Arc<Shader>>,
+    is_individual: bool,
     is_particle_card: bool,
     is_coverage: bool,
     blends_cells: bool,
@@ -110,6 +111,7 @@ impl SurfaceShading {
     pub fn new(look: &SurfaceLook, blend: Blend, common: Shading, is_linear: bool) -> Self {
         Self {
             form: look.form,
+            is_individual: look.is_individual(),
             // Its file was read differently, but it is drawn alike.
             blend: if blend == Blend::Premultiplied {
                 Blend::Normal
@@ -203,7 +205,11 @@ impl ShaderCode for SurfaceShader {
             IS_MULTISAMPLED = self.is_multisampled,
         ];
         linker.provide("pipeline/surface", constants);
-        linker.provide("shared/surface", shared_wgsl());
+        linker.provide(
+            "pipeline/individual",
+            wgsl_constants![IS_INDIVIDUAL = shading.is_individual],
+        );
+        linker.provide_importing("shared/surface", shared_wgsl(), vec!["draw/variation"]);
         linker.provide("shared/primitives", primitives_wgsl());
         linker.provide("shared/lens", wgsl_constants![NEAREST_W]);
         linker.provide_struct(&List::LAYOUT);
@@ -244,5 +250,6 @@ fn shared_wgsl() -> String {
     structs
         .map(|layout| layout.wgsl_with_reader("vec4s"))
         .concat()
+        + &SurfaceValues::LAYOUT.wgsl_variation()
         + &constants
 }

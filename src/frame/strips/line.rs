@@ -6,12 +6,12 @@ use glam::{Vec3, Vec4};
 
 use super::{
     lightning::{Branch, bolt},
-    path::{MeasuredPath, left_of, spline},
+    path::{MeasuredPath, left_of},
     pieces::Knot,
 };
 use crate::{
     scene::{Line, LineWave, footprint::wave_chord},
-    value::{Clock, LinearCurve},
+    value::{Clock, LinearCurve, spline},
 };
 
 /// Its strips, in its own space. `scale` is the pixels for each unit, and `has_depth` says whether

@@ -35,7 +35,7 @@ fn graphs() -> Vec<Graph> {
     let mut graphs = Vec::new();
     for executor in EXECUTORS {
         let inspecting = Request {
-            inspects: true,
+            inspects: Some(crate::recipe::Detail::Particles),
             ..for_a_file(executor)
         };
         for player in &mut players {

@@ -148,6 +148,16 @@ fn check_emitter(emitter: &Emitter, report: &mut Reporter) {
     if emitter.sub_emitters.iter().any(|sub| sub.emitter.is_none()) {
         report.error("sub_emitters", "each of `sub_emitters` needs `emitter`");
     }
+    if emitter
+        .seek
+        .as_ref()
+        .is_some_and(|seek| seek.node.is_none())
+    {
+        report.error("seek", "`seek` needs `node`");
+    }
+    if emitter.ribbon {
+        report.unused("newest", "on a `ribbon`");
+    }
     if emitter.bursts_within(emitter.longest_life()) > limits::BURSTS {
         let limit = limits::BURSTS;
         let message =
@@ -196,6 +206,7 @@ fn check_emitter(emitter: &Emitter, report: &mut Reporter) {
     }
     if emitter.space == ParticleSpace::Local {
         report.unused("floor", "in `Local` space");
+        report.unused("inherit_velocity", "in `Local` space");
     }
 }
 

@@ -56,11 +56,11 @@ fn count_instances(scene: &Scene) -> Result<Vec<u64>, Diagnostic> {
 fn count_fields(scene: &Scene, instances: &[u64]) -> Result<(), Diagnostic> {
     let mut total = 0;
     for (node, &instances) in scene.nodes.iter().zip(instances) {
-        if matches!(&node.kind, NodeKind::ForceField(field) if field.targets.is_empty()) {
+        if node.particle_targets().is_some_and(<[_]>::is_empty) {
             total += instances;
             at_most(
                 limits::FIELDS as u64,
-                "force fields on one emitter",
+                "force fields and colliders on one emitter",
                 total,
                 node,
             )?;

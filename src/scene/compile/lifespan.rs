@@ -47,7 +47,7 @@ pub fn measure(scene: &mut Scene) {
         match &node.kind {
             NodeKind::Emitter(emitter, _) => lifespan.cycle = emitter.duration + chain_seconds,
             NodeKind::Trail(trail, _) => lifespan.tail = trail.seconds.largest_magnitude().into(),
-            NodeKind::ForceField(_) => lifespan.has_fields = true,
+            NodeKind::ForceField(_) | NodeKind::Collider(_) => lifespan.has_fields = true,
             _ => {}
         }
         for &child in &node.common.children.0 {
@@ -137,7 +137,7 @@ fn ending(scene: &Scene, node: &Node) -> Ending {
 /// Of what the node itself draws or does, without its children.
 fn own_ending(node: &Node) -> Ending {
     match &node.kind {
-        NodeKind::Group | NodeKind::ForceField(_) => over_at(0.0),
+        NodeKind::Group | NodeKind::ForceField(_) | NodeKind::Collider(_) => over_at(0.0),
         NodeKind::Sprite(sprite, texture) => sprite_ending(sprite, texture),
         NodeKind::Rect(rect) => {
             let sizes = [

@@ -4,7 +4,7 @@ use crate::{
     diagnostic::Diagnostic,
     scene::{
         decode::NodeName,
-        model::{NodeId, NodeKind, Scene},
+        model::{Collider, ForceField, Node, NodeId, NodeKind, Scene},
     },
 };
 
@@ -13,6 +13,7 @@ use crate::{
 enum Wanted {
     Emitter,
     DrawnNode,
+    AnyNode,
 }
 
 impl Wanted {
@@ -21,8 +22,12 @@ impl Wanted {
             Self::Emitter => matches!(kind, NodeKind::Emitter(..)),
             Self::DrawnNode => !matches!(
                 kind,
-                NodeKind::Light(_) | NodeKind::ForceField(_) | NodeKind::PostProcess(_)
+                NodeKind::Light(_)
+                    | NodeKind::ForceField(_)
+                    | NodeKind::Collider(_)
+                    | NodeKind::PostProcess(_)
             ),
+            Self::AnyNode => true,
         }
     }
 
@@ -30,6 +35,7 @@ impl Wanted {
         match self {
             Self::Emitter => "emitter",
             Self::DrawnNode => "drawn node",
+            Self::AnyNode => "node",
         }
     }
 }
@@ -46,12 +52,18 @@ pub fn link(scene: &mut Scene) {
             NodeKind::Emitter(emitter, _) => {
                 let subs = emitter.sub_emitters.iter();
                 let names: Vec<_> = subs.filter_map(|sub| sub.emitter.clone()).collect();
+                let sought = emitter.seek.as_ref().and_then(|seek| seek.node.clone());
                 for name in names {
                     link_sub_emitter(scene, id, &name, warns_of_bursts);
                 }
+                if let Some(goal) = sought.and_then(|name| find(scene, &name, Wanted::AnyNode)) {
+                    scene.nodes[id].links.seeks = Some(goal);
+                    scene.nodes[goal].links.is_sought = true;
+                }
             }
-            NodeKind::ForceField(field) => {
-                for name in field.targets.clone() {
+            NodeKind::ForceField(ForceField { targets, .. })
+            | NodeKind::Collider(Collider { targets, .. }) => {
+                for name in targets.clone() {
                     find(scene, &name, Wanted::Emitter);
                 }
             }
@@ -66,6 +78,28 @@ pub fn link(scene: &mut Scene) {
         }
     }
     link_read_nodes(scene);
+    warn_of_random_colors(scene);
+}
+
+/// With one copy of an emitter, such a colour is hardly ever what is meant.
+fn warn_of_random_colors(scene: &mut Scene) {
+    for (id, node) in scene.nodes.iter().enumerate() {
+        let Some(span) = node
+            .random_color
+            .as_ref()
+            .filter(|_| node.emitter().is_some())
+        else {
+            continue;
+        };
+        let is_single = |node: &Node| node.common.copies == 1 && node.plays_on_start();
+        if node.links.is_fired || scene.lineage(id).all(is_single) {
+            let warning =
+                Diagnostic::warning("`Random` gives all of this emitter's particles one colour")
+                    .at(span)
+                    .hint("`Vary(min, max)` gives each particle its own");
+            scene.warnings.push(warning);
+        }
+    }
 }
 
 /// Marks the nodes whose pictures effects read, as a `Mask` does.

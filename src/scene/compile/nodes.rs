@@ -129,7 +129,10 @@ impl NodeReader<'_> {
 
         let first_animated = decoder.animated.len();
         decoder.as_owner(kind_name, id, |decoder| {
-            if let Some(kind) = self.read_kind(index, value, decoder) {
+            let (kind, individuality) =
+                decoder.gathering(|decoder| self.read_kind(index, value, decoder));
+            self.nodes[index].individuality = individuality;
+            if let Some(kind) = kind {
                 self.nodes[index].kind = kind;
             }
             if let Some(name) = &name {
@@ -147,6 +150,11 @@ impl NodeReader<'_> {
         node.particles.may_be_oblong = ["aspect", "stretch"]
             .iter()
             .any(|name| value.get(name).is_some());
+        let colors = ["start_color", "end_color", "color"]
+            .into_iter()
+            .filter_map(|name| value.get(name));
+        let mut random_colors = colors.filter(|color| color.name() == Some("Random"));
+        node.random_color = random_colors.next().map(Value::name_span);
         node.facing = facing_of(node);
         node.costly_fields = CostlyFields::of(value);
         for child in node.common.children.0.clone() {
@@ -228,6 +236,7 @@ impl NodeReader<'_> {
             }
             "Light" => NodeKind::Light(self.read_fields(index, value, decoder)),
             "ForceField" => NodeKind::ForceField(self.read_fields(index, value, decoder)),
+            "Collider" => NodeKind::Collider(self.read_fields(index, value, decoder)),
             "PostProcess" => NodeKind::PostProcess(self.read_fields(index, value, decoder)),
             _ => {
                 let Group {} = self.read_fields(index, value, decoder);

@@ -12,7 +12,7 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics, Span},
     limits,
     syntax::{Kind, Value},
-    value::{Components, hash},
+    value::{Components, Individuality, hash},
 };
 
 /// A value within a parameter's value is read through up to this many calls.
@@ -52,6 +52,8 @@ pub struct Decoder<'a> {
     pub animated: Vec<Animated>,
     /// How many values so far are animated or random.
     pub unfixed_values: usize,
+    /// Of the values that the innermost [`Self::gathering`] has read.
+    pub individuality: Individuality,
     values_read: usize,
     depth: usize,
 }
@@ -68,6 +70,7 @@ impl<'a> Decoder<'a> {
             found: Diagnostics::default(),
             animated: Vec::new(),
             unfixed_values: 0,
+            individuality: Individuality::default(),
             values_read: 0,
             depth: 0,
         }
@@ -165,6 +168,13 @@ impl<'a> Decoder<'a> {
         let result = read(self);
         self.position = outer;
         result
+    }
+
+    /// Runs `read`, and also returns the `Life`s and `Vary`s that it has come upon.
+    pub fn gathering<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> (T, Individuality) {
+        let outer = mem::take(&mut self.individuality);
+        let result = read(self);
+        (result, mem::replace(&mut self.individuality, outer))
     }
 
     /// The value being read, as messages name it.

@@ -7,6 +7,16 @@ pub struct Rule {
     pub max: f32,
     /// Whether `min` itself is refused.
     pub above: bool,
+    pub per_particle: PerParticle,
+}
+
+/// When a particle reads a field of its emitter, which decides whether that takes `Life` and `Vary`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PerParticle {
+    Never,
+    AtBirth,
+    AsItMoves,
+    AsItIsDrawn,
 }
 
 impl Rule {
@@ -24,6 +34,35 @@ impl Rule {
             min,
             max,
             above: false,
+            per_particle: PerParticle::Never,
+        }
+    }
+
+    pub const fn at_birth(self) -> Self {
+        self.read(PerParticle::AtBirth)
+    }
+
+    pub const fn as_it_moves(self) -> Self {
+        self.read(PerParticle::AsItMoves)
+    }
+
+    pub const fn as_it_is_drawn(self) -> Self {
+        self.read(PerParticle::AsItIsDrawn)
+    }
+
+    const fn read(self, per_particle: PerParticle) -> Self {
+        Self {
+            per_particle,
+            ..self
+        }
+    }
+
+    /// Of `Life` and `Vary`, those that it takes on an emitter.
+    pub fn particle_forms(self) -> &'static [&'static str] {
+        match self.per_particle {
+            PerParticle::Never => &[],
+            PerParticle::AtBirth => &["Vary"],
+            _ => &["Life", "Vary"],
         }
     }
 
@@ -33,7 +72,9 @@ impl Rule {
 
     /// The constraint in words; empty if there is none.
     pub fn describe(self) -> String {
-        let Self { min, max, above } = self;
+        let Self {
+            min, max, above, ..
+        } = self;
         match (min > f32::MIN, above, max < f32::MAX) {
             (false, _, false) => String::new(),
             (false, _, true) => format!("at most {max}"),

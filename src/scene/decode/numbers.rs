@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// What may stand in place of a number that can be animated.
-pub const ANIMATIONS: [&str; 5] = ["Keys", "Loop", "Sine", "Noise", "Random"];
+pub const ANIMATIONS: [&str; 7] = ["Keys", "Loop", "Sine", "Noise", "Random", "Life", "Vary"];
 
 /// A finite number within the current rule.
 pub fn number(value: &Value, decoder: &mut Decoder) -> Option<f64> {

@@ -11,7 +11,7 @@ use crate::{
     budget::Budget,
     diagnostic::Diagnostic,
     limits,
-    scene::{Emitter, Node, NodeId, NodeKind, ParticleSpace, Scene},
+    scene::{Collider, Emitter, ForceField, Node, NodeId, NodeKind, ParticleSpace, Scene},
     value::Clock,
 };
 
@@ -139,7 +139,7 @@ impl<'a> Forecast<'a> {
         let mut common_fields = Fields::default();
         let mut named_fields = FxHashMap::<&str, Fields>::default();
         for (id, node) in scene.nodes.iter().enumerate() {
-            let NodeKind::ForceField(field) = &node.kind else {
+            let Some(targets) = node.particle_targets() else {
                 continue;
             };
             if !scene
@@ -154,16 +154,16 @@ impl<'a> Forecast<'a> {
                 .fold(1, u64::saturating_mul);
             let add = |fields: &mut Fields| {
                 fields.count = fields.count.saturating_add(copies);
-                fields.varies |=
-                    field.varies() || scene.lineage(id).any(|node| node.transform.moves);
+                fields.varies |= node.force_field().is_some_and(ForceField::varies)
+                    || node.collider().is_some_and(Collider::varies)
+                    || scene.lineage(id).any(|node| node.transform.moves);
             };
-            if field.targets.is_empty() {
+            if targets.is_empty() {
                 add(&mut common_fields);
             }
-            field
-                .targets
-                .iter()
-                .for_each(|target| add(named_fields.entry(&target.path).or_default()));
+            for target in targets {
+                add(named_fields.entry(&target.path).or_default());
+            }
         }
         Self {
             scene,
@@ -238,7 +238,7 @@ impl<'a> Forecast<'a> {
         }
         let is_stepped = emitter.needs_steps() || self.fields_on(id, emitter).count > 0;
         let state = if is_stepped {
-            u64::from(state_vec4s(node, emitter)) * VEC4_BYTES
+            u64::from(state_vec4s(emitter)) * VEC4_BYTES
         } else {
             0
         };
@@ -299,6 +299,6 @@ impl<'a> Forecast<'a> {
         } else {
             1
         };
-        spans + samples * (1 + fields.count) * u64::from(FORCE_VEC4S) * VEC4_BYTES
+        spans + samples * (1 + fields.count) * u64::from(FIELD_VEC4S) * VEC4_BYTES
     }
 }

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use super::cost::UPLOAD_COPIES;
 use crate::{
-    scene::{Emitter, Facing, Line, Node, Trail},
-    value::{Clock, Primitive},
+    scene::{Emitter, Line, Trail},
+    value::{Clock, Primitive, spline_pieces},
 };
 
 /// Steps of an emitter's grid in an epoch of about a second.
@@ -22,8 +22,8 @@ pub const BIRTH_BYTES: u64 = 128;
 pub const POSE_VEC4S: u32 = 3;
 /// A particle's state without its trail.
 pub const MOTION_VEC4S: u32 = 2;
-/// An emitter's own forces at one step, or one field's.
-pub const FORCE_VEC4S: u32 = 3;
+/// A force field at one step. An emitter's own forces take about as many.
+pub const FIELD_VEC4S: u32 = 3;
 
 /// A piece of a strip that the CPU makes is also in the frame, and in a draw list.
 pub const PIECE_BYTES: u64 = (UPLOAD_COPIES + 2) * size_of::<Primitive>() as u64;
@@ -47,11 +47,6 @@ pub fn trail_rate(trail: &Trail) -> f64 {
 pub fn trail_pieces(trail: &Trail, seconds: f32) -> u64 {
     let on_grid = (f64::from(seconds.max(0.0)) * trail_rate(trail)).ceil() as u64;
     on_grid + 1 + trail.width_curve.straight_stops() + trail.color_gradient.straight_stops()
-}
-
-/// The straight pieces of a spline between two points that are this many pixels apart.
-pub fn spline_pieces(pixels: f32) -> u32 {
-    (1.5 * pixels.sqrt()).clamp(1.0, 64.0) as u32
 }
 
 /// The largest bends in lightning of this length.
@@ -98,8 +93,7 @@ pub fn ring_slots(births: u64) -> u64 {
 }
 
 /// The `vec4`s of one particle's state, where it has one.
-pub fn state_vec4s(node: &Node, emitter: &Emitter) -> u32 {
+pub fn state_vec4s(emitter: &Emitter) -> u32 {
     let trail_points = emitter.trail.as_ref().map_or(0, |trail| trail.points);
-    let heading = u32::from(node.facing == Facing::Velocity);
-    MOTION_VEC4S + trail_points + heading
+    MOTION_VEC4S + emitter.attributes() + trail_points
 }

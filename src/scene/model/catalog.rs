@@ -1,6 +1,7 @@
 //! The list of all kinds of node.
 
 use super::{
+    collider::Collider,
     drawn::{Blob, Ellipse, Rect, Sprite, Text},
     emitter::Emitter,
     force_field::ForceField,
@@ -33,7 +34,12 @@ pub fn node_records() -> Vec<Vec<&'static RecordInfo>> {
         Emitter::info(),
     ];
     let holders = [Group::info(), Include::info()];
-    let unseen = [Light::info(), ForceField::info(), PostProcess::info()];
+    let unseen = [
+        Light::info(),
+        ForceField::info(),
+        Collider::info(),
+        PostProcess::info(),
+    ];
     let drawn = drawn.map(|own| vec![own, Common::info(), Look::info(), Appearance::info()]);
     let holders = holders.map(|own| vec![own, Common::info(), Look::info()]);
     let unseen = unseen.map(|own| vec![own, Common::info()]);

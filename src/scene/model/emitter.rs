@@ -5,6 +5,7 @@ use super::{
     emitter_shape::EmitterShape,
     material::Material,
     model_source::LoadedModel,
+    motion_fields::{Floor, Orbit, Seek, Turbulence},
     sheet::Sheet,
     surface::LoadedSurface,
     texture_source::{PlainTexture, TextureSource},
@@ -15,7 +16,7 @@ use crate::{
         decode::{
             NodeName,
             choice::keywords,
-            numeric::{Color, Range, Vector},
+            numeric::{Color, Range, Size, Vector},
         },
         record::{Rule, record},
     },
@@ -42,7 +43,22 @@ pub enum ParticleResolution {
     Quarter,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distribution {
+    Uniform,
+    Centred,
+    Even,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Newest {
+    Front,
+    Back,
+}
+
 keywords! {
+    Distribution: Uniform, Centred, Even;
+    Newest: Front, Back;
     ParticleSpace: World, Local;
     Trigger: Death, Birth, Collision;
     ParticleResolution: Full, Half, Quarter;
@@ -77,49 +93,76 @@ record! {
         /// many as needed unless written.
         max_particles: Option<u32> = "" where Rule { min: 1.0, ..COUNT };
         /// Seconds that a particle lives.
-        lifetime: Range = "5" where Rule::between(0.0, limits::LIFETIME);
+        lifetime: Range = "5" where Rule::between(0.0, limits::LIFETIME).at_birth();
         /// Where particles are born, and which way they fly.
         shape: EmitterShape = "Cone";
+        /// `Uniform` fills the shape by area, and `Centred` by radius. `Even` spaces a burst evenly in
+        /// angle, or along a `Path`.
+        distribution: Distribution = "Uniform";
         /// Units a second at birth.
-        speed: Range = "500";
+        speed: Range = "500" where Rule::ANY.at_birth();
         /// The arc of launch directions in degrees (0 is +x, 90 is +y). The shape's own unless
         /// written.
-        angle: Option<Range> = "";
+        angle: Option<Range> = "" where Rule::ANY.at_birth();
         /// Degrees added to the launch direction: 90 is tangent, 180 inward.
-        turn: Range = "0";
+        turn: Range = "0" where Rule::ANY.at_birth();
+        /// The share of the emitter's own velocity that is added at birth.
+        inherit_velocity: Anim = "0" where Rule::ANY.at_birth();
+        /// Multiplies the launch velocity as time goes.
+        speed_scale: Anim = "1" where Rule::ANY.as_it_moves();
+        /// Degrees by which the launch velocity is turned as time goes.
+        steer: Anim = "0" where Rule::ANY.as_it_moves();
         /// Acceleration: dv/dt = gravity − damping·v.
-        gravity: Vector = "(0, 0)";
+        gravity: Vector = "(0, 0)" where Rule::ANY.as_it_moves();
         /// The rate at which speed is lost.
-        damping: Anim = "0" where Rule::between(0.0, 1e6);
+        damping: Anim = "0" where Rule::between(0.0, 1e6).as_it_moves();
+        /// Speed that is lost each second, down to 0.
+        deceleration: Anim = "0" where Rule::NOT_NEGATIVE.as_it_moves();
+        /// A velocity that is added, and is not damped.
+        drift: Vector = "(0, 0)" where Rule::ANY.as_it_moves();
+        /// Away from where the emitter was at the birth.
+        radial_acceleration: Anim = "0" where Rule::ANY.as_it_moves();
+        /// Counter-clockwise about that place.
+        tangential_acceleration: Anim = "0" where Rule::ANY.as_it_moves();
+        /// Carries particles round the emitter. None unless written.
+        orbit: Option<Orbit> = "";
+        /// Brings particles to a node. None unless written.
+        seek: Option<Seek> = "";
         /// A swirling flow added to the motion. Off unless written.
         noise: Option<Turbulence> = "";
         /// The diameter at birth.
-        start_size: Range = "100" where Rule::NOT_NEGATIVE;
+        start_size: Range = "100" where Rule::NOT_NEGATIVE.at_birth();
         /// The diameter at death. Each particle's start size unless written.
-        end_size: Option<Range> = "" where Rule::NOT_NEGATIVE;
+        end_size: Option<Range> = "" where Rule::NOT_NEGATIVE.at_birth();
         /// How the size goes from start to end.
         size_easing: Easing = "Linear";
         /// Multiplies the start size over life, instead of `end_size`.
         size_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
+        /// Multiplies the width and the height.
+        size_scale: Size = "1" where Rule::NOT_NEGATIVE.as_it_is_drawn();
         /// The colour at birth.
-        start_color: Color = "\"white\"";
+        start_color: Color = "\"white\"" where Rule::ANY.at_birth();
         /// The colour at death. Unless written: the start colour with alpha 0, or as it is if
         /// `Opaque`.
-        end_color: Option<Color> = "";
-        /// How the colour goes from start to end.
+        end_color: Option<Color> = "" where Rule::ANY.at_birth();
+        /// How the colour goes from start to end. `Step` holds each colour of a gradient until the next.
         color_easing: Easing = "Linear";
         /// Colours over life, instead of the start and end colours.
         color_gradient: Stops<Color> = "[]";
         /// Each particle is multiplied by one of these.
         tints: Vec<Color> = "[]";
+        /// Multiplies the colour.
+        color: Color = "\"white\"" where Rule::ANY.as_it_is_drawn();
         /// Degrees at birth.
-        start_rotation: Range = "0";
+        start_rotation: Range = "0" where Rule::ANY.at_birth();
         /// Degrees a second.
-        angular_velocity: Range = "0";
+        angular_velocity: Range = "0" where Rule::ANY.at_birth();
+        /// Degrees added to the rotation.
+        roll: Anim = "0" where Rule::ANY.as_it_is_drawn();
         /// Width over height.
-        aspect: Range = "1" where Rule::NOT_NEGATIVE;
+        aspect: Range = "1" where Rule::NOT_NEGATIVE.at_birth();
         /// Aligns a particle with its velocity, and lengthens it by so many seconds of travel.
-        stretch: Anim = "0" where Rule::NOT_NEGATIVE;
+        stretch: Anim = "0" where Rule::NOT_NEGATIVE.as_it_is_drawn();
         /// A picture file, or a built-in texture; a sheet's `file` may name it instead. `Soft` is a
         /// disc of alpha (1 − r)². A `model` has its own unless this is written.
         texture: Option<TextureSource> = "Soft";
@@ -130,6 +173,8 @@ record! {
         /// How particles are laid over what is behind them. The oldest are drawn first, and in 3D
         /// the farthest. With a `model` it is `Opaque` unless written.
         blend: Blend = "Additive";
+        /// Whether the newest particles are drawn over the others, or behind them.
+        newest: Newest = "Front";
         /// Draws each particle as this model, as for `Mesh`, scaled by its size. None unless written.
         model: Option<LoadedModel> = "";
         /// Degrees a second that a model turns about a random axis, from a random angle. None unless
@@ -150,18 +195,6 @@ record! {
         floor: Option<Floor> = "";
     }
 
-    /// A divergence-free curl flow: it stirs particles without bunching them.
-    Turbulence as "Noise" {
-        /// The flow's peak speed.
-        strength: Anim = "0";
-        /// Swirls for each unit of distance.
-        frequency: Anim = "0.01" where Rule::POSITIVE;
-        /// How fast the pattern changes, in swirls a second.
-        scroll_speed: f64 = "0" where Rule::between(-1e3, 1e3);
-        /// Layers of ever finer swirls.
-        octaves: u32 = "1" where Rule::between(1.0, 8.0);
-    }
-
     /// Fires another emitter's `burst_count` at a particle.
     SubEmitter {
         /// Required. That emitter's `play_on_start` then defaults to false.
@@ -177,7 +210,7 @@ record! {
     /// A ribbon in the particle's colour. Its u runs from the head to the tail.
     ParticleTrail as "Trail" {
         /// Its thickness.
-        width: Anim = "8" where Rule::NOT_NEGATIVE;
+        width: Anim = "8" where Rule::NOT_NEGATIVE.as_it_is_drawn();
         /// Multiplies the width from head to tail. If empty, it tapers to 0.
         width_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
         /// Points along it.
@@ -198,18 +231,6 @@ record! {
         surface: Option<LoadedSurface> = "";
         /// Its own material. None unless written.
         material: Option<Material> = "";
-    }
-
-    /// Met by the particle's centre.
-    Floor {
-        /// Its height.
-        y: Anim = "0";
-        /// The share of the vertical speed that a bounce keeps.
-        bounce: f32 = "0.5" where Rule::between(0.0, 2.0);
-        /// The share of the horizontal speed that a bounce sheds.
-        friction: f32 = "0" where Rule::SHARE;
-        /// The share of the lifetime that a bounce burns.
-        lifetime_loss: f32 = "0" where Rule::SHARE;
     }
 }
 
@@ -316,26 +337,6 @@ impl Emitter {
             .map_or(births, |cap| births.min(cap.into()))
     }
 
-    /// Whether its motion has no closed form, whatever fields there are.
-    pub fn needs_steps(&self) -> bool {
-        let has_floor = self.floor.is_some() && self.space == ParticleSpace::World;
-        self.noise().is_some()
-            || has_floor
-            || self.trail.is_some()
-            || self.gravity.varies()
-            || self.damping.varies()
-    }
-
-    /// Whether its own forces change with time.
-    pub fn forces_vary(&self) -> bool {
-        self.gravity.varies()
-            || self.damping.varies()
-            || self.noise().is_some_and(|noise| {
-                noise.scroll_speed != 0.0 || noise.strength.varies() || noise.frequency.varies()
-            })
-            || self.floor.as_ref().is_some_and(|floor| floor.y.varies())
-    }
-
     /// Whether what describes a birth changes with time.
     pub fn births_vary(&self) -> bool {
         let ranges = [
@@ -360,21 +361,23 @@ impl Emitter {
             || self.shape.dimensions().iter().any(|size| size.varies())
     }
 
-    /// Whether it has gradients, tints, stretch, a sheet, or an easing that takes a table.
+    /// Whether it has a `Path`, a `distribution`, or more than a start and an end to its looks.
     pub fn is_styled(&self) -> bool {
         !self.color_gradient.is_empty()
             || !self.size_curve.is_empty()
             || !self.tints.is_empty()
             || self.stretch.largest_magnitude() > 0.0
+            || self
+                .color
+                .iter()
+                .chain(&self.size_scale[..2])
+                .any(|factor| factor.bounds() != glam::Vec2::ONE)
+            || self.roll.largest_magnitude() > 0.0
+            || self.distribution != Distribution::Uniform
+            || matches!(self.shape, EmitterShape::Path(_))
             || self.sheet.is_some()
             || !self.size_easing.is_quadratic()
             || !self.color_easing.is_quadratic()
-    }
-
-    pub fn noise(&self) -> Option<&Turbulence> {
-        self.noise
-            .as_ref()
-            .filter(|noise| noise.strength.largest_magnitude() > 0.0)
     }
 }
 

@@ -5,12 +5,12 @@ use crate::{
         decode::{
             Decode, Decoder,
             choice::variant,
-            numeric::{Scale, Size},
+            numeric::{Fixed, Scale, Size, Vector},
         },
         record::{Record, Rule, Type, read_record, record},
     },
     syntax::Value,
-    value::Anim,
+    value::{Anim, LinearCurve, spline},
 };
 
 const SPREAD: Rule = Rule::between(0.0, 180.0);
@@ -19,17 +19,17 @@ record! {
     /// Born anywhere in a wedge about +y, flying from its apex.
     Cone {
         /// Its length.
-        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        radius: Anim = "100" where Rule::NOT_NEGATIVE.at_birth();
         /// Degrees either side of +y.
-        spread: Anim = "25" where SPREAD;
+        spread: Anim = "25" where SPREAD.at_birth();
     }
 
     /// Born in a disc or a ring, flying outward.
     Circle {
         /// The outer radius.
-        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        radius: Anim = "100" where Rule::NOT_NEGATIVE.at_birth();
         /// The radius of the hole.
-        inner_radius: Anim = "0" where Rule::NOT_NEGATIVE;
+        inner_radius: Anim = "0" where Rule::NOT_NEGATIVE.at_birth();
     }
 
     /// Born at the node, flying in any direction in its plane.
@@ -38,29 +38,73 @@ record! {
     /// Born in a rectangle, flying in any direction in its plane.
     RectShape as "Rect" {
         /// Width and height.
-        size: Size = "(100, 100)" where Rule::NOT_NEGATIVE;
+        size: Size = "(100, 100)" where Rule::NOT_NEGATIVE.at_birth();
     }
 
     /// Born in a ball or a shell, flying outward.
     Sphere {
         /// The outer radius.
-        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        radius: Anim = "100" where Rule::NOT_NEGATIVE.at_birth();
         /// The radius of the hollow.
-        inner_radius: Anim = "0" where Rule::NOT_NEGATIVE;
+        inner_radius: Anim = "0" where Rule::NOT_NEGATIVE.at_birth();
     }
 
     /// Born in a box, flying in any direction.
     BoxShape as "Box" {
         /// Width, height and depth.
-        size: Scale = "(100, 100, 100)" where Rule::NOT_NEGATIVE;
+        size: Scale = "(100, 100, 100)" where Rule::NOT_NEGATIVE.at_birth();
     }
 
     /// Born anywhere in a round cone about +y, flying from its apex.
     Cone3d {
         /// Its length.
-        radius: Anim = "100" where Rule::NOT_NEGATIVE;
+        radius: Anim = "100" where Rule::NOT_NEGATIVE.at_birth();
         /// Degrees from +y to its side.
-        spread: Anim = "25" where SPREAD;
+        spread: Anim = "25" where SPREAD.at_birth();
+    }
+
+    /// Born along a line through points, flying to its left.
+    PathShape as "Path" {
+        /// Its corners, in the node's own space.
+        points: Vec<Fixed<Vector>> = "[(-50, 0), (50, 0)]";
+        /// Joins the last point to the first.
+        closed: bool = "false";
+        /// Makes it a spline through the points.
+        smooth: bool = "false";
+    }
+}
+
+impl PathShape {
+    /// Its corners, each with the share of its length at which that lies. There are at least two.
+    pub fn corners(&self) -> LinearCurve {
+        /// Keeps a small path as smooth as a large one.
+        const PIXELS_ACROSS: f32 = 2000.0;
+        let mut points: Vec<_> = self.points.iter().map(|point| point.0.truncate()).collect();
+        let first = points.first().copied().unwrap_or_default();
+        if self.closed {
+            points.push(first);
+        }
+        if self.smooth {
+            let across = points
+                .iter()
+                .map(|point| point.distance(first))
+                .fold(1e-6, f32::max);
+            points = spline(&points, PIXELS_ACROSS / across);
+        }
+        points.resize(points.len().max(2), first);
+        let sides = || {
+            points
+                .array_windows()
+                .map(|[start, end]| start.distance(*end))
+        };
+        let whole = sides().sum::<f32>().max(1e-9);
+        let mut corners = vec![(0.0, first.extend(0.0))];
+        let mut travelled = 0.0;
+        for (side, point) in sides().zip(&points[1..]) {
+            travelled += side;
+            corners.push((travelled / whole, point.extend(0.0)));
+        }
+        LinearCurve(corners)
     }
 }
 
@@ -73,11 +117,14 @@ pub enum EmitterShape {
     Sphere(Sphere),
     Box(BoxShape),
     Cone3d(Cone3d),
+    Path(PathShape),
 }
 
 impl Decode for EmitterShape {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
-        let names = ["Cone", "Circle", "Point", "Rect", "Sphere", "Box", "Cone3d"];
+        let names = [
+            "Cone", "Circle", "Point", "Rect", "Sphere", "Box", "Cone3d", "Path",
+        ];
         Some(match names[variant(value, "shape", &names, decoder)?] {
             "Cone" => Self::Cone(read_record(value, decoder)?),
             "Circle" => Self::Circle(read_record(value, decoder)?),
@@ -85,6 +132,7 @@ impl Decode for EmitterShape {
             "Rect" => Self::Rect(read_record(value, decoder)?),
             "Sphere" => Self::Sphere(read_record(value, decoder)?),
             "Box" => Self::Box(read_record(value, decoder)?),
+            "Path" => Self::Path(read_record(value, decoder)?),
             _ => Self::Cone3d(read_record(value, decoder)?),
         })
     }
@@ -98,6 +146,7 @@ impl Decode for EmitterShape {
             Sphere::info(),
             BoxShape::info(),
             Cone3d::info(),
+            PathShape::info(),
         ])
     }
 }
@@ -112,6 +161,7 @@ pub enum ShapeKind {
     Sphere,
     Box,
     Cone3d,
+    Path,
 }
 
 impl EmitterShape {
@@ -124,6 +174,7 @@ impl EmitterShape {
             Self::Sphere(_) => ShapeKind::Sphere,
             Self::Box(_) => ShapeKind::Box,
             Self::Cone3d(_) => ShapeKind::Cone3d,
+            Self::Path(_) => ShapeKind::Path,
         }
     }
 
@@ -131,7 +182,7 @@ impl EmitterShape {
         match self {
             Self::Cone(shape) => vec![&shape.radius, &shape.spread],
             Self::Circle(shape) => vec![&shape.radius, &shape.inner_radius],
-            Self::Point(_) => vec![],
+            Self::Point(_) | Self::Path(_) => vec![],
             Self::Rect(shape) => shape.size[..2].iter().collect(),
             Self::Sphere(shape) => vec![&shape.radius, &shape.inner_radius],
             Self::Box(shape) => shape.size[..3].iter().collect(),

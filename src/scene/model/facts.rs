@@ -26,6 +26,10 @@ pub struct Links {
     pub is_read_by_effect: bool,
     /// For an emitter: the indices of the emitters that its `sub_emitters` name.
     pub fires: Vec<usize>,
+    /// For an emitter: the index of the node that its particles seek.
+    pub seeks: Option<usize>,
+    /// Whether an emitter's particles seek it.
+    pub is_sought: bool,
     /// For an emitter: whether another's `sub_emitters` name it.
     pub is_fired: bool,
 }
@@ -58,7 +62,7 @@ pub struct Lifespan {
     pub tail: f64,
     /// When one cycle of every emitter is over.
     pub cycle: f64,
-    /// Whether it holds a force field, whose pull shows for as long as any particle lives.
+    /// Whether it holds a force field or a collider, whose work shows for as long as any particle lives.
     pub has_fields: bool,
     /// For the top nodes of an included scene that is seamless, the length of its loop.
     pub included_loop: Option<f64>,

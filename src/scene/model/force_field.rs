@@ -40,11 +40,6 @@ record! {
 }
 
 impl ForceField {
-    /// Whether its `targets` let it act on the emitter with this path.
-    pub fn names(&self, path: &str) -> bool {
-        self.targets.is_empty() || self.targets.iter().any(|target| *target.path == *path)
-    }
-
     /// Whether any of its own values changes with time.
     pub fn varies(&self) -> bool {
         self.direction.varies()

@@ -21,7 +21,7 @@ use crate::{
         record::{RecordInfo, Rule, Type, read_record, record},
     },
     syntax::{Field, Kind, Value},
-    value::{Anim, Clock, Components, color},
+    value::{Anim, Clock, Components, Individuality, color},
 };
 
 record! {
@@ -79,6 +79,7 @@ pub struct Material {
     pub arguments: Vec<Argument>,
     /// Which of them the scene gives, for `merge`.
     pub written: Vec<bool>,
+    pub individuality: Individuality,
 }
 
 impl Material {
@@ -113,7 +114,7 @@ impl Material {
                 arguments.push(Some(Argument::Absent));
                 continue;
             };
-            arguments.push(decoder.within(name, rule(param), |decoder| {
+            arguments.push(decoder.within(name, rule_of(&shader, param), |decoder| {
                 decoder.resolved(value, |value, decoder| {
                     argument(&shader, param, value, decoder)
                 })
@@ -124,6 +125,7 @@ impl Material {
             shader,
             arguments: arguments.into_iter().collect::<Option<_>>()?,
             written,
+            individuality: Individuality::default(),
         })
     }
 
@@ -175,6 +177,18 @@ impl Material {
             Some(Argument::Stops(stops)) => stops.len(),
             _ => 0,
         }
+    }
+}
+
+fn rule_of(shader: &Shader, param: &Param) -> Rule {
+    let is_plain_number = matches!(
+        param.kind,
+        ParamType::Float | ParamType::Vec2 | ParamType::Color
+    );
+    if shader.role == Role::Material && is_plain_number && !param.integrate {
+        rule(param).as_it_is_drawn()
+    } else {
+        rule(param)
     }
 }
 
@@ -309,7 +323,12 @@ impl Decode for Material {
                 file
             }
         };
-        Self::from_file(&file, Role::Material, value, decoder)
+        let read = |decoder: &mut Decoder| Self::from_file(&file, Role::Material, value, decoder);
+        let (material, individuality) = decoder.gathering(read);
+        Some(Self {
+            individuality,
+            ..material?
+        })
     }
 
     fn kind() -> Type {

@@ -1,6 +1,7 @@
 //! What a scene holds: the fields as they are written, and the facts that a load works out.
 
 mod catalog;
+mod collider;
 mod drawn;
 mod effect;
 mod emitter;
@@ -10,6 +11,8 @@ mod force_field;
 mod light;
 mod material;
 mod model_source;
+mod motion;
+mod motion_fields;
 mod node;
 mod region;
 mod root;
@@ -23,9 +26,10 @@ mod texture;
 mod texture_source;
 
 pub use catalog::{catalog, node_records};
+pub use collider::{Collider, collider_shapes_wgsl};
 pub use drawn::{Blob, Filter, Sprite, Text};
 pub use effect::{Effect, Layer, Life, effect_name};
-pub use emitter::{Emitter, ParticleResolution, ParticleSpace, Trigger};
+pub use emitter::{Distribution, Emitter, Newest, ParticleResolution, ParticleSpace, Trigger};
 pub use emitter_shape::{EmitterShape, ShapeKind};
 pub use facts::{CostlyFields, Ending, Lifespan, TransformFacts};
 pub use force_field::{FieldKind, ForceField};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    collider::Collider,
     drawn::{Blob, Ellipse, Rect, Sprite, Text},
     effect::{Effect, Effects},
     emitter::Emitter,
@@ -21,13 +22,13 @@ use crate::{
     limits,
     scene::{
         decode::{
-            Decode, Decoder, FileRef, ValueMap,
+            Decode, Decoder, FileRef, NodeName, ValueMap,
             numeric::{Angles, Planar, Scale, Vector},
         },
         record::{Type, record},
     },
     syntax::Value,
-    value::{Anim, Blend},
+    value::{Anim, Blend, Individuality},
 };
 
 /// An index into the scene's nodes.
@@ -117,6 +118,7 @@ pub enum NodeKind {
     Emitter(Box<Emitter>, Option<Texture>),
     Light(Light),
     ForceField(ForceField),
+    Collider(Collider),
     PostProcess(PostProcess),
 }
 
@@ -135,9 +137,11 @@ impl NodeKind {
             Self::Cylinder(cylinder, _) => cylinder.blend,
             Self::Mesh(mesh, _) => mesh.blend,
             Self::Emitter(emitter, _) => emitter.blend,
-            Self::Group | Self::Light(_) | Self::ForceField(_) | Self::PostProcess(_) => {
-                Blend::Normal
-            }
+            Self::Group
+            | Self::Light(_)
+            | Self::ForceField(_)
+            | Self::Collider(_)
+            | Self::PostProcess(_) => Blend::Normal,
         }
     }
 }
@@ -161,6 +165,10 @@ pub struct Node {
     // What a load works out from that.
     /// Whether none of its kind's own fields is animated or random.
     pub has_plain_fields: bool,
+    /// Of its kind's own fields.
+    pub individuality: Individuality,
+    /// Where an emitter has a colour that is `Random`.
+    pub random_color: Option<Span>,
     /// As written, or its default.
     pub facing: Facing,
     pub transform: TransformFacts,
@@ -184,6 +192,8 @@ impl Node {
             appearance: Appearance::default(),
             kind: NodeKind::Group,
             has_plain_fields: true,
+            individuality: Individuality::default(),
+            random_color: None,
             facing: Facing::Camera,
             transform: TransformFacts::default(),
             links: Links::default(),
@@ -198,6 +208,33 @@ impl Node {
             NodeKind::Emitter(emitter, _) => Some(emitter),
             _ => None,
         }
+    }
+
+    pub fn force_field(&self) -> Option<&ForceField> {
+        match &self.kind {
+            NodeKind::ForceField(field) => Some(field),
+            _ => None,
+        }
+    }
+
+    pub fn collider(&self) -> Option<&Collider> {
+        match &self.kind {
+            NodeKind::Collider(collider) => Some(collider),
+            _ => None,
+        }
+    }
+
+    /// For a force field or a collider: the emitters that it acts on, which are all if it is empty.
+    pub fn particle_targets(&self) -> Option<&[NodeName]> {
+        let of_field = self.force_field().map(|field| &field.targets[..]);
+        of_field.or(self.collider().map(|collider| &collider.targets[..]))
+    }
+
+    /// Whether it is a force field or a collider whose `targets` let it act on that emitter.
+    pub fn acts_on(&self, emitter: &Self) -> bool {
+        self.particle_targets().is_some_and(|targets| {
+            targets.is_empty() || targets.iter().any(|target| *target.path == *emitter.path)
+        })
     }
 
     /// `None` also for particles whose built-in texture is a formula.

@@ -61,5 +61,6 @@ pub fn rule(param: &Param) -> Rule {
         min: param.above.or(param.min).unwrap_or(f32::MIN),
         max: param.max.unwrap_or(f32::MAX),
         above: param.above.is_some(),
+        ..Rule::ANY
     }
 }

@@ -16,7 +16,7 @@ use crate::{
         record::{Type, record},
     },
     syntax::Value,
-    value::{Anim, Stops},
+    value::{Anim, Individuality, Stops},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,25 +70,25 @@ record! {
         rim: Option<Rim> = "";
         /// Thins it where it turns away: alpha is multiplied by the cosine to the viewer, to this
         /// power. None unless written.
-        edge_fade: Option<Anim> = "" where Rule::between(0.0, 100.0);
+        edge_fade: Option<Anim> = "" where Rule::between(0.0, 100.0).as_it_is_drawn();
         /// How much the scene's lights shade it. Unless written: 1 for a mesh, and else 0.
-        lit: Option<Anim> = "" where Rule::SHARE;
+        lit: Option<Anim> = "" where Rule::SHARE.as_it_is_drawn();
     }
 
     /// The shares of each side over which alpha eases from 0.
     SideFade as "Fade" {
         /// At the start and at the end of u.
-        u: Size = "0" where Rule::SHARE;
+        u: Size = "0" where Rule::SHARE.as_it_is_drawn();
         /// At the start and at the end of v.
-        v: Size = "0" where Rule::SHARE;
+        v: Size = "0" where Rule::SHARE.as_it_is_drawn();
     }
 
     /// Adds `color·(1 − cos)^power`, where cos is between the normal and the way to the viewer.
     Rim {
         /// Its light.
-        color: Color = "\"white\"";
+        color: Color = "\"white\"" where Rule::ANY.as_it_is_drawn();
         /// Higher makes it thinner.
-        power: Anim = "2" where Rule::between(0.0, 100.0);
+        power: Anim = "2" where Rule::between(0.0, 100.0).as_it_is_drawn();
     }
 }
 
@@ -113,9 +113,9 @@ macro_rules! maps {
                 /// `uv·tile + offset − scroll·t`.
                 texture: TextureSource = "Clouds";
                 /// How often it repeats along u and v.
-                tile: Size = "1";
+                tile: Size = "1" where Rule::ANY.as_it_is_drawn();
                 /// Shifts it, in tiles.
-                offset: Planar = "(0, 0)";
+                offset: Planar = "(0, 0)" where Rule::ANY.as_it_is_drawn();
                 /// Tiles a second.
                 scroll: Planar = "(0, 0)";
                 /// Makes u the angle about the middle, and v the distance from there.
@@ -146,7 +146,7 @@ maps! {
     /// Red and green push along u and v, and 0.5 is still. A grey picture pushes both ways.
     WarpMap as "Warp" {
         /// The farthest that it pushes, as a share of a side.
-        amount: Anim = "0.1";
+        amount: Anim = "0.1" where Rule::ANY.as_it_is_drawn();
     }
 
     /// Multiplies colour and alpha.
@@ -155,13 +155,13 @@ maps! {
     /// It is clear where the map's brightness times its alpha is under `amount`.
     ErodeMap as "Erode" {
         /// Whole at 0, and gone at 1.
-        amount: Anim = "0.5" where Rule::SHARE;
+        amount: Anim = "0.5" where Rule::SHARE.as_it_is_drawn();
         /// The range of the map over which alpha eases out.
-        softness: Anim = "0" where Rule::SHARE;
+        softness: Anim = "0" where Rule::SHARE.as_it_is_drawn();
         /// The range of the map, beside what is gone, that takes `edge_color`.
-        edge_width: Anim = "0" where Rule::SHARE;
+        edge_width: Anim = "0" where Rule::SHARE.as_it_is_drawn();
         /// The colour of that edge.
-        edge_color: Color = "\"white\"";
+        edge_color: Color = "\"white\"" where Rule::ANY.as_it_is_drawn();
     }
 
     /// Red is along u, green along v, and blue outward.
@@ -221,13 +221,15 @@ impl MapFields<'_> {
 #[derive(Clone)]
 pub struct LoadedSurface {
     pub fields: Arc<Surface>,
+    pub individuality: Individuality,
     /// By slot.
     pub pictures: [Option<Arc<Picture>>; MAP_SLOTS],
 }
 
 impl Decode for LoadedSurface {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
-        let fields = Surface::decode(value, decoder)?;
+        let (fields, individuality) = decoder.gathering(|decoder| Surface::decode(value, decoder));
+        let fields = fields?;
         if fields.layers.len() > limits::SURFACE_LAYERS {
             let limit = limits::SURFACE_LAYERS;
             let message = format!("`layers` is over the limit of {limit} maps");
@@ -244,6 +246,7 @@ impl Decode for LoadedSurface {
         }
         Some(Self {
             fields: Arc::new(fields),
+            individuality,
             pictures,
         })
     }

@@ -54,6 +54,16 @@ pub fn animation_records(kind: &Type) -> Vec<RecordInfo> {
             Vec::new(),
         ),
         (
+            "Life",
+            "`Life([(0, 1.0), (1, 0.0, EaseOut)])`: on an emitter, keys along each particle's life, from 0 to 1.",
+            Vec::new(),
+        ),
+        (
+            "Vary",
+            "`Vary(min, max)`: on an emitter, drawn once for each particle.",
+            Vec::new(),
+        ),
+        (
             "Param",
             "`Param(\"heat\")`: one of the scene's `params`. It can stand for any value.",
             Vec::new(),

@@ -1,4 +1,4 @@
-//! Reads `Keys`, `Loop`, `Sine`, `Noise` and `Random`.
+//! Reads `Keys`, `Loop`, `Life`, `Sine`, `Noise` and `Random`.
 
 use std::array;
 
@@ -22,7 +22,7 @@ use crate::{
 /// Reads a value inside an animation, which may be another animation.
 pub type ReadInner = fn(&Value, &mut Decoder, Form) -> Option<Components>;
 
-fn are_same_number(a: &Anim, b: &Anim) -> bool {
+pub fn are_same_number(a: &Anim, b: &Anim) -> bool {
     matches!((a, b), (Anim::Fixed(a), Anim::Fixed(b)) if a == b)
 }
 
@@ -66,8 +66,10 @@ pub fn keys(
     let [list] = value.items() else {
         return decoder.fail(misused(value));
     };
+    let is_life = name == "Life";
+    let times = if is_life { Rule::SHARE } else { Rule::SECONDS };
     let written = decoder.resolved(list, |list, decoder| match &list.kind {
-        Kind::List(items) if !items.is_empty() => read_keys(items, decoder, form, inner),
+        Kind::List(items) if !items.is_empty() => read_keys(items, times, decoder, form, inner),
         _ => decoder.fail(misused(list)),
     })?;
 
@@ -83,12 +85,16 @@ pub fn keys(
         if keys.iter().all(|key| are_same_number(&key.value, first)) {
             return first.clone();
         }
+        if is_life {
+            return Motion::Life { keys }.into();
+        }
         Motion::Keys { keys, looping }.into()
     })))
 }
 
 fn read_keys(
     items: &[Value],
+    times: Rule,
     decoder: &mut Decoder,
     form: Form,
     inner: ReadInner,
@@ -100,9 +106,7 @@ fn read_keys(
             return decoder.entries_must_be("`(time, value)` or `(time, value, easing)`", item);
         };
         let earlier = keys.last().map_or(0.0, |last| last.time as f32);
-        let time = decoder.within("time", Rule::SECONDS, |decoder| {
-            in_order(time, earlier, decoder)
-        });
+        let time = decoder.within("time", times, |decoder| in_order(time, earlier, decoder));
         decoder.position.salt = hash::mix(salt, index as u64);
         let value = inner(value, decoder, form);
         decoder.position.salt = salt;
@@ -162,6 +166,10 @@ pub fn wave(
             if is_pace && found.varies() {
                 return decoder.must_be("the same at all times", &field.value);
             }
+            let is_timing = is_pace || field.key == "phase";
+            if is_timing && found.iter().any(Anim::is_individual) {
+                return decoder.must_be("the same for all particles", &field.value);
+            }
             Some(found)
         });
         true
@@ -191,18 +199,20 @@ pub fn wave(
     })))
 }
 
-pub fn random(
+/// Of a `Random` or a `Vary`.
+pub fn two_ends(
     value: &Value,
     decoder: &mut Decoder,
     form: Form,
     inner: ReadInner,
-) -> Option<Components> {
+) -> Option<[Components; 2]> {
     let named = value.get("min").zip(value.get("max"));
     let (min, max) = match (value.items(), named) {
         ([min, max], _) => (min, max),
         (_, Some(ends)) if value.fields().len() == 2 => ends,
         _ => {
-            let message = "`Random` takes two values, as in `Random(min, max)`";
+            let name = value.name().unwrap_or_default();
+            let message = format!("`{name}` takes two values, as in `{name}(min, max)`");
             return decoder.fail(Diagnostic::error(message).at(&value.span));
         }
     };
@@ -214,8 +224,16 @@ pub fn random(
     let rule = decoder.position.rule;
     let min = decoder.within("min", rule, |decoder| inner(min, decoder, end_form));
     let max = decoder.within("max", rule, |decoder| inner(max, decoder, end_form));
-    let ends = [min?, max?];
+    Some([min?, max?])
+}
 
+pub fn random(
+    value: &Value,
+    decoder: &mut Decoder,
+    form: Form,
+    inner: ReadInner,
+) -> Option<Components> {
+    let ends = two_ends(value, decoder, form, inner)?;
     // A random colour lies between the two, not anywhere in the box that they span.
     let in_step = form.in_step || form.is_color();
     Some(Components(array::from_fn(|component| {

@@ -4,6 +4,7 @@
 mod animation_info;
 mod animations;
 mod form;
+mod per_particle;
 mod read;
 mod types;
 

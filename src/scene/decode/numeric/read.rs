@@ -5,6 +5,7 @@ use glam::Vec4;
 use super::{
     animations::{keys, random, wave},
     form::{Form, NUMBER},
+    per_particle::{admit, vary},
 };
 use crate::{
     diagnostic::{Diagnostic, suggest},
@@ -41,6 +42,7 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
             max: rule.max,
         });
     }
+    admit(&components, value, decoder)?;
     if !components.is_fixed() {
         decoder.unfixed_values += 1;
     }
@@ -57,9 +59,10 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
 
 fn unclamped(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Components> {
     decoder.resolved(value, |value, decoder| match value.name() {
-        Some("Keys" | "Loop") => keys(value, decoder, form, unclamped),
+        Some("Keys" | "Loop" | "Life") => keys(value, decoder, form, unclamped),
         Some("Sine" | "Noise") => wave(value, decoder, form, unclamped),
         Some("Random") => random(value, decoder, form, unclamped),
+        Some("Vary") => vary(value, decoder, form, unclamped),
         _ => unanimated(value, decoder, form),
     })
 }

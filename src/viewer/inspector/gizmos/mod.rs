@@ -76,9 +76,10 @@ fn shown_instances<'w, 'a>(world: &'w World<'a>, selected: Option<&Node>) -> Vec
     for instance in &world.instances {
         let has_outline = match &instance.node.kind {
             NodeKind::PostProcess(region) => region.shape != RegionShape::Global,
-            NodeKind::Emitter(..) | NodeKind::ForceField(_) | NodeKind::Light(_) => {
-                instance.run.is_some()
-            }
+            NodeKind::Emitter(..)
+            | NodeKind::ForceField(_)
+            | NodeKind::Collider(_)
+            | NodeKind::Light(_) => instance.run.is_some(),
             _ => false,
         };
         let is_wanted = has_outline || is_instance_of(instance, selected);

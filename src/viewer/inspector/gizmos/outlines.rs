@@ -10,7 +10,7 @@ use super::{
     },
 };
 use crate::{
-    scene::{EmitterShape, FieldKind, ForceField, NodeKind, PostProcess, RegionShape},
+    scene::{Collider, EmitterShape, FieldKind, ForceField, NodeKind, PostProcess, RegionShape},
     value::{Anim, Clock},
     world::Instance,
 };
@@ -31,6 +31,7 @@ pub fn draw(pen: &mut Pen, instance: &Instance) {
             }
         }
         NodeKind::ForceField(field) => force_field(pen, field, instance.clock),
+        NodeKind::Collider(own) => collider(pen, own, instance),
         NodeKind::PostProcess(own) => region(pen, own, instance),
         NodeKind::Light(own) => geometry::light(pen, own, instance.clock),
         NodeKind::Arc(own, _) => geometry::arc_band(pen, own, instance.clock),
@@ -44,6 +45,10 @@ pub fn draw(pen: &mut Pen, instance: &Instance) {
 
 fn emitter_shape(pen: &mut Pen, shape: &EmitterShape, clock: Clock) {
     match (shape, &shape.dimensions()[..]) {
+        (EmitterShape::Path(path), _) => {
+            let corners = path.corners().0.into_iter();
+            pen.path(corners.map(|(_, point)| point.truncate()), Solid);
+        }
         (EmitterShape::Cone(_) | EmitterShape::Cone3d(_), &[radius, spread]) => {
             cone(pen, radius, spread, clock)
         }
@@ -102,7 +107,7 @@ fn cone(pen: &mut Pen, radius: &Anim, spread: &Anim, clock: Clock) {
     });
 }
 
-/// A floor lies in the world, whatever the emitter's pose.
+/// A floor lies in its file's space, whatever the emitter's pose.
 fn floor(pen: &mut Pen, height: &Anim, instance: &Instance) {
     pen.pose = Affine3A::IDENTITY;
     let below = Vec3::new(instance.pose.translation.x, height.at(instance.clock), 0.0);
@@ -115,6 +120,28 @@ fn floor(pen: &mut Pen, height: &Anim, instance: &Instance) {
         |place| place.y,
     );
     pen.pose = instance.pose;
+}
+
+fn collider(pen: &mut Pen, collider: &Collider, instance: &Instance) {
+    let shape = &collider.shape;
+    let size = shape.size_at(instance.clock);
+    match &shape.size[..] {
+        [] => {
+            let half_width = Vec3::X * instance.scene.size().x / 2.0;
+            pen.path([-half_width, half_width], Solid);
+            pen.arrow(Vec3::Y);
+        }
+        [radius] => {
+            if shape.name() == "Circle" {
+                pen.circle(size.x, Solid);
+            } else {
+                pen.ball(size.x, Solid);
+            }
+            let right = Vec3::X * size.x.max(LEAST_HANDLE_DISTANCE);
+            pen.number("shape.radius", radius, right, Vec2::length);
+        }
+        _ => pen.cuboid(size / 2.0),
+    }
 }
 
 fn force_field(pen: &mut Pen, field: &ForceField, clock: Clock) {

@@ -1,0 +1,51 @@
+// What `Life` and `Vary` add to a struct's plain values for one particle. `src/value/individual.rs`
+// explains the table.
+
+#import draw/table
+#import lib/hash
+#import pipeline/individual
+#import shared/List
+
+struct Individual {
+    id: u32,
+    life: f32,
+    // Whether values are wanted as their mean over its life so far, which gives their integral.
+    takes_mean: bool,
+}
+
+// A salt of 0 stands for no `Vary`, and an odd one for what its number leaves of 1.
+fn vary_weight(salt: u32, id: u32) -> f32 {
+    let number = to_unit(hash_with(hash(id), salt & ~1u));
+    return select(select(number, 1.0 - number, (salt & 1u) != 0u), 1.0, salt == 0u);
+}
+
+// From 0 to `place`, for stops that begin at 0.
+fn mean_along_stops(stops: List, place: f32) -> vec4f {
+    let last = stop_before(stops, place);
+    let value = after_stop(stops, last, place);
+    var area = (stop_value(stops, last) + value) * (place - stop_place(stops, last));
+    for (var stop = 0u; stop < last; stop++) {
+        let width = stop_place(stops, stop + 1u) - stop_place(stops, stop);
+        area += (stop_value(stops, stop) + stop_value(stops, stop + 1u)) * width;
+    }
+    return select(value, area / (2.0 * place), place > 1e-9);
+}
+
+// `index` counts the struct's `vec4`s, and `variations` is where theirs begin.
+fn variation(variations: u32, index: u32, who: Individual) -> vec4f {
+    var sum = vec4f();
+    if IS_INDIVIDUAL {
+        let terms = vec4s[variations + index];
+        for (var number = 0u; number < terms.y; number++) {
+            let term = vec4s[variations + terms.x + number];
+            let stops = List(variations + term.z, term.w);
+            let weight = vary_weight(term.x, who.id) * vary_weight(term.y, who.id);
+            if who.takes_mean {
+                sum += weight * mean_along_stops(stops, who.life);
+            } else {
+                sum += weight * along_stops(stops, who.life);
+            }
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,185 @@
+//! A job: what the particle shaders are told of one stream. `layout.rs` explains its times.
+
+use glam::{Mat4, Vec2};
+
+use crate::value::{List, to_wgsl::WgslType, wgsl_struct};
+
+wgsl_struct! {
+    /// One stream of particles, oldest first.
+    pub struct Job {
+        pub drawing: Drawing,
+        pub schedule: Schedule,
+        pub trail: TrailPoints,
+        /// The values of its modules: an entry for each step, newest first. The last also stands for all
+        /// older steps.
+        pub modules: List,
+        /// [`AIMED`] and the constants after it.
+        pub flags: u32,
+        /// Where the places of its structs' variations are listed, if it has a `Life` or a `Vary`.
+        pub variations: u32,
+        /// Of its noise.
+        pub seed: u32,
+        /// Where its living particles are counted, for an inspection.
+        pub counter: u32,
+        pub padding: Vec2,
+    }
+}
+
+wgsl_struct! {
+    /// When and where its particles are born, and the events that they fire.
+    pub struct Schedule {
+        /// Its particles, living or not.
+        pub count: u32,
+        pub first_span: u32,
+        pub spans: u32,
+        /// Only this many of the newest births live. 0 if there is no limit, or if the CPU has
+        /// left the others out already.
+        pub cap: u32,
+        /// The frame's step, modulo 2 to the `STEP_BITS`.
+        pub now: u32,
+        /// How far into that step the frame is.
+        pub fraction: f32,
+        pub step_seconds: f32,
+        /// The stored states are at the start of the step this long ago. [`NOTHING_STORED`] if
+        /// every particle must start from its birth.
+        pub stored_ago: i32,
+        /// Where no span has them: the first `vec4` of a pose for each step, newest first.
+        pub poses: u32,
+        /// Likewise the first of a birth for each step.
+        pub births: u32,
+        /// The last of those poses and births.
+        pub samples_last: u32,
+        /// A `ShapeKind`.
+        pub shape: u32,
+        /// A list of `SubEmitterLink`.
+        pub subs: List,
+        /// Where each particle's events are.
+        pub ring: Ring,
+        /// The same for a sub-emitter's parent.
+        pub parent_ring: Ring,
+        /// The first of the parent's events.
+        pub parent_events: u32,
+        /// The births for each such event; 0 if it is not a sub-emitter.
+        pub burst: u32,
+        pub inherit_velocity: f32,
+        /// For a `Path`: a list of (share of its length, point).
+        pub path: List,
+        /// The births of a burst that are evenly spaced; 0 if none are.
+        pub even_count: u32,
+    }
+}
+
+impl WgslType for Schedule {
+    const NAME: &str = Self::LAYOUT.name;
+    const ALIGNMENT: usize = 4;
+}
+
+wgsl_struct! {
+    /// How its particles become primitives.
+    pub struct Drawing {
+        /// To homogeneous pixels, with the distance from the camera in z.
+        pub pixel_from_particle: Mat4,
+        /// The range of frames that a particle may start at.
+        pub start_frames: Vec2,
+        /// In texels.
+        pub cell_size: Vec2,
+        /// From the pivot to the middle of a cell, in half cells.
+        pub cell_offset: Vec2,
+        /// Multiplies a particle along its emitter's x and y. The second is below 0 in a mirror.
+        pub squash: Vec2,
+        /// Pixels for each unit of size.
+        pub size_scale: f32,
+        /// Degrees by which the emitter and the camera turn each particle.
+        pub roll: f32,
+        pub opacity: f32,
+        /// An `easing_number`, as the next is.
+        pub size_easing: u32,
+        pub color_easing: u32,
+        /// What each of its quads' bits begin as.
+        pub quad_bits: u32,
+        /// Its `StyleValues`.
+        pub style: u32,
+        pub sheet_columns: u32,
+        /// The cells that are played, counted row by row.
+        pub sheet_first_cell: u32,
+        pub sheet_frames: u32,
+        pub sheet_fps: f32,
+        /// Its `ParticleLooks`, if it is drawn with a surface.
+        pub looks: u32,
+        /// For an easing that has no number: a list of (place, eased place).
+        pub size_easing_stops: List,
+        pub color_easing_stops: List,
+        /// A list of (place, colour).
+        pub gradient: List,
+        /// A list of (place, factor of size).
+        pub curve: List,
+        /// A list of colours.
+        pub tints: List,
+        /// A list of (when it begins, frame), for a sheet whose frames differ in length.
+        pub beginnings: List,
+    }
+}
+
+impl WgslType for Drawing {
+    const NAME: &str = Self::LAYOUT.name;
+    const ALIGNMENT: usize = 16;
+}
+
+wgsl_struct! {
+    /// When a particle drops the points of its trail.
+    pub struct TrailPoints {
+        pub points: u32,
+        /// The least distance between points.
+        pub distance: f32,
+        /// Or else the seconds between them.
+        pub interval: f32,
+        /// How many whole pieces long it grows.
+        pub pieces: f32,
+    }
+}
+
+impl WgslType for TrailPoints {
+    const NAME: &str = Self::LAYOUT.name;
+    const ALIGNMENT: usize = 4;
+}
+
+wgsl_struct! {
+    /// A stream's particles in a ring buffer. Particle i has the slot (head + i) mod slots.
+    pub struct Ring {
+        pub head: u32,
+        pub slots: u32,
+    }
+}
+
+impl WgslType for Ring {
+    const NAME: &str = Self::LAYOUT.name;
+    const ALIGNMENT: usize = 4;
+}
+
+impl Ring {
+    /// For a stream that keeps nothing. It has a slot, since shaders divide by their number.
+    pub const UNUSED: Self = Self { head: 0, slots: 1 };
+
+    /// The ring of a stream that has `factor` particles for each of this one's.
+    pub fn times(self, factor: u32) -> Self {
+        Self {
+            head: self.head * factor,
+            slots: (self.slots * factor).max(1),
+        }
+    }
+}
+
+pub const NOTHING_STORED: i32 = i32::MAX;
+
+/// Its `angle` gives the direction, and its shape does not.
+pub const AIMED: u32 = 1 << 0;
+pub const CENTRED: u32 = 1 << 1;
+pub const SHEET_LOOPS: u32 = 1 << 2;
+/// Its particles keep their heading at rest.
+pub const KEEPS_HEADING: u32 = 1 << 3;
+/// Its particles move with the emitter.
+pub const LOCAL: u32 = 1 << 4;
+pub const SHEET_OVER_LIFE: u32 = 1 << 5;
+/// Its particles point along their heading.
+pub const HEADED: u32 = 1 << 6;
+pub const ONLY_BURSTS: u32 = 1 << 7;

@@ -1,0 +1,41 @@
+//! `deceleration`.
+
+use glam::Vec3;
+
+use super::module::{Hook, Module, StepClock, Surroundings};
+use crate::{
+    particles::reach::Travel,
+    scene::Emitter,
+    value::{StructLayout, wgsl_struct},
+};
+
+wgsl_struct! {
+    pub struct DecelerationValues {
+        padding: Vec3,
+        rate: f32,
+    }
+}
+
+impl Module for DecelerationValues {
+    const NAME: &str = "deceleration";
+    const VALUES: StructLayout = Self::LAYOUT;
+    const HOOKS: &[Hook] = &[Hook::Travel, Hook::Pull];
+
+    fn is_asked_for(emitter: &Emitter) -> bool {
+        emitter.decelerates()
+    }
+
+    fn of(emitter: &Emitter, clock: StepClock) -> Self {
+        Self {
+            padding: Vec3::ZERO,
+            rate: emitter.deceleration.at(clock.middle),
+        }
+    }
+
+    fn extend(around: &Surroundings, travel: &mut Travel) {
+        // By itself it only shortens a way. But it acts on the velocity before a change of the launch.
+        if around.emitter.changes_launch() {
+            travel.pull += around.emitter.deceleration.largest_magnitude();
+        }
+    }
+}

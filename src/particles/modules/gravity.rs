@@ -1,0 +1,45 @@
+//! `gravity` and `damping`, which every emitter has.
+
+use glam::Vec3;
+
+use super::module::{Hook, Module, StepClock, Surroundings};
+use crate::{
+    particles::reach::Travel,
+    scene::Emitter,
+    value::{StructLayout, wgsl_struct},
+};
+
+wgsl_struct! {
+    pub struct GravityValues {
+        gravity: Vec3,
+        damping: f32,
+    }
+}
+
+impl Module for GravityValues {
+    const NAME: &str = "gravity";
+    const VALUES: StructLayout = Self::LAYOUT;
+    const HOOKS: &[Hook] = &[Hook::Travel, Hook::Pull];
+
+    fn is_asked_for(_: &Emitter) -> bool {
+        true
+    }
+
+    fn of(emitter: &Emitter, clock: StepClock) -> Self {
+        Self {
+            gravity: emitter.gravity.xyz(clock.middle),
+            damping: emitter.damping.at(clock.middle),
+        }
+    }
+
+    fn extend(around: &Surroundings, travel: &mut Travel) {
+        let emitter = around.emitter;
+        let [x, y, z] = [0, 1, 2].map(|axis| emitter.gravity[axis].bounds());
+        travel.least_gravity = Vec3::new(x.x, y.x, z.x);
+        travel.greatest_gravity = Vec3::new(x.y, y.y, z.y);
+        let least_damping = emitter.damping.bounds().x;
+        if least_damping * travel.life > 0.01 {
+            travel.coast = (1.0 - (-least_damping * travel.life).exp()) / least_damping;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! `speed_scale` and `steer`.
+
+use glam::Vec2;
+
+use super::module::{Hook, Module, StepClock, Surroundings};
+use crate::{
+    particles::reach::Travel,
+    scene::Emitter,
+    value::{StructLayout, wgsl_struct},
+};
+
+wgsl_struct! {
+    pub struct LaunchValues {
+        speed_scale: f32,
+        steer: f32,
+        padding: Vec2,
+    }
+}
+
+impl Module for LaunchValues {
+    const NAME: &str = "launch";
+    const VALUES: StructLayout = Self::LAYOUT;
+    const HOOKS: &[Hook] = &[Hook::Travel, Hook::Before, Hook::After];
+    const HAS_ATTRIBUTE: bool = true;
+
+    fn is_asked_for(emitter: &Emitter) -> bool {
+        emitter.changes_launch()
+    }
+
+    fn of(emitter: &Emitter, clock: StepClock) -> Self {
+        Self {
+            speed_scale: emitter.speed_scale.at(clock.middle),
+            steer: emitter.steer.at(clock.middle),
+            padding: Vec2::ZERO,
+        }
+    }
+
+    fn extend(around: &Surroundings, travel: &mut Travel) {
+        // A bounce may keep a part of the launch that would have been taken back.
+        travel.speed_scale = around.emitter.speed_scale.largest_magnitude().max(1.0);
+    }
+}

@@ -1,0 +1,162 @@
+//! What a module must say of itself.
+
+use bytemuck::Pod;
+
+use crate::{
+    particles::{grid::Grid, reach::Travel},
+    scene::Emitter,
+    value::{Clock, StructLayout, Vec4Table, vec4s_in},
+    world::{Instance, Moment, View, World},
+};
+
+/// When a module's shader is called, and with what `so_far`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    /// The `Motion` at birth.
+    Spawn,
+    /// The `Motion` at any age, for a stream that is not stepped. The next six are for one that is.
+    Travel,
+    /// The `Motion` at the start of a step.
+    Before,
+    /// The `Pull` during a step.
+    Pull,
+    /// A velocity that carries the particle along, and is not damped.
+    Flow,
+    /// The first `Contact` on its way.
+    Meet,
+    /// The `Motion` at the end of a step.
+    After,
+    /// The share of a step at which it dies.
+    Kill,
+    /// Where it is seen, which changes nothing of its motion.
+    Place,
+}
+
+/// The instances of other nodes that act on an emitter.
+#[derive(Clone, Default)]
+pub struct Nearby {
+    pub fields: Vec<usize>,
+    pub colliders: Vec<usize>,
+    /// What it seeks.
+    pub goal: Option<usize>,
+}
+
+impl Nearby {
+    /// Whether they leave its motion no closed form.
+    pub fn needs_steps(&self) -> bool {
+        !self.fields.is_empty() || !self.colliders.is_empty()
+    }
+}
+
+/// One stream in its world.
+pub struct Surroundings<'a> {
+    pub world: &'a World<'a>,
+    pub view: &'a View,
+    pub index: usize,
+    pub emitter: &'a Emitter,
+    pub nearby: &'a Nearby,
+    pub grid: &'a Grid,
+    pub is_local: bool,
+}
+
+impl Surroundings<'_> {
+    pub fn instance(&self) -> &Instance<'_> {
+        &self.world.instances[self.index]
+    }
+
+    /// The start and the end of a step.
+    pub fn ends_of(&self, step: i64) -> [Moment; 2] {
+        [0.0, 1.0].map(|fraction| self.grid.moment(step, fraction))
+    }
+}
+
+/// The emitter's clock during one step.
+#[derive(Clone, Copy)]
+pub struct StepClock {
+    pub start: Clock,
+    pub middle: Clock,
+}
+
+pub trait Module: Pod {
+    /// Of its shader's file, and the start of its functions' names.
+    const NAME: &str;
+    const VALUES: StructLayout;
+    const HOOKS: &[Hook];
+    /// Whether a stepped particle keeps a `vec4` for it, at `NAME_ATTRIBUTE`.
+    const HAS_ATTRIBUTE: bool = false;
+
+    /// Whether the emitter's own fields ask for it.
+    fn is_asked_for(_: &Emitter) -> bool {
+        false
+    }
+
+    fn is_needed_by(_: &Nearby) -> bool {
+        false
+    }
+
+    /// What follows from the emitter's own fields. Those may be a `Life` or a `Vary`, so each value
+    /// must be a sum of multiples of them.
+    fn of(emitter: &Emitter, clock: StepClock) -> Self;
+
+    /// Fills in what follows from the rest of the world. Lists go in `table`.
+    fn look_around(&mut self, _: &Surroundings, _step: i64, _table: &mut Vec4Table) {}
+
+    /// Whether that can differ from step to step.
+    fn sees_change(_: &Surroundings) -> bool {
+        false
+    }
+
+    /// Takes in the most that it can do to a particle. If it does not know, no stream with it is culled.
+    fn extend(_: &Surroundings, travel: &mut Travel) {
+        travel.is_known = false;
+    }
+
+    /// Any other structs and constants that its shader needs.
+    fn shared_wgsl() -> String {
+        String::new()
+    }
+}
+
+/// A [`Module`] without its type.
+pub struct Listed {
+    pub name: &'static str,
+    pub values: StructLayout,
+    pub vec4s: u32,
+    pub hooks: &'static [Hook],
+    pub has_attribute: bool,
+    pub is_asked_for: fn(&Emitter) -> bool,
+    pub is_needed_by: fn(&Nearby) -> bool,
+    pub own_values: fn(&Emitter, StepClock) -> Vec<glam::Vec4>,
+    /// Appends its values during a step to the first table, and their lists to the second.
+    pub write: fn(&Surroundings, StepClock, i64, &mut Vec4Table, &mut Vec4Table),
+    pub sees_change: fn(&Surroundings) -> bool,
+    pub extend: fn(&Surroundings, &mut Travel),
+    pub shared_wgsl: fn() -> String,
+}
+
+impl Listed {
+    pub const fn of<M: Module>() -> Self {
+        assert!(
+            size_of::<M>().is_multiple_of(16),
+            "values must fill whole `vec4`s"
+        );
+        Self {
+            name: M::NAME,
+            values: M::VALUES,
+            vec4s: vec4s_in::<M>(),
+            hooks: M::HOOKS,
+            has_attribute: M::HAS_ATTRIBUTE,
+            is_asked_for: M::is_asked_for,
+            is_needed_by: M::is_needed_by,
+            own_values: |emitter, clock| crate::value::vec4s_of(&M::of(emitter, clock)),
+            write: |around, clock, step, entries, lists| {
+                let mut values = M::of(around.emitter, clock);
+                values.look_around(around, step, lists);
+                entries.push_struct(&values);
+            },
+            sees_change: M::sees_change,
+            extend: M::extend,
+            shared_wgsl: M::shared_wgsl,
+        }
+    }
+}

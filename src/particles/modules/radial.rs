@@ -1,0 +1,41 @@
+//! `radial_acceleration` and `tangential_acceleration`.
+
+use glam::Vec2;
+
+use super::module::{Hook, Module, StepClock, Surroundings};
+use crate::{
+    particles::reach::Travel,
+    scene::Emitter,
+    value::{StructLayout, wgsl_struct},
+};
+
+wgsl_struct! {
+    pub struct RadialValues {
+        radial: f32,
+        tangential: f32,
+        padding: Vec2,
+    }
+}
+
+impl Module for RadialValues {
+    const NAME: &str = "radial";
+    const VALUES: StructLayout = Self::LAYOUT;
+    const HOOKS: &[Hook] = &[Hook::Pull];
+
+    fn is_asked_for(emitter: &Emitter) -> bool {
+        emitter.accelerates_radially()
+    }
+
+    fn of(emitter: &Emitter, clock: StepClock) -> Self {
+        Self {
+            radial: emitter.radial_acceleration.at(clock.middle),
+            tangential: emitter.tangential_acceleration.at(clock.middle),
+            padding: Vec2::ZERO,
+        }
+    }
+
+    fn extend(around: &Surroundings, travel: &mut Travel) {
+        travel.pull += around.emitter.radial_acceleration.largest_magnitude();
+        travel.pull += around.emitter.tangential_acceleration.largest_magnitude();
+    }
+}

@@ -1,0 +1,127 @@
+//! The modules that one stream uses.
+
+use super::{
+    MODULES,
+    module::{Hook, Listed, Nearby, StepClock, Surroundings},
+};
+use crate::{
+    particles::{reach::Travel, tables::Tables},
+    scene::Emitter,
+    value::{Clock, Individuality, List, Vec4Table},
+};
+
+/// A bit for each of [`MODULES`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModuleSet(u32);
+
+impl ModuleSet {
+    fn those(is_in: impl Fn(&Listed) -> bool) -> Self {
+        let bits = MODULES
+            .iter()
+            .enumerate()
+            .map(|(bit, module)| u32::from(is_in(module)) << bit);
+        Self(bits.sum())
+    }
+
+    pub fn of(emitter: &Emitter) -> Self {
+        Self::those(|module| (module.is_asked_for)(emitter))
+    }
+
+    pub fn with(self, nearby: &Nearby) -> Self {
+        if !nearby.needs_steps() {
+            return self;
+        }
+        Self(self.0 | Self::those(|module| (module.is_needed_by)(nearby)).0)
+    }
+
+    /// Each with its place in [`MODULES`].
+    pub(super) fn numbered(self) -> impl Iterator<Item = (usize, &'static Listed)> {
+        let all = MODULES.iter().enumerate();
+        all.filter(move |(bit, _)| self.0 & (1 << bit) != 0)
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = &'static Listed> {
+        self.numbered().map(|(_, module)| module)
+    }
+
+    pub fn has(self, hook: Hook) -> bool {
+        self.iter().any(|module| module.hooks.contains(&hook))
+    }
+
+    pub fn attributes(self) -> u32 {
+        self.iter().filter(|module| module.has_attribute).count() as u32
+    }
+
+    /// Those of every module, used or not, in the order of [`MODULES`].
+    pub fn variations(
+        emitter: &Emitter,
+        individuality: &Individuality,
+        clock: Clock,
+    ) -> Vec<Vec4Table> {
+        let of_module = |module: &Listed| {
+            individuality.tabulate(clock, |clock| {
+                (module.own_values)(
+                    emitter,
+                    StepClock {
+                        start: clock,
+                        middle: clock,
+                    },
+                )
+            })
+        };
+        MODULES.iter().map(of_module).collect()
+    }
+
+    pub fn travel(self, around: &Surroundings, life: f32) -> Travel {
+        let mut travel = Travel::coasting(life);
+        for module in self.iter() {
+            (module.extend)(around, &mut travel);
+        }
+        travel
+    }
+
+    /// Writes an entry for the frame's step and each of the `steps` before it, newest first, or one
+    /// for all if nothing changes. `own_values_vary` is of the emitter's fields.
+    pub fn write(
+        self,
+        around: &Surroundings,
+        own_values_vary: bool,
+        steps: i64,
+        tables: &mut Tables,
+    ) -> List {
+        let varies = own_values_vary || self.iter().any(|module| (module.sees_change)(around));
+        let count = if varies { steps + 1 } else { 1 };
+        let instance = around.instance();
+        let grid = around.grid;
+        let mut entries = std::mem::take(&mut tables.waiting);
+        for ago in 0..count {
+            let step = grid.now - ago;
+            let start = if own_values_vary {
+                instance.clock_at(grid.moment(step, 0.0))
+            } else {
+                instance.clock
+            };
+            let middle = start.at(start.time + grid.step_seconds / 2.0);
+            for module in self.iter() {
+                (module.write)(
+                    around,
+                    StepClock { start, middle },
+                    step,
+                    &mut entries,
+                    &mut tables.vec4s,
+                );
+            }
+            // The frame will be refused, and must not take all memory first.
+            if tables.is_over_limit() || entries.is_over_limit() {
+                break;
+            }
+        }
+        let first = tables.vec4s.append(&entries);
+        entries.0.clear();
+        tables.waiting = entries;
+        List {
+            first,
+            count: count as u32,
+        }
+    }
+}

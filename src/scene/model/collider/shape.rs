@@ -1,0 +1,84 @@
+//! Any shape of a collider.
+
+use glam::Vec3;
+
+use super::SHAPES;
+use crate::{
+    scene::{
+        decode::{Decode, Decoder, choice::variant},
+        record::{Record, RecordInfo, Type, read_record},
+    },
+    syntax::Value,
+    value::{Anim, Clock},
+};
+
+pub(super) trait Solid: Record {
+    /// Up to three numbers, which its shader gets as `size`.
+    fn size(&self) -> Vec<Anim>;
+}
+
+/// A [`Solid`] without its type.
+pub(super) struct ListedShape {
+    info: fn() -> &'static RecordInfo,
+    read_size: fn(&Value, &mut Decoder) -> Option<Vec<Anim>>,
+}
+
+impl ListedShape {
+    pub const fn of<S: Solid>() -> Self {
+        Self {
+            info: S::info,
+            read_size: |value, decoder| Some(read_record::<S>(value, decoder)?.size()),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct ColliderShape {
+    /// Its place in the list of shapes.
+    pub number: u32,
+    pub size: Vec<Anim>,
+}
+
+impl ColliderShape {
+    /// As a scene writes it.
+    pub fn name(&self) -> &'static str {
+        &(SHAPES[self.number as usize].info)().name
+    }
+
+    pub fn size_at(&self, clock: Clock) -> Vec3 {
+        let number_at = |axis: usize| self.size.get(axis).map_or(0.0, |own| own.at(clock));
+        Vec3::from([0, 1, 2].map(number_at))
+    }
+}
+
+impl Decode for ColliderShape {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        let names: Vec<&str> = SHAPES.iter().map(|shape| &*(shape.info)().name).collect();
+        let number = variant(value, "shape", &names, decoder)?;
+        Some(Self {
+            number: number as u32,
+            size: (SHAPES[number].read_size)(value, decoder)?,
+        })
+    }
+
+    fn kind() -> Type {
+        Type::OneOf(SHAPES.iter().map(|shape| (shape.info)()).collect())
+    }
+}
+
+/// The function `shape_surface`, which calls any shape's own, and the files that have those.
+pub fn collider_shapes_wgsl() -> (String, Vec<String>) {
+    let mut cases = String::new();
+    let mut files = Vec::new();
+    for (number, shape) in SHAPES.iter().enumerate() {
+        let name = (shape.info)().name.to_lowercase();
+        cases += &format!("case {number}u: {{ return {name}_surface(point, size); }}\n");
+        files.push(format!("particles/colliders/{name}"));
+    }
+    let function = format!(
+        "fn shape_surface(shape: u32, point: vec3f, size: vec3f) -> vec4f {{
+            switch shape {{ {cases} default: {{ return vec4f(); }} }}
+        }}"
+    );
+    (function, files)
+}
