@@ -50,7 +50,22 @@ def effects() -> None:
 def particles() -> None:
     rows: list[list[object]] = []
     spark = "Emitter(rate: 50000, lifetime: 2, shape: Circle(radius: 400), speed: (20, 120), start_size: 3, start_color: (1, 0.6, 0.2, 0.05)"
-    for label, rest in [("plain", ")"), ("noise", ", noise: (strength: 80))"), ("a field", "), ForceField(kind: Vortex)"), ("trails", ", trail: (width: 2))")]:
+    fields = [
+        "color: Life([(0, (1, 1, 1)), (1, (Vary(0, 1), 0, 0))])",
+        "speed_scale: Life([(0, 1), (1, 0)])",
+        "steer: Life([(0, 0), (1, 90)])",
+        "drift: (9, 0)",
+        "deceleration: 20",
+        "radial_acceleration: 20",
+        "inherit_velocity: 1",
+        "orbit: ()",
+        'name: "e", seek: (node: "e", arrive: (0.9, 1))',
+        "noise: (strength: 80)",
+        "floor: (y: -300)",
+        "trail: (width: 2)",
+    ]
+    others = ["ForceField(kind: Vortex)", "Collider()"]
+    for label, rest in [("plain", ")"), *((f"`{own}`", f", {own})") for own in fields), *((f"`{own}`", f"), {own}") for own in others)]:
         rows.append([label, frame_ms(full_hd(spark + rest), 3, 2.5)])
     table(["100,000 sparks", "ms"], rows)
 

@@ -28,16 +28,22 @@ fn on_canvas(job: u32, velocity: vec3f, place: Projected) -> vec2f {
 fn half_size_of(job: u32, particle: Living) -> vec2f {
     let range = values_at_birth(particle.born).aspect;
     let aspect = mix(range.x, range.y, random_pair(particle.born.id, STREAM_SIZE_AND_ASPECT).y);
-    let factors = select(vec2f(1.0), style_of(job, particle).size_scale, STYLED);
-    return vec2f(aspect, 1.0) * factors * diameter_of(job, particle) / 2.0;
+    var factors = vec2f(aspect, 1.0);
+    if STYLED {
+        factors *= style_of(job, particle).size_scale;
+    }
+    return factors * diameter_of(job, particle) / 2.0;
 }
 
 // The degrees by which it has turned by itself.
 fn own_angle(job: u32, particle: Living) -> f32 {
     let choice = random_pair(particle.born.id, STREAM_ROTATION_AND_SPIN);
     let rotation_and_spin = pick(values_at_birth(particle.born).rotation_and_spin, choice);
-    let roll = select(0.0, style_of(job, particle).roll, STYLED);
-    return rotation_and_spin.x + rotation_and_spin.y * particle.age + roll;
+    var degrees = rotation_and_spin.x + rotation_and_spin.y * particle.age;
+    if STYLED {
+        degrees += style_of(job, particle).roll;
+    }
+    return degrees;
 }
 
 // A particle in its emitter's plane, with y down.
@@ -52,14 +58,15 @@ struct InPlane {
 // Its velocity and its heading are in that plane.
 fn lay_out(job: u32, particle: Living, unstretched: vec2f, velocity: vec2f, way: vec2f) -> InPlane {
     var half_size = unstretched;
-    var right = heading(-own_angle(job, particle));
+    let degrees = own_angle(job, particle);
+    var right = heading(-degrees);
     var offset = vec2f();
     if STYLED {
         let stretch = style_of(job, particle).stretch;
         let has_way = length(way) > 1e-6;
         let across = vec2f(-way.y, way.x) / length(way);
         if has_flag(job, HEADED) && has_way {
-            right = rotate(across, -own_angle(job, particle));
+            right = rotate(across, -degrees);
         } else if stretch > 0.0 && has_way {
             right = across;
         }

@@ -130,7 +130,7 @@ fn past_contacts(start: Mover, until: f32) -> StretchEnd {
     var mover = start;
     var end = coast(mover, mover.seconds);
     var last_normal = vec3f();
-    for (var count = 1; count <= MOST_CONTACTS && HAS_CONTACTS; count++) {
+    for (var count = 1; count <= MOST_CONTACTS; count++) {
         mover.end_offset = end.offset;
         var none: Contact;
         none.share = NEVER;
@@ -149,7 +149,7 @@ fn past_contacts(start: Mover, until: f32) -> StretchEnd {
         last_normal = contact.normal;
         mover.motion = bounce(mover, contact);
         mover.fraction += contact.share * mover.seconds / jobs[mover.job].schedule.step_seconds;
-        if (mover.motion.flags & COLLIDED) == 0u {
+        if LINKED && (mover.motion.flags & COLLIDED) == 0u {
             let landed = mover_at(mover.job, mover.born, mover.motion, mover.ago, mover.fraction);
             step_events[ON_COLLISION] = event_of(landed);
         }
@@ -170,7 +170,12 @@ fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion 
     mover.pull = modules_pull(mover, Pull());
     mover.flow = modules_flow(mover, vec3f());
     flow = mover.flow;
-    let end = past_contacts(mover, until);
+    var end: StretchEnd;
+    if HAS_CONTACTS {
+        end = past_contacts(mover, until);
+    } else {
+        end = StretchEnd(coast(mover, mover.seconds), death_of(mover));
+    }
     var motion = modules_after(mover, end.motion);
 
     mover.end_offset = motion.offset;
@@ -181,7 +186,9 @@ fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion 
         motion.offset = mix(start.offset, motion.offset, killed);
     }
     if death <= until + DEATH_MARGIN {
-        step_events[ON_DEATH] = event_of(mover_at(job, born, motion, ago, min(death, 1.0)));
+        if LINKED {
+            step_events[ON_DEATH] = event_of(mover_at(job, born, motion, ago, min(death, 1.0)));
+        }
         motion.flags |= DEAD;
     }
     return motion;

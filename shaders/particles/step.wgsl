@@ -127,7 +127,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // A sub-emitter's particle does not exist until its parent has fired it.
     let exists = born.id != 0u;
     var flags_before = 0u;
-    if exists {
+    if LINKED && exists {
         step_events[ON_BIRTH] = event_of(at_birth(job, born));
     }
     if exists && STEPPED {

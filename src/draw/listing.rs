@@ -52,6 +52,7 @@ struct Looks {
     /// Whether anything is drawn on a clear canvas of its own.
     has_layers: bool,
     has_text: bool,
+    has_faint_light: bool,
 }
 
 struct Survey<'a> {
@@ -190,6 +191,8 @@ impl Survey<'_> {
             return;
         }
 
+        self.looks.has_faint_light |=
+            blends.particles == Blend::Additive && particles::is_faint(emitter);
         let has_trails = emitter.trail.is_some() && trail_look.is_none();
         let least_pixels = if lens.is_perspective {
             0.0
@@ -307,7 +310,9 @@ impl Looks {
     ) {
         let is_compute = options.executor == Executor::Compute;
         let multiplies = |(_, blend): &(Shading, Blend)| *blend == Blend::Multiply;
-        let may_tile = is_compute || (has_clear_canvas && self.quads.iter().any(multiplies));
+        let may_tile = is_compute
+            || self.has_faint_light
+            || (has_clear_canvas && self.quads.iter().any(multiplies));
         // Each layer and each text is a picture, and any number may be spawned.
         let may_have_many_pictures = self.has_layers
             || self.has_text

@@ -46,7 +46,7 @@ fn draw_in_order(
     let mut run_start = 0;
     for run in items.chunk_by(|a, b| tiles::can_draw(a) == tiles::can_draw(b)) {
         let run_end = run_start + run.len();
-        if tiles::are_worthwhile(run, run.len() == items.len(), canvas, context.options) {
+        if tiles::are_worthwhile(run, run.len() == items.len(), canvas, context) {
             rasterise(context, canvas, &items[first_waiting..run_start], own_quads);
             for batch in batches(run, tiles::limits(context.options)) {
                 canvas.settle(context.graph);

@@ -8,7 +8,7 @@ use super::{
     batch::{Batch, BatchLimits},
     canvas::{Canvas, CanvasContents},
     context::{DrawContext, DrawOptions},
-    list::DrawItem,
+    list::{DrawItem, Geometry},
     shading::{Shading, canvas_bindings},
 };
 use crate::{
@@ -73,14 +73,25 @@ pub fn are_worthwhile(
     items: &[DrawItem],
     are_alone: bool,
     canvas: &Canvas,
-    options: DrawOptions,
+    context: &DrawContext,
 ) -> bool {
+    let options = context.options;
     if !options.optimizations.accelerators || !items.iter().all(can_draw) {
         return false;
     }
     // The rasteriser would take two draws for each such quad.
     let multiplies = |item: &DrawItem| item.blend == Blend::Multiply;
     if !canvas.is_opaque && items.iter().any(multiplies) {
+        return true;
+    }
+    // A tile adds in full floats, where the rasteriser would round each particle's light away.
+    let is_faint = |item: &DrawItem| match item.geometry {
+        Geometry::Particles(stream, _) => {
+            item.blend == Blend::Additive && context.streams[stream].is_faint
+        }
+        _ => false,
+    };
+    if items.iter().any(is_faint) {
         return true;
     }
     let quads: u64 = items.iter().map(|item| u64::from(item.count)).sum();

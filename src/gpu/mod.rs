@@ -7,6 +7,7 @@ mod compile;
 mod driver;
 mod errors;
 mod pipelines;
+mod prune;
 mod record;
 mod reflect;
 mod resources;

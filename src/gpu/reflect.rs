@@ -14,7 +14,7 @@ use wgpu::{
     },
 };
 
-use super::{driver::Dialect, software};
+use super::{driver::Dialect, prune::prune_branches, software};
 use crate::graph::{Access, Bindings, Pipeline, PipelineKind, Resource};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +125,7 @@ fn drop_unused(module: &mut naga::Module, source: &str) -> Result<ModuleInfo, St
     };
     // Only a valid module can be compacted.
     validate(module)?;
+    prune_branches(module);
     compact(module, KeepUnused::No);
     validate(module)
 }

@@ -264,6 +264,7 @@ impl<'a> GroupWriter<'a, '_> {
             bounds: bounds.unwrap_or(self.view.bounds().scaled(1.0 / pixel_size as f32)),
             is_local: is_local(member),
             is_in_perspective: lens.is_perspective,
+            is_faint: extremes.is_faint(),
             replaced: if number == 0 { group.replaced } else { 0 },
             state_vec4s: member.size.stride,
             ring: job.schedule.ring,

@@ -77,3 +77,8 @@ pub fn least_diameter(scene: &Scene, id: NodeId, emitter: &Emitter) -> f32 {
     let scale: f32 = scene.lineage(id).map(least_scale).product();
     Extremes::of(emitter).size * scale
 }
+
+/// Whether half floats are too coarse to add up the light of its particles.
+pub fn is_faint(emitter: &Emitter) -> bool {
+    Extremes::of(emitter).is_faint()
+}

@@ -26,8 +26,10 @@ mod values;
 
 pub use features::{EmitStyle, Emitted, Features};
 pub use layout::{ListedParticle, ParticleLooks};
-pub use listing::{least_diameter, possible_features};
+pub use listing::{is_faint, least_diameter, possible_features};
 pub use memory::Timeline;
+#[cfg(test)]
+pub use modules::ModuleSet;
 pub use passes::{
     MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, VEC4S, count_living, emit,
     emit_pipelines, list_living, simulate, step_pipeline, upload,

@@ -1,11 +1,13 @@
 //! How far a stream's particles can get, and how large they can be: bounds that are never too
 //! small.
 
+use std::ops::Range;
+
 use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
 
 use crate::{
     scene::{Emitter, EmitterShape},
-    value::Components,
+    value::{Anim, Components},
     world::{Bounds, Lens, Projected},
 };
 
@@ -35,6 +37,8 @@ pub struct Extremes {
     /// With a trail's width.
     pub size: f32,
     stretch: f32,
+    /// The most light that one particle adds to a pixel, in any channel.
+    light: f32,
 }
 
 /// The most that a stream's modules can do to a particle.
@@ -100,7 +104,14 @@ impl Extremes {
             speed: emitter.speed.largest_magnitude(),
             size: largest_diameter(emitter) * widest_aspect * size_scale * model_size + trail_width,
             stretch: emitter.stretch.largest_magnitude(),
+            light: most_light(emitter),
         }
+    }
+
+    /// Whether rounding to half floats, which are 1/2048 apart just under white, would lose a
+    /// twentieth of each particle's light or more.
+    pub fn is_faint(&self) -> bool {
+        self.light < 20.0 / 2048.0
     }
 
     /// For particles whose middle is this many half sizes from their position.
@@ -111,6 +122,32 @@ impl Extremes {
             ..self
         }
     }
+}
+
+fn most_light(emitter: &Emitter) -> f32 {
+    let mut colors: Vec<_> = emitter
+        .color_gradient
+        .values()
+        .map(|color| &color.0)
+        .collect();
+    if colors.is_empty() {
+        colors.push(&emitter.start_color.0);
+        colors.extend(emitter.end_color.as_deref());
+    }
+    let most_of = |colors: &[&Components]| {
+        let greatest = |channels: Range<usize>| {
+            let all = colors.iter().flat_map(|color| &color[channels.clone()]);
+            all.map(Anim::largest_magnitude).fold(0.0, f32::max)
+        };
+        greatest(0..3) * greatest(3..4)
+    };
+    let tints = Vec::from_iter(emitter.tints.iter().map(|tint| &tint.0));
+    let tint = if tints.is_empty() {
+        1.0
+    } else {
+        most_of(&tints)
+    };
+    most_of(&colors) * most_of(&[&emitter.color.0]) * tint
 }
 
 fn farthest_birth(shape: &EmitterShape) -> f32 {

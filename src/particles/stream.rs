@@ -27,6 +27,8 @@ pub struct Stream<'a> {
     /// In the pixels of its emitter's `resolution`, as that is.
     pub bounds: Bounds,
     pub is_in_perspective: bool,
+    /// Whether half floats are too coarse to add up its light.
+    pub is_faint: bool,
     /// Whether its particles are in its emitter's space, and not in the world's.
     pub is_local: bool,
     /// The births of the last lifetime that `max_particles` has kept out of it.

@@ -84,7 +84,7 @@ impl StructLayout {
         let sums: String = self.fields.iter().filter(is_float).map(add).collect();
         format!(
             "fn vary_{name}(plain: {name}, variations: u32, who: Individual) -> {name} {{
-                var own = plain; {sums} return own;
+                var own = plain; if IS_INDIVIDUAL {{ {sums} }} return own;
             }}\n"
         )
     }

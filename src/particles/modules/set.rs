@@ -23,6 +23,11 @@ impl ModuleSet {
         Self(bits.sum())
     }
 
+    #[cfg(test)]
+    pub fn all() -> Self {
+        Self::those(|_| true)
+    }
+
     pub fn of(emitter: &Emitter) -> Self {
         Self::those(|module| (module.is_asked_for)(emitter))
     }

@@ -1,7 +1,6 @@
 //! Writes the WGSL that joins a set of modules.
 
 use super::{
-    MODULES,
     module::{Hook, Listed},
     set::ModuleSet,
 };
@@ -62,20 +61,15 @@ impl ModuleSet {
         text
     }
 
-    /// For every module, so that each one's file is valid whichever are used.
     fn values_wgsl(self) -> String {
         let mut text = String::new();
-        for (number, module) in MODULES.iter().enumerate() {
-            let is_used = self.numbered().any(|(used, _)| used == number);
-            let earlier = || {
-                self.numbered()
-                    .filter(|(other, _)| is_used && *other < number)
-            };
-            let offset: u32 = earlier().map(|(_, other)| other.vec4s).sum();
+        let mut offset = 0;
+        let mut attributes = 0;
+        for (number, module) in self.numbered() {
             let Listed { name, values, .. } = module;
             if module.has_attribute {
-                let place = earlier().filter(|(_, other)| other.has_attribute).count();
-                text += &format!("const {}_ATTRIBUTE = {place};\n", name.to_uppercase());
+                text += &format!("const {}_ATTRIBUTE = {attributes};\n", name.to_uppercase());
+                attributes += 1;
             }
             text += &(module.shared_wgsl)();
             text += &values.wgsl_with_reader("vec4s");
@@ -85,12 +79,16 @@ impl ModuleSet {
             for (function, takes_mean) in [("values", false), ("mean_values", true)] {
                 text += &format!(
                     "fn {name}_{function}(mover: Mover) -> {kind} {{
-                        let plain = read_{kind}(module_entry(mover) + {offset}u);
-                        let variations = variations_of(mover.job, {variations}u);
-                        return vary_{kind}(plain, variations, individual_of(mover, {takes_mean}));
+                        var values = read_{kind}(module_entry(mover) + {offset}u);
+                        if IS_INDIVIDUAL {{
+                            let variations = variations_of(mover.job, {variations}u);
+                            values = vary_{kind}(values, variations, individual_of(mover, {takes_mean}));
+                        }}
+                        return values;
                     }}\n"
                 );
             }
+            offset += module.vec4s;
         }
         text
     }

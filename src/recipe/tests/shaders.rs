@@ -164,6 +164,12 @@ fn every_shader_file_imports_what_it_uses() {
     let mut offers = Linker::default();
     offers.provide("pipeline/effects", EFFECTS.into());
     offers.provide("pipeline/shade", SHADE.into());
+    let features = crate::particles::Features {
+        modules: crate::particles::ModuleSet::all(),
+        ..Default::default()
+    };
+    offers.provide("pipeline/particle_features", features.wgsl());
+    features.modules.provide(&mut offers);
     crate::effect::provide_material(&mut offers, None);
     for pipeline in REFLECTIONS.keys() {
         pipeline.code().link(&mut offers);

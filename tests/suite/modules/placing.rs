@@ -156,3 +156,19 @@ fn the_newest_can_be_drawn_behind() {
         }
     }
 }
+
+#[test]
+fn faint_light_adds_up_over_a_bright_background() {
+    let emitter = burst(
+        1000,
+        "speed: 0, start_size: 200, texture: Square, start_color: (1, 1, 1, 0.0004)",
+    );
+    let ron = format!("Scene(size: (32, 32), background: (0.5, 0.5, 0.5), nodes: [{emitter}])");
+    for executor in EXECUTORS {
+        near(
+            host_on(executor).light(&mut load(&ron)).at(0.0, 0.0)[0],
+            0.9,
+            0.002,
+        );
+    }
+}
