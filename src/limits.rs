@@ -70,3 +70,5 @@ pub const SHEET_FPS: f64 = 1e6;
 pub const SECONDS: f64 = 1e9;
 /// Particles that one inspection lists.
 pub const LISTED_PARTICLES: u64 = 1 << 21;
+/// Births of an `Alive` sub-emitter in the life of one parent.
+pub const BIRTHS_OF_A_PARENT: u32 = 4096;

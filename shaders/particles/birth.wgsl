@@ -35,6 +35,10 @@ struct Born {
     birth: vec2u,
     share: f32,
     variations: u32,
+    // What its parent's colour and size multiply its own by.
+    inherited: vec4f,
+    // How far its parent has gone since, if it follows that.
+    followed: vec3f,
 }
 
 // Where nothing differs from birth to birth, `b` is not even read.
@@ -107,6 +111,7 @@ fn origin_in_span(job: u32, index: u32) -> Origin {
     let steps = spans[span].offset + since_anchor * spans[span].spacing;
 
     var born: Born;
+    born.inherited = vec4f(1.0);
     born.id = hash_with(spans[span].seed, number) | 1u;
     born.ago = max(spans[span].ago - i32(floor(steps)), 0);
     born.fraction = steps - f32(spans[span].ago - born.ago);
@@ -119,6 +124,7 @@ fn origin_in_span(job: u32, index: u32) -> Origin {
 // For a sub-emitter. `sibling` counts the births of one event.
 fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
     var born: Born;
+    born.inherited = vec4f(1.0);
     born.id = hash_with(event.id, sibling) | 1u;
     born.ago = i32((jobs[job].schedule.now - (event.time >> FRACTION_BITS)) & STEP_MASK);
     born.fraction = fraction_of(event.time);
@@ -136,15 +142,40 @@ fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
     return Origin(born, pose, event.velocity * jobs[job].schedule.inherit_velocity, i32(sibling));
 }
 
+// `first` is the first of its parent's events, and `event` its own.
+fn with_inheritance(job: u32, start: Born, first: u32, event: u32) -> Born {
+    // So a particle of the default size is as large as its parent.
+    const DEFAULT_SIZE = 100.0;
+    var born = start;
+    if has_flag(job, INHERITS_COLOR) {
+        born.inherited = vec4f(events[event + 1u].position, born.inherited.w);
+    }
+    if has_flag(job, INHERITS_SIZE) {
+        born.inherited.w = events[event + 1u].velocity.x / DEFAULT_SIZE;
+    }
+    if has_flag(job, FOLLOWS) {
+        let now = events[first + jobs[job].schedule.event_slots - 1u];
+        born.followed = now.position - events[event].position;
+    }
+    return born;
+}
+
 fn spawn(job: u32, index: u32) -> Born {
     var origin: Origin;
     let burst = jobs[job].schedule.burst;
     if LINKED && burst != 0u {
-        let event = parent_event(job, index / burst);
+        let first = parent_event(job, index / burst);
+        var event = first;
+        if PASSES_ON && has_flag(job, FIRED_ALIVE) {
+            event += index % burst * slots_of_an_event(jobs[job].flags);
+        }
         if !has_happened(job, event) {
             return Born();
         }
         origin = origin_at_event(job, events[event], index % burst);
+        if PASSES_ON {
+            origin.born = with_inheritance(job, origin.born, first, event);
+        }
     } else {
         origin = origin_in_span(job, index);
     }
@@ -161,7 +192,8 @@ fn spawn(job: u32, index: u32) -> Born {
         choices = spaced_evenly(choices, u32(origin.sibling), jobs[job].schedule.even_count);
     }
     let angle_and_turn = pick(values.angle_and_turn, choices.angle_and_turn);
-    let start = launch(jobs[job].schedule.shape, values.shape.xyz, jobs[job].schedule.path, choices);
+    let path = jobs[job].schedule.path;
+    let start = launch(jobs[job].schedule.shape, values.shape.xyz, path, choices);
     let is_aimed = has_flag(job, AIMED);
     let unturned = select(start.outward, vec3f(1.0, 0.0, 0.0), is_aimed);
     let angle = angle_and_turn.y + select(0.0, angle_and_turn.x, is_aimed);

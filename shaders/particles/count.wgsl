@@ -32,5 +32,6 @@ fn list(@builtin(global_invocation_id) id: vec3u) {
     let size = 2.0 * half_size_of(task.job, particle) * abs(jobs[task.job].drawing.squash);
     let color = color_of(task.job, particle);
     let alive = f32(particle.alive);
-    listed[task.primitive] = ListedParticle(particle.position, particle.age, color, size, alive, 0u);
+    let own = ListedParticle(particle.position, particle.age, color, size, alive, 0u);
+    listed[task.primitive] = own;
 }

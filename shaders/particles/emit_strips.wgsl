@@ -56,7 +56,8 @@ fn emit_trails(@builtin(global_invocation_id) id: vec3u) {
 
 // The particles of one ribbon: all of a stream, or those of one firing of a sub-emitter.
 fn ribbon_length(job: u32) -> u32 {
-    return select(jobs[job].schedule.burst, jobs[job].schedule.count, jobs[job].schedule.burst == 0u);
+    let burst = jobs[job].schedule.burst;
+    return select(burst, jobs[job].schedule.count, burst == 0u);
 }
 
 @compute @workgroup_size(GROUP_THREADS)

@@ -23,9 +23,15 @@ fn is_no_later(time: u32, other: u32) -> bool {
     return i32(other - time) >= 0;
 }
 
-// The index in `events` of what one of the parent's particles fired.
+// The index in `events` of the first that one of the parent's particles fired.
 fn parent_event(job: u32, parent: u32) -> u32 {
-    return jobs[job].schedule.parent_events + ring_slot(jobs[job].schedule.parent_ring, parent);
+    let slot = ring_slot(jobs[job].schedule.parent_ring, parent);
+    return jobs[job].schedule.parent_events + slot * jobs[job].schedule.event_slots;
+}
+
+// The parent's looks come after an event, if those are inherited.
+fn slots_of_an_event(flags: u32) -> u32 {
+    return select(1u, 2u, (flags & (INHERITS_COLOR | INHERITS_SIZE)) != 0u);
 }
 
 // Whether an event has happened by the frame's instant.

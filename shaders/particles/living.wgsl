@@ -54,7 +54,7 @@ fn living(task: Task) -> Living {
         particle.alive = !particle.is_replaced;
     }
     particle.born = born;
-    particle.position = seen.position;
+    particle.position = seen.position + born.followed;
     particle.velocity = seen.velocity;
     particle.heading = seen.velocity;
     if STYLED && !is_moving(seen.velocity) {

@@ -26,7 +26,8 @@ fn frame_in_sheet(job: u32, frame: u32) -> u32 {
 
 fn sheet_frame(job: u32, particle: Living) -> ShownFrame {
     let choice = random_pair(particle.born.id, STREAM_TINT_AND_FRAME).y;
-    let start = u32(mix(jobs[job].drawing.start_frames.x, jobs[job].drawing.start_frames.y + 1.0, choice));
+    let starts = jobs[job].drawing.start_frames;
+    let start = u32(mix(starts.x, starts.y + 1.0, choice));
     let by_age = particle.age * jobs[job].drawing.sheet_fps;
     let by_life = particle.life * f32(jobs[job].drawing.sheet_frames);
     let elapsed = select(by_age, by_life, has_flag(job, SHEET_OVER_LIFE)) + FRAME_MARGIN;

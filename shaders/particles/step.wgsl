@@ -4,15 +4,12 @@
 // before, and so on. A long replay is cut into several dispatches. Each takes the states from the
 // start of the step `dispatch.from_ago` to the start of `dispatch.to_ago`, and the last ends at 0.
 
-#import lib/hash
 #import particles/birth
-#import particles/cap
-#import particles/events
+#import particles/firing
 #import particles/job
 #import particles/motion
 #import particles/mover
 #import pipeline/particle_features
-#import shared/packed
 #import shared/particles
 
 // Adds a point to the particle's ring of trail points, if it has gone far enough or long enough
@@ -59,9 +56,13 @@ fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
     var motion = start;
     var kept = start;
     for (var ago = from_ago; ago > end && (motion.flags & DEAD) == 0u; ago--) {
-        let before = mover_at(job, born, motion, ago, 0.0);
+        let begin = select(0.0, born.fraction, ago == born.ago);
+        let before = mover_at(job, born, motion, ago, begin);
         // This also notes a death or a collision in `step_events`, for `fire`.
         motion = advance(job, born, motion, ago, 1.0);
+        if PASSES_ON {
+            fire_births(task, before, mover_at(job, born, motion, ago, 1.0));
+        }
         if ago > 0 {
             if has_flag(job, KEEPS_HEADING) {
                 motion = with_heading(before.motion, motion);
@@ -77,43 +78,6 @@ fn take_steps(task: Task, born: Born, start: Motion, from_ago: i32) {
 fn foreseen_death(job: u32, born: Born) -> ParticleEvent {
     let steps = born.fraction + born.lifetime / jobs[job].schedule.step_seconds;
     return event_of(foreseen(job, born, born.ago - i32(steps), fract(steps)));
-}
-
-// For a particle that moves with its emitter.
-fn event_in_world(job: u32, local: ParticleEvent) -> ParticleEvent {
-    let end_of_own_step = packed_time(job, 0, 0.0) + FRACTION_MASK;
-    let ago = max(i32(end_of_own_step - local.time) >> FRACTION_BITS, 0);
-    let pose = sampled_pose(job, ago, fraction_of(local.time));
-    var event = local;
-    event.position = vec4f(local.position, 1.0) * pose;
-    event.velocity = vec4f(local.velocity, 0.0) * pose;
-    return event;
-}
-
-// Writes the particle's event for each sub-emitter. Those that `flags_before` says were over
-// before this dispatch are written already.
-fn fire(task: Task, born: Born, flags_before: u32) {
-    let job = task.job;
-    let subs = jobs[job].schedule.subs;
-    for (var index = 0u; index < subs.count; index++) {
-        let sub = read_SubEmitterLink(subs.first + index);
-        let had_died = sub.trigger == ON_DEATH && (flags_before & DEAD) != 0u;
-        let had_collided = sub.trigger == ON_COLLISION && (flags_before & COLLIDED) != 0u;
-        if had_died || had_collided {
-            continue;
-        }
-        var event = step_events[sub.trigger];
-        let id = hash_with(born.id, sub.seed);
-        let is_chosen = event.id != 0u && to_unit(id) < sub.chance;
-        // A particle that `max_particles` has taken away by then fires nothing.
-        let fires = is_chosen && !is_replaced_before(job, task.index, event.time);
-        // An id of 0 means that there is no event, so a real one is made odd.
-        event.id = select(0u, id | 1u, fires);
-        if has_flag(job, LOCAL) {
-            event = event_in_world(job, event);
-        }
-        events[sub.first_event + ring_slot(jobs[job].schedule.ring, task.index)] = event;
-    }
 }
 
 @compute @workgroup_size(GROUP_THREADS)
@@ -145,6 +109,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             motion = stored(task.state);
             flags_before = motion.flags;
         } else {
+            if PASSES_ON {
+                foresee_births(task, born);
+            }
             let newborn = at_birth(job, born);
             motion = drop_trail_point(task, newborn, newborn);
         }
@@ -154,5 +121,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     if LINKED {
         fire(task, born, flags_before);
+    }
+    if PASSES_ON && !(exists && STEPPED) {
+        foresee_births(task, born);
+    }
+    if PASSES_ON && exists && dispatch.to_ago == 0 {
+        lead(task);
     }
 }

@@ -32,7 +32,8 @@ fn style_of(job: u32, particle: Living) -> StyleValues {
 
 fn color_of(job: u32, particle: Living) -> vec4f {
     let values = values_at_birth(particle.born);
-    let eased = ease(jobs[job].drawing.color_easing, jobs[job].drawing.color_easing_stops, particle.life);
+    let stops = jobs[job].drawing.color_easing_stops;
+    let eased = ease(jobs[job].drawing.color_easing, stops, particle.life);
     var color = mix(values.start_color, values.end_color, eased);
     let gradient = jobs[job].drawing.gradient;
     if STYLED && gradient.count != 0u {
@@ -48,7 +49,7 @@ fn color_of(job: u32, particle: Living) -> vec4f {
         let choice = random_pair(particle.born.id, STREAM_TINT_AND_FRAME).x;
         color *= vec4_at(tints.first + u32(choice * f32(tints.count)));
     }
-    return vec4f(color.rgb, color.a * jobs[job].drawing.opacity);
+    return vec4f(color.rgb * particle.born.inherited.rgb, color.a * jobs[job].drawing.opacity);
 }
 
 fn diameter_of(job: u32, particle: Living) -> f32 {
@@ -56,11 +57,12 @@ fn diameter_of(job: u32, particle: Living) -> f32 {
     // One choice serves both ends of life, so that a large particle stays large.
     let choice = random_pair(born.id, STREAM_SIZE_AND_ASPECT).x;
     let start_and_end = pick(values_at_birth(born).sizes, vec2f(choice));
-    let eased = ease(jobs[job].drawing.size_easing, jobs[job].drawing.size_easing_stops, particle.life);
+    let stops = jobs[job].drawing.size_easing_stops;
+    let eased = ease(jobs[job].drawing.size_easing, stops, particle.life);
     var size = mix(start_and_end.x, start_and_end.y, eased);
     let curve = jobs[job].drawing.curve;
     if STYLED && curve.count != 0u {
         size = start_and_end.x * along_stops(curve, eased).x;
     }
-    return size * born.scale;
+    return size * born.scale * born.inherited.w;
 }

@@ -16,7 +16,7 @@ fn trail_point(task: Task, particle: Living, point: i32) -> vec3f {
     let dropped = particle.dropped;
     let back = min(u32(max(point, 0)), min(dropped, points));
     let stored_point = states[first_trail_point(task) + (dropped - back) % points].xyz;
-    return select(stored_point, particle.position, back == 0u);
+    return select(stored_point + particle.born.followed, particle.position, back == 0u);
 }
 
 // Lengths are in whole pieces. The oldest piece shortens as the newest grows, so the trail slides

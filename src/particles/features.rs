@@ -10,6 +10,8 @@ pub struct Features {
     pub stepped: bool,
     /// They fire sub-emitters, or are fired as one.
     pub linked: bool,
+    /// A link has more than one plain event: it is `Alive`, follows or inherits looks.
+    pub passes_on: bool,
     /// Births differ with time.
     pub moving: bool,
     /// They move in three dimensions.
@@ -27,6 +29,7 @@ impl Features {
         wgsl_constants![
             STEPPED = self.stepped,
             LINKED = self.linked,
+            PASSES_ON = self.passes_on,
             MOVING = self.moving,
             SOLID = self.solid,
             STYLED = self.styled,

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     limits,
     scene::{
-        Facing, ParticleSpace,
+        Facing, ParticleSpace, Trigger,
         footprint::{BIRTH_BYTES, Cause, STREAM_BYTES, Tally, ring_slots},
     },
     value::{List, hash},
@@ -216,17 +216,14 @@ impl<'a> GroupWriter<'a, '_> {
         };
         let features = features_of(context, group, member);
         let steps = steps_of_modules(group, member, features, steps_behind);
-        job.modules =
-            features
-                .modules
-                .write(&around, member.profile.forces_vary, steps, self.tables);
+        let modules = features.modules;
+        job.modules = modules.write(&around, member.profile.forces_vary, steps, self.tables);
         let of_births = self.write_births(context, group, member, &mut job);
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
 
         let extremes = &member.profile.extremes;
-        let reached =
-            of_births.travelled(extremes, &features.modules.travel(&around, extremes.life));
+        let reached = of_births.travelled(extremes, &modules.travel(&around, extremes.life));
         let diameter = reached.largest(extremes)
             * job.drawing.size_scale
             * job.drawing.squash.abs().max_element();
@@ -296,16 +293,22 @@ impl<'a> GroupWriter<'a, '_> {
         let first_job = self.tables.jobs.len() - self.member_bounds.len();
         let parent_job = &self.tables.jobs[first_job + parent];
         let link = &group.members[parent].emitter.sub_emitters[sub];
-        job.schedule.burst = member.emitter.burst();
+        let parent_node = self.world.instances[group.members[parent].index].node;
+        job.schedule.burst = parent_node.links.births[sub];
+        job.flags |= job_layout::firing_flags(link);
         job.schedule.inherit_velocity = link.inherit_velocity;
         job.schedule.cap = member.emitter.max_particles.unwrap_or(0);
         job.schedule.count = parent_job.schedule.count * job.schedule.burst;
         job.schedule.parent_ring = parent_job.schedule.ring;
-        job.schedule.parent_events = self
-            .tables
-            .sub_emitter_at(parent_job.schedule.subs.first + sub as u32)
-            .first_event;
-        self.member_bounds[parent].inherited(link.inherit_velocity, own)
+        let written = self.tables.sub_emitter_at(parent_job.schedule.subs, sub);
+        job.schedule.parent_events = written.first_event;
+        job.schedule.event_slots = written.slots;
+        let of_parent = self.member_bounds[parent];
+        let inherited = of_parent.inherited(link.inherit_velocity, own);
+        if link.inherit_size {
+            return inherited.enlarged_by(&of_parent, &group.members[parent].profile.extremes);
+        }
+        inherited
     }
 
     /// Writes the emitter's pose and values at each step, for instants that only the GPU will know.
@@ -335,14 +338,25 @@ impl<'a> GroupWriter<'a, '_> {
             first: self.tables.vec4s.next(),
             count: fires.len() as u32,
         };
-        for (number, (sub, &child)) in (0..).zip(context.emitter.sub_emitters.iter().zip(fires)) {
-            let seed = hash::mix(instance.scene.nodes[child].id, u64::from(number));
-            self.tables.vec4s.push_struct(&SubEmitterLink {
-                first_event: first_event + number * job.schedule.ring.slots,
+        let mut first_event = first_event;
+        for (number, (sub, &child)) in context.emitter.sub_emitters.iter().zip(fires).enumerate() {
+            let child = &instance.scene.nodes[child];
+            let births = instance.node.links.births[number];
+            let mut link = SubEmitterLink {
+                first_event,
                 trigger: sub.trigger as u32,
                 chance: sub.chance,
-                seed: seed as u32,
-            });
+                seed: hash::mix(child.id, number as u64) as u32,
+                slots: sub.event_slots(births),
+                flags: job_layout::firing_flags(sub),
+                ..SubEmitterLink::default()
+            };
+            if let Some(emitter) = child.emitter().filter(|_| sub.trigger == Trigger::Alive) {
+                link.births = births;
+                link.rate = emitter.rate().largest_magnitude();
+            }
+            self.tables.vec4s.push_struct(&link);
+            first_event += link.slots * job.schedule.ring.slots;
         }
     }
 }
@@ -374,6 +388,7 @@ fn features_of(context: &EmitterContext, group: &Group, member: &Member) -> Feat
     Features {
         stepped: member.size.is_stepped(),
         linked,
+        passes_on: context.instance.node.links.passes_on,
         moving: group.root.is_moving || (linked && samples_vary(context)),
         solid: member.emitter.shape.is_solid() || member.emitter.has_solid_noise(),
         individual: !context.instance.node.individuality.is_empty(),

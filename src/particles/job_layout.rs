@@ -2,13 +2,16 @@
 
 use glam::{Mat4, Vec2};
 
-use crate::value::{List, to_wgsl::WgslType, wgsl_struct};
+use crate::{
+    scene::{SubEmitter, Trigger},
+    value::{List, to_wgsl::WgslType, wgsl_struct},
+};
 
 wgsl_struct! {
     /// One stream of particles, oldest first.
     pub struct Job {
         pub drawing: Drawing,
-        pub schedule: Schedule,
+        pub schedule: BirthSchedule,
         pub trail: TrailPoints,
         /// The values of its modules: an entry for each step, newest first. The last also stands for all
         /// older steps.
@@ -21,13 +24,13 @@ wgsl_struct! {
         pub seed: u32,
         /// Where its living particles are counted, for an inspection.
         pub counter: u32,
-        pub padding: Vec2,
+        pub padding: u32,
     }
 }
 
 wgsl_struct! {
     /// When and where its particles are born, and the events that they fire.
-    pub struct Schedule {
+    pub struct BirthSchedule {
         /// Its particles, living or not.
         pub count: u32,
         pub first_span: u32,
@@ -59,7 +62,9 @@ wgsl_struct! {
         pub parent_ring: Ring,
         /// The first of the parent's events.
         pub parent_events: u32,
-        /// The births for each such event; 0 if it is not a sub-emitter.
+        /// How many each of the parent's particles has.
+        pub event_slots: u32,
+        /// The births for each of those particles; 0 if it is not a sub-emitter.
         pub burst: u32,
         pub inherit_velocity: f32,
         /// For a `Path`: a list of (share of its length, point).
@@ -69,7 +74,7 @@ wgsl_struct! {
     }
 }
 
-impl WgslType for Schedule {
+impl WgslType for BirthSchedule {
     const NAME: &str = Self::LAYOUT.name;
     const ALIGNMENT: usize = 4;
 }
@@ -183,3 +188,21 @@ pub const SHEET_OVER_LIFE: u32 = 1 << 5;
 /// Its particles point along their heading.
 pub const HEADED: u32 = 1 << 6;
 pub const ONLY_BURSTS: u32 = 1 << 7;
+// How a sub-emitter is fired.
+pub const FIRED_ALIVE: u32 = 1 << 8;
+pub const FOLLOWS: u32 = 1 << 9;
+pub const INHERITS_COLOR: u32 = 1 << 10;
+pub const INHERITS_SIZE: u32 = 1 << 11;
+
+pub fn firing_flags(sub: &SubEmitter) -> u32 {
+    let flags = [
+        (FIRED_ALIVE, sub.trigger == Trigger::Alive),
+        (FOLLOWS, sub.follow),
+        (INHERITS_COLOR, sub.inherit_color),
+        (INHERITS_SIZE, sub.inherit_size),
+    ];
+    flags
+        .into_iter()
+        .filter_map(|(flag, is_set)| is_set.then_some(flag))
+        .sum()
+}

@@ -11,8 +11,9 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::job_layout::{
-    AIMED, CENTRED, Drawing, HEADED, Job, KEEPS_HEADING, LOCAL, ONLY_BURSTS, Ring, SHEET_LOOPS,
-    SHEET_OVER_LIFE, Schedule, TrailPoints,
+    AIMED, BirthSchedule, CENTRED, Drawing, FIRED_ALIVE, FOLLOWS, HEADED, INHERITS_COLOR,
+    INHERITS_SIZE, Job, KEEPS_HEADING, LOCAL, ONLY_BURSTS, Ring, SHEET_LOOPS, SHEET_OVER_LIFE,
+    TrailPoints,
 };
 use crate::{
     scene::{
@@ -130,6 +131,13 @@ wgsl_struct! {
         pub trigger: u32,
         pub chance: f32,
         pub seed: u32,
+        /// The events that each of the parent's particles has there.
+        pub slots: u32,
+        /// Its sub-emitter's `firing_flags`.
+        pub flags: u32,
+        /// For `Alive`: the most births in a life, and those in a second. Otherwise both are 0.
+        pub births: u32,
+        pub rate: f32,
     }
 }
 
@@ -209,7 +217,7 @@ pub fn shared_wgsl() -> String {
     let structs = [
         Ring::LAYOUT,
         Drawing::LAYOUT,
-        Schedule::LAYOUT,
+        BirthSchedule::LAYOUT,
         TrailPoints::LAYOUT,
         ListedParticle::LAYOUT,
         Job::LAYOUT,
@@ -249,6 +257,12 @@ pub fn shared_wgsl() -> String {
         EASE_OUT = easing_number(Easing::EaseOut),
         EASE_IN_OUT = easing_number(Easing::EaseInOut),
         EASE_STEP = easing_number(Easing::Step),
+        FIRED_ALIVE,
+        FOLLOWS,
+        INHERITS_COLOR,
+        INHERITS_SIZE,
+        LINK_VEC4S = vec4s_in::<SubEmitterLink>(),
+        ON_ALIVE = Trigger::Alive as u32,
         ON_DEATH = Trigger::Death as u32,
         ON_BIRTH = Trigger::Birth as u32,
         ON_COLLISION = Trigger::Collision as u32,

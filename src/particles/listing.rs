@@ -14,6 +14,7 @@ pub fn possible_features(node: &Node, emitter: &Emitter, actors: &[&Node]) -> Ve
     let least = Features {
         stepped: emitter.needs_steps(),
         linked: !node.links.fires.is_empty(),
+        passes_on: node.links.passes_on,
         moving: emitter.births_vary() && !node.links.is_fired,
         solid: emitter.shape.is_solid() || emitter.has_solid_noise(),
         individual: !node.individuality.is_empty(),

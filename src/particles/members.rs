@@ -75,7 +75,7 @@ impl<'a, 'w> Roster<'a, 'w> {
             let instance = &self.world.instances[index];
             for (sub, &child) in instance.node.links.fires.iter().enumerate() {
                 let child = &instance.scene.nodes[child];
-                let burst = child.emitter().map_or(0, Emitter::burst);
+                let burst = instance.node.links.births[sub];
                 let found = self.nearest(index, child.id).filter(|_| burst > 0);
                 if let Some(mut member) = found.and_then(|found| self.member(found)) {
                     member.fired_by = Some(Firing { parent, sub });
@@ -104,7 +104,7 @@ impl<'a, 'w> Roster<'a, 'w> {
             size: MemberSize {
                 per_root_particle: 1,
                 stride: if is_stepped { state_vec4s(emitter) } else { 0 },
-                subs: node.links.fires.len() as u32,
+                subs: node.links.event_slots,
             },
             depth: 0,
         })

@@ -31,7 +31,7 @@ pub struct MemberSize {
     pub per_root_particle: u32,
     /// The `vec4`s of each particle's state; 0 if it is not stepped.
     pub stride: u32,
-    /// Its sub-emitters. Each particle has an event for each.
+    /// The events that each particle keeps for its sub-emitters.
     pub subs: u32,
 }
 

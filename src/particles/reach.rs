@@ -42,7 +42,7 @@ pub struct Extremes {
 }
 
 /// The most that a stream's modules can do to a particle.
-pub struct Travel {
+pub struct TravelLimits {
     pub is_known: bool,
     pub life: f32,
     /// The seconds for which its launch speed would have to last to cover as much ground.
@@ -71,7 +71,7 @@ pub struct OrbitExtremes {
     pub radians_a_second: f32,
 }
 
-impl Travel {
+impl TravelLimits {
     pub fn coasting(life: f32) -> Self {
         Self {
             is_known: true,
@@ -208,9 +208,18 @@ impl MotionBounds {
         }
     }
 
+    /// For particles whose sizes are percentages of their parents'.
+    pub fn enlarged_by(self, parent: &Self, of_parent: &Extremes) -> Self {
+        let factor = (of_parent.size * parent.scale / 100.0).max(1.0);
+        Self {
+            scale: self.scale * factor,
+            ..self
+        }
+    }
+
     /// Grows from the places of birth to all that a life can reach.
-    pub fn travelled(self, most: &Extremes, travel: &Travel) -> Self {
-        let &Travel {
+    pub fn travelled(self, most: &Extremes, travel: &TravelLimits) -> Self {
+        let &TravelLimits {
             life, pull, flow, ..
         } = travel;
         let low = travel.least_gravity;

@@ -2,7 +2,10 @@
 
 use super::job_layout::Job;
 use super::layout::{Birth, BirthSpan, SubEmitterLink};
-use crate::{limits, value::Vec4Table};
+use crate::{
+    limits,
+    value::{List, Vec4Table, vec4s_in},
+};
 
 #[derive(Default)]
 pub struct Tables {
@@ -24,9 +27,11 @@ impl Tables {
         self.vec4s.0.reserve(12 * emitters);
     }
 
-    /// The link that has been appended at this place.
-    pub fn sub_emitter_at(&self, index: u32) -> SubEmitterLink {
-        bytemuck::cast(self.vec4s.0[index as usize])
+    /// One of the links that have been appended as this list.
+    pub fn sub_emitter_at(&self, links: List, index: usize) -> SubEmitterLink {
+        let all = &self.vec4s.0[links.first as usize..];
+        let length = vec4s_in::<SubEmitterLink>() as usize;
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&all[index * length..][..length]))
     }
 
     fn sizes(&self) -> [u64; 4] {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::{UVec4, Vec2, Vec4};
 
 use super::{
-    job_layout::{self, Drawing, Job, Ring, Schedule},
+    job_layout::{self, BirthSchedule, Drawing, Job, Ring},
     layout::{self, Birth, StyleValues},
     modules::ModuleSet,
 };
@@ -64,10 +64,10 @@ impl EmitterValues {
                     cell_size: Vec2::ONE,
                     ..Drawing::default()
                 },
-                schedule: Schedule {
+                schedule: BirthSchedule {
                     shape: emitter.shape.shape_kind() as u32,
                     ring: Ring::UNUSED,
-                    ..Schedule::default()
+                    ..BirthSchedule::default()
                 },
                 ..Job::default()
             },
@@ -83,7 +83,8 @@ impl EmitterValues {
             values.job.trail.pieces = (trail.points - 1) as f32;
             values.job.trail.distance = trail.min_distance;
         }
-        if is_styled(instance.node, emitter) || emitter.trail.is_some() || emitter.ribbon {
+        let has_strips = emitter.trail.is_some() || emitter.ribbon;
+        if is_styled(instance.node, emitter) || has_strips || instance.node.links.passes_on {
             values.job.drawing.style = values.lists.push_struct(&style(emitter, clock));
         }
         if !instance.node.individuality.is_empty() {

@@ -25,7 +25,7 @@ pub use model::{
     Distribution, ERODE_SLOT, Effect, Emitter, EmitterShape, FIRST_LAYER_SLOT, Facing, FieldKind,
     Filter, ForceField, Jag, Layer, Life, Light, LightKind, Line, LineWave, LoadedSurface,
     MAP_SLOTS, Material, Mesh, NORMALS_SLOT, Newest, Node, NodeId, NodeKind, ParticleSpace,
-    PostProcess, RegionShape, Scene, Settings, ShapeKind, ShownFrame, Sprite, Surface, Text,
-    Texture, TextureSource, Trail, Trigger, WARP_SLOT, collider_shapes_wgsl, node_records,
+    PostProcess, RegionShape, Scene, Settings, ShapeKind, ShownFrame, Sprite, SubEmitter, Surface,
+    Text, Texture, TextureSource, Trail, Trigger, WARP_SLOT, collider_shapes_wgsl, node_records,
     shader_info,
 };

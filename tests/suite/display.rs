@@ -254,7 +254,7 @@ fn inspect_reports_what_is_live() {
     );
     assert_eq!(
         found["emitters"],
-        serde_json::json!([{"name": "embers", "alive": 120, "capacity": 240}])
+        serde_json::json!([{"name": "embers", "alive": 120, "capacity": 240, "replaced": 0}])
     );
     assert_eq!(
         [

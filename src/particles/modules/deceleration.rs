@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -32,7 +32,7 @@ impl Module for DecelerationValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         // By itself it only shortens a way. But it acts on the velocity before a change of the launch.
         if around.emitter.changes_launch() {
             travel.pull += around.emitter.deceleration.largest_magnitude();

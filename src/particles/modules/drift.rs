@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -32,7 +32,7 @@ impl Module for DriftValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         travel.flow += around.emitter.drift.largest_magnitude();
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::module::{Hook, Module, Nearby, StepClock, Surroundings};
 use crate::{
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::{Emitter, FieldKind, ForceField, footprint::FIELD_VEC4S},
     value::{List, StructLayout, Vec4Table, mean_scale, vec4s_in, wgsl_constants, wgsl_struct},
     world::{Instance, Moment},
@@ -71,7 +71,7 @@ impl Module for FieldsValues {
         fields_on(around).any(|(_, instance, field)| instance.comes_or_moves() || field.varies())
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         for (_, _, field) in fields_on(around) {
             if field.kind != FieldKind::Drag {
                 travel.pull += field.strength.largest_magnitude();

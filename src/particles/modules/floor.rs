@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2};
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::{FloorExtremes, Travel},
+    particles::reach::{FloorExtremes, TravelLimits},
     scene::Emitter,
     value::{StructLayout, Vec4Table, wgsl_struct},
 };
@@ -56,7 +56,7 @@ impl Module for FloorValues {
         include.is_some_and(|include| around.world.instances[include].moves)
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         let Some(floor) = around.emitter.floor() else {
             return;
         };

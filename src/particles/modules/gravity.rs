@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -32,7 +32,7 @@ impl Module for GravityValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         let emitter = around.emitter;
         let [x, y, z] = [0, 1, 2].map(|axis| emitter.gravity[axis].bounds());
         travel.least_gravity = Vec3::new(x.x, y.x, z.x);

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -35,7 +35,7 @@ impl Module for LaunchValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         // A bounce may keep a part of the launch that would have been taken back.
         travel.speed_scale = around.emitter.speed_scale.largest_magnitude().max(1.0);
     }

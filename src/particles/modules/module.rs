@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::{
-    particles::{grid::Grid, reach::Travel},
+    particles::{grid::Grid, reach::TravelLimits},
     scene::Emitter,
     value::{Clock, StructLayout, Vec4Table, vec4s_in},
     world::{Instance, Moment, View, World},
@@ -107,7 +107,7 @@ pub trait Module: Pod {
     }
 
     /// Takes in the most that it can do to a particle. If it does not know, no stream with it is culled.
-    fn extend(_: &Surroundings, travel: &mut Travel) {
+    fn extend(_: &Surroundings, travel: &mut TravelLimits) {
         travel.is_known = false;
     }
 
@@ -130,7 +130,7 @@ pub struct Listed {
     /// Appends its values during a step to the first table, and their lists to the second.
     pub write: fn(&Surroundings, StepClock, i64, &mut Vec4Table, &mut Vec4Table),
     pub sees_change: fn(&Surroundings) -> bool,
-    pub extend: fn(&Surroundings, &mut Travel),
+    pub extend: fn(&Surroundings, &mut TravelLimits),
     pub shared_wgsl: fn() -> String,
 }
 

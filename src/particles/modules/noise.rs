@@ -3,7 +3,7 @@
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
     effect::wgsl,
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -60,7 +60,7 @@ impl Module for NoiseValues {
         values
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         if let Some(noise) = around.emitter.noise() {
             travel.flow += MARGIN * noise.strength.largest_magnitude();
         }

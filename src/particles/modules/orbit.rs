@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::{OrbitExtremes, Travel},
+    particles::reach::{OrbitExtremes, TravelLimits},
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -40,7 +40,7 @@ impl Module for OrbitValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         if let Some(orbit) = &around.emitter.orbit {
             travel.orbit = Some(OrbitExtremes {
                 radius: orbit.radius.largest_magnitude(),

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::Travel,
+    particles::reach::TravelLimits,
     scene::Emitter,
     value::{StructLayout, wgsl_struct},
 };
@@ -34,7 +34,7 @@ impl Module for RadialValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut Travel) {
+    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         travel.pull += around.emitter.radial_acceleration.largest_magnitude();
         travel.pull += around.emitter.tangential_acceleration.largest_magnitude();
     }

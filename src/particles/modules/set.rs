@@ -1,11 +1,13 @@
 //! The modules that one stream uses.
 
+use glam::UVec4;
+
 use super::{
     MODULES,
     module::{Hook, Listed, Nearby, StepClock, Surroundings},
 };
 use crate::{
-    particles::{reach::Travel, tables::Tables},
+    particles::{reach::TravelLimits, tables::Tables},
     scene::Emitter,
     value::{Clock, Individuality, List, Vec4Table},
 };
@@ -64,6 +66,10 @@ impl ModuleSet {
         clock: Clock,
     ) -> Vec<Vec4Table> {
         let of_module = |module: &Listed| {
+            // Its shader still looks for them, if other nodes bring it in.
+            if !(module.is_asked_for)(emitter) {
+                return Vec4Table(vec![UVec4::ZERO; module.vec4s as usize]);
+            }
             individuality.tabulate(clock, |clock| {
                 (module.own_values)(
                     emitter,
@@ -77,8 +83,8 @@ impl ModuleSet {
         MODULES.iter().map(of_module).collect()
     }
 
-    pub fn travel(self, around: &Surroundings, life: f32) -> Travel {
-        let mut travel = Travel::coasting(life);
+    pub fn travel(self, around: &Surroundings, life: f32) -> TravelLimits {
+        let mut travel = TravelLimits::coasting(life);
         for module in self.iter() {
             (module.extend)(around, &mut travel);
         }

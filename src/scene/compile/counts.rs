@@ -176,7 +176,7 @@ fn count_particles(
             streams: instances[id],
         };
         let all = own.plus(fired);
-        let events = all.particles.saturating_mul(node.links.fires.len() as u64);
+        let events = all.particles.saturating_mul(node.links.event_slots.into());
         total = total.plus(all);
         total_events = total_events.saturating_add(events);
 
@@ -200,8 +200,7 @@ fn count_particles(
             at_most(limits::CAPPED_FIRINGS, what, firings, node)?;
         }
 
-        for &child in &node.links.fires {
-            let burst = scene.nodes[child].emitter().map_or(0, Emitter::burst);
+        for (&child, &burst) in node.links.fires.iter().zip(&node.links.births) {
             fired_at[child] = fired_at[child].plus(Population {
                 particles: all.particles.saturating_mul(burst.into()),
                 streams: all.streams,

@@ -1,5 +1,6 @@
 //! Resolves the names by which nodes refer to each other.
 
+use super::sub_emitters::link_sub_emitter;
 use crate::{
     diagnostic::Diagnostic,
     scene::{
@@ -50,11 +51,13 @@ pub fn link(scene: &mut Scene) {
     for id in 0..scene.nodes.len() {
         match &scene.nodes[id].kind {
             NodeKind::Emitter(emitter, _) => {
-                let subs = emitter.sub_emitters.iter();
-                let names: Vec<_> = subs.filter_map(|sub| sub.emitter.clone()).collect();
+                let subs = emitter.sub_emitters.clone();
                 let sought = emitter.seek.as_ref().and_then(|seek| seek.node.clone());
-                for name in names {
-                    link_sub_emitter(scene, id, &name, warns_of_bursts);
+                for sub in subs {
+                    let name = sub.emitter.as_ref();
+                    if let Some(child) = name.and_then(|name| find(scene, name, Wanted::Emitter)) {
+                        link_sub_emitter(scene, id, child, &sub, warns_of_bursts);
+                    }
                 }
                 if let Some(goal) = sought.and_then(|name| find(scene, &name, Wanted::AnyNode)) {
                     scene.nodes[id].links.seeks = Some(goal);
@@ -135,24 +138,6 @@ fn link_read_nodes(scene: &mut Scene) {
                 .warnings
                 .push(Diagnostic::error(message).at(&name.span));
         }
-    }
-}
-
-fn link_sub_emitter(scene: &mut Scene, parent: NodeId, name: &NodeName, warns_of_bursts: bool) {
-    let Some(id) = find(scene, name, Wanted::Emitter) else {
-        return;
-    };
-    scene.nodes[parent].links.fires.push(id);
-    let child = &mut scene.nodes[id];
-    child.links.is_fired = true;
-    child.common.play_on_start.get_or_insert(false);
-    if warns_of_bursts && child.emitter().is_some_and(|child| child.burst() == 0) {
-        let message = format!(
-            "`{}` has no `burst_count`, so this fires nothing",
-            name.path
-        );
-        let warning = Diagnostic::warning(message).at(&name.span);
-        scene.warnings.push(warning);
     }
 }
 

@@ -10,6 +10,7 @@ mod loader;
 mod nodes;
 mod part;
 mod seamless;
+mod sub_emitters;
 mod textures;
 
 pub use edits::{Reviser, leads_nowhere};

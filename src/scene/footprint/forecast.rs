@@ -245,10 +245,9 @@ impl<'a> Forecast<'a> {
         let mut cost = Cost::new(
             id,
             Cause::States,
-            state + node.links.fires.len() as u64 * EVENT_BYTES,
+            state + u64::from(node.links.event_slots) * EVENT_BYTES,
         );
-        for &child in &node.links.fires {
-            let burst = self.scene.nodes[child].emitter().map_or(0, Emitter::burst);
+        for (&child, &burst) in node.links.fires.iter().zip(&node.links.births) {
             cost = cost.plus(self.cost_per_particle(child).times(burst.into()));
         }
         self.descendant_costs.insert(id, cost);

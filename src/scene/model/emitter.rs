@@ -7,6 +7,7 @@ use super::{
     model_source::LoadedModel,
     motion_fields::{Floor, Orbit, Seek, Turbulence},
     sheet::Sheet,
+    sub_emitter::SubEmitter,
     surface::LoadedSurface,
     texture_source::{PlainTexture, TextureSource},
 };
@@ -14,7 +15,6 @@ use crate::{
     limits,
     scene::{
         decode::{
-            NodeName,
             choice::keywords,
             numeric::{Color, Range, Size, Vector},
         },
@@ -27,13 +27,6 @@ use crate::{
 pub enum ParticleSpace {
     World,
     Local,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trigger {
-    Death,
-    Birth,
-    Collision,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +53,6 @@ keywords! {
     Distribution: Uniform, Centred, Even;
     Newest: Front, Back;
     ParticleSpace: World, Local;
-    Trigger: Death, Birth, Collision;
     ParticleResolution: Full, Half, Quarter;
 }
 
@@ -193,18 +185,6 @@ record! {
         trail: Option<ParticleTrail> = "";
         /// A level plane to bounce on. None unless written.
         floor: Option<Floor> = "";
-    }
-
-    /// Fires another emitter's `burst_count` at a particle.
-    SubEmitter {
-        /// Required. That emitter's `play_on_start` then defaults to false.
-        emitter: Option<NodeName> = "";
-        /// When it fires. `Collision` is the particle's first.
-        trigger: Trigger = "Death";
-        /// The share of particles that fire it.
-        chance: f32 = "1" where Rule::SHARE;
-        /// The share of the particle's velocity that the new ones take on.
-        inherit_velocity: f32 = "0";
     }
 
     /// A ribbon in the particle's colour. Its u runs from the head to the tail.

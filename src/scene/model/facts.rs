@@ -26,6 +26,12 @@ pub struct Links {
     pub is_read_by_effect: bool,
     /// For an emitter: the indices of the emitters that its `sub_emitters` name.
     pub fires: Vec<usize>,
+    /// For each of those: the most that one particle bears.
+    pub births: Vec<u32>,
+    /// The events that each particle keeps for them all.
+    pub event_slots: u32,
+    /// Whether it takes or gives more than one plain event.
+    pub passes_on: bool,
     /// For an emitter: the index of the node that its particles seek.
     pub seeks: Option<usize>,
     /// Whether an emitter's particles seek it.

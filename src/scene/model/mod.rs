@@ -21,6 +21,7 @@ mod shader_info;
 mod sheet;
 mod solids;
 mod strips;
+mod sub_emitter;
 mod surface;
 mod texture;
 mod texture_source;
@@ -29,7 +30,7 @@ pub use catalog::{catalog, node_records};
 pub use collider::{Collider, collider_shapes_wgsl};
 pub use drawn::{Blob, Filter, Sprite, Text};
 pub use effect::{Effect, Layer, Life, effect_name};
-pub use emitter::{Distribution, Emitter, Newest, ParticleResolution, ParticleSpace, Trigger};
+pub use emitter::{Distribution, Emitter, Newest, ParticleResolution, ParticleSpace};
 pub use emitter_shape::{EmitterShape, ShapeKind};
 pub use facts::{CostlyFields, Ending, Lifespan, TransformFacts};
 pub use force_field::{FieldKind, ForceField};
@@ -43,6 +44,7 @@ pub use shader_info::shader_info;
 pub use sheet::{Playback, Sheet, ShownFrame};
 pub use solids::{ArcBand, Cylinder, Mesh};
 pub use strips::{Jag, Line, LineWave, Trail};
+pub use sub_emitter::{SubEmitter, Trigger};
 pub use surface::{
     Appearance, ERODE_SLOT, FIRST_LAYER_SLOT, Facing, LoadedSurface, MAP_SLOTS, NORMALS_SLOT,
     Surface, WARP_SLOT,

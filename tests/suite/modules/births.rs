@@ -11,12 +11,12 @@ fn places(count: u32, fields: &str) -> Vec<[f32; 3]> {
 fn uniform_fills_by_area_and_centred_by_radius() {
     let radius = |[x, y, z]: [f32; 3]| x.hypot(y).hypot(z) / 50.0;
     let box_size = |[x, y, z]: [f32; 3]| (x.abs() / 50.0).max(y.abs() / 20.0).max(z.abs() / 10.0);
-    let shapes: [(&str, i32, &dyn Fn([f32; 3]) -> f32); 5] = [
-        ("Circle(radius: 50)", 2, &radius),
-        ("Cone(radius: 50)", 2, &radius),
-        ("Sphere(radius: 50)", 3, &radius),
-        ("Rect(size: (100, 40))", 2, &box_size),
-        ("Box(size: (100, 40, 20))", 3, &box_size),
+    let shapes: [(&str, i32, fn(_) -> _); 5] = [
+        ("Circle(radius: 50)", 2, radius),
+        ("Cone(radius: 50)", 2, radius),
+        ("Sphere(radius: 50)", 3, radius),
+        ("Rect(size: (100, 40))", 2, box_size),
+        ("Box(size: (100, 40, 20))", 3, box_size),
     ];
     for (shape, dimensions, size_of) in shapes {
         for (distribution, power) in [("Uniform", dimensions), ("Centred", 1)] {

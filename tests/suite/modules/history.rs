@@ -21,7 +21,7 @@ fn random_scene() -> impl Strategy<Value = String> {
         "inherit_velocity: 0.7",
         "trail: (width: 2, min_distance: 2)",
         "max_particles: 20",
-        "sub_emitters: [(emitter: \"child\"), (emitter: \"child\", trigger: Collision)]",
+        "sub_emitters: [(emitter: \"child\"), (emitter: \"child\", trigger: Collision), (emitter: \"child\", trigger: Alive, follow: true, inherit_color: true)]",
         "stretch: 0.1, size_scale: Life([(0, 1), (1, 2)])",
     ];
     let others = vec![
@@ -35,7 +35,7 @@ fn random_scene() -> impl Strategy<Value = String> {
             "Scene(size: (192, 192), nodes: [
                 Emitter(name: \"e\", rate: 40, duration: 0.5, lifetime: (0.4, 1), shape: Circle(radius: 4), speed: (10, 50),
                     position: (Sine(amplitude: 9), 0), start_size: 3, texture: Disc, effects: [Exposure()], {fields}),
-                Emitter(name: \"child\", play_on_start: false, burst_count: 2, lifetime: 0.5, shape: Point, speed: 20, start_size: 3),
+                Emitter(name: \"child\", play_on_start: false, burst_count: 2, rate: 5, lifetime: 0.5, shape: Point, speed: 20, start_size: 3),
                 Group(name: \"goal\", position: (60, Sine(amplitude: 50))), {others}])"
         )
     })
@@ -46,7 +46,7 @@ fn pixels(host: &mut Host, player: &mut Player) -> Picture {
 }
 
 proptest! {
-    #![proptest_config(seeded(14))]
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn playing_seeking_and_the_oracle_agree(ron in random_scene(), fps in 11..70_u32, trigger in 0.3..0.9_f64) {

@@ -2,6 +2,7 @@
 
 mod births;
 mod colliders;
+mod firing;
 mod history;
 mod individuals;
 mod motion;

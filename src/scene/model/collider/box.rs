@@ -1,6 +1,6 @@
 //! The collider shape `Box`.
 
-use super::shape::Solid;
+use super::solid::Solid;
 use crate::{
     scene::{decode::numeric::Scale, record::record},
     value::Anim,

@@ -1,32 +1,23 @@
 //! `Collider` nodes.
 //!
 //! A shape is a file here, a file of the same name in `shaders/particles/colliders`, and a line in
-//! [`SHAPES`]. It must be convex. Its shader defines `NAME_surface(point, size)`, which gives the
+//! `shape.rs`. It must be convex. Its shader defines `NAME_surface(point, size)`, which gives the
 //! outward normal of the nearest surface, and in w the distance to that, below 0 within.
-
-mod shape;
-
-pub use shape::{ColliderShape, collider_shapes_wgsl};
-
-use self::shape::ListedShape;
-use crate::{
-    scene::{decode::NodeName, record::record},
-    value::Anim,
-};
 
 mod r#box;
 mod circle;
 mod plane;
 mod rect;
+mod shape;
+mod solid;
 mod sphere;
 
-const SHAPES: &[ListedShape] = &[
-    ListedShape::of::<circle::CircleCollider>(),
-    ListedShape::of::<rect::RectCollider>(),
-    ListedShape::of::<sphere::SphereCollider>(),
-    ListedShape::of::<r#box::BoxCollider>(),
-    ListedShape::of::<plane::PlaneCollider>(),
-];
+pub use shape::{ColliderShape, collider_shapes_wgsl};
+
+use crate::{
+    scene::{decode::NodeName, record::record},
+    value::Anim,
+};
 
 record! {
     /// Something solid, which the centres of `World` particles bounce off. It follows its transform.

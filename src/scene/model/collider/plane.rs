@@ -1,6 +1,6 @@
 //! The collider shape `Plane`.
 
-use super::shape::Solid;
+use super::solid::Solid;
 use crate::{scene::record::record, value::Anim};
 
 record! {

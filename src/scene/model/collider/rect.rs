@@ -1,6 +1,6 @@
 //! The collider shape `Rect`.
 
-use super::shape::Solid;
+use super::solid::Solid;
 use crate::{
     scene::{decode::numeric::Size, record::record},
     value::Anim,

@@ -2,29 +2,32 @@
 
 use glam::Vec3;
 
-use super::SHAPES;
+use super::solid::Solid;
 use crate::{
     scene::{
         decode::{Decode, Decoder, choice::variant},
-        record::{Record, RecordInfo, Type, read_record},
+        record::{RecordInfo, Type, read_record},
     },
     syntax::Value,
     value::{Anim, Clock},
 };
 
-pub(super) trait Solid: Record {
-    /// Up to three numbers, which its shader gets as `size`.
-    fn size(&self) -> Vec<Anim>;
-}
+const SHAPES: &[ListedShape] = &[
+    ListedShape::of::<super::circle::CircleCollider>(),
+    ListedShape::of::<super::rect::RectCollider>(),
+    ListedShape::of::<super::sphere::SphereCollider>(),
+    ListedShape::of::<super::r#box::BoxCollider>(),
+    ListedShape::of::<super::plane::PlaneCollider>(),
+];
 
 /// A [`Solid`] without its type.
-pub(super) struct ListedShape {
+struct ListedShape {
     info: fn() -> &'static RecordInfo,
     read_size: fn(&Value, &mut Decoder) -> Option<Vec<Anim>>,
 }
 
 impl ListedShape {
-    pub const fn of<S: Solid>() -> Self {
+    const fn of<S: Solid>() -> Self {
         Self {
             info: S::info,
             read_size: |value, decoder| Some(read_record::<S>(value, decoder)?.size()),

@@ -1,6 +1,6 @@
 //! The collider shape `Sphere`.
 
-use super::shape::Solid;
+use super::solid::Solid;
 use crate::{scene::record::record, value::Anim};
 
 record! {
