@@ -66,7 +66,7 @@ def particles() -> None:
     ]
     others = ["ForceField(kind: Vortex)", "Collider()"]
     for label, rest in [("plain", ")"), *((f"`{own}`", f", {own})") for own in fields), *((f"`{own}`", f"), {own}") for own in others)]:
-        rows.append([label, frame_ms(full_hd(spark + rest), 3, 2.5)])
+        rows.append([label, min(frame_ms(full_hd(spark + rest), 6, 2.5) for _ in range(3))])
     table(["100,000 sparks", "ms"], rows)
 
 
