@@ -17,6 +17,7 @@ pub fn prune_branches(module: &mut Module) {
             globals: &module.global_expressions,
             expressions: &function.expressions,
             locals: &function.local_variables,
+            has_result: function.result.is_some(),
             decided: Vec::new(),
         };
         pruner.prune(&mut function.body);
@@ -30,6 +31,7 @@ struct Pruner<'a> {
     globals: &'a Arena<Expression>,
     expressions: &'a Arena<Expression>,
     locals: &'a Arena<LocalVariable>,
+    has_result: bool,
     /// The results of those `&&` and `||` that are known, each by the pointer to its variable.
     decided: Vec<(Handle<Expression>, bool)>,
 }
@@ -80,6 +82,8 @@ impl Pruner<'_> {
                     // Where both return, emptying one would leave a way that returns nothing.
                     if !(may_return(taken) && may_return(other)) {
                         *other = Block::new();
+                    } else if !self.has_result {
+                        *other = Block::from_vec(vec![Statement::Return { value: None }]);
                     }
                 }
                 Statement::Block(inner) | Statement::Loop { body: inner, .. } => self.prune(inner),
