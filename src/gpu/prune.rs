@@ -32,8 +32,8 @@ struct Pruner<'a> {
     expressions: &'a Arena<Expression>,
     locals: &'a Arena<LocalVariable>,
     has_result: bool,
-    /// The results of those `&&` and `||` that are known, each by the pointer to its variable.
-    decided: Vec<(Handle<Expression>, bool)>,
+    /// The results of those `&&` and `||` that are known, each by its variable.
+    decided: Vec<(Handle<LocalVariable>, bool)>,
 }
 
 impl Pruner<'_> {
@@ -41,7 +41,10 @@ impl Pruner<'_> {
         let expression = match &self.expressions[condition] {
             Expression::Constant(constant) => &self.globals[self.constants[*constant].init],
             Expression::Load { pointer } => {
-                let found = self.decided.iter().find(|(known, _)| known == pointer);
+                let Expression::LocalVariable(local) = self.expressions[*pointer] else {
+                    return None;
+                };
+                let found = self.decided.iter().find(|(known, _)| *known == local);
                 return found.map(|&(_, value)| value);
             }
             own => own,
@@ -59,7 +62,7 @@ impl Pruner<'_> {
             && self.locals[local].name.is_none()
             && let Some(result) = self.value_of(value)
         {
-            self.decided.push((pointer, result));
+            self.decided.push((local, result));
         }
     }
 
