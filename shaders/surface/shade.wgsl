@@ -17,10 +17,7 @@
 
 struct Shaded {
     @location(0) color: vec4f,
-    @builtin(sample_mask) samples: u32,
 }
-
-const ALL_SAMPLES = 0xfu;
 
 // The steps of a surface that follow from its normal.
 fn lit(start: vec4f, point: SurfacePoint, normal: vec3f, values: SurfaceValues) -> vec4f {
@@ -87,12 +84,15 @@ fn as_opaque(color: vec4f, cover: f32, visible: vec4f) -> Shaded {
     let whole = vec4f(min(color.rgb / max(color.a, 1e-9), vec3f(FXRUN_LARGEST_HALF)), 1.0);
     let share = select(0.0, cut_out(color.a) * cover, fxrun_is_finite(color));
     if !IS_MULTISAMPLED {
-        return Shaded(select(vec4f(), whole * share * mean(visible), share > 0.0), ALL_SAMPLES);
+        return Shaded(select(vec4f(), whole * share * mean(visible), share > 0.0));
     }
     // The other samples may be those of its own nearer faces, which the depth test sees to.
     let is_seen = any(visible > vec4f(0.5));
-    let samples = (1u << u32(round(4.0 * share))) - 1u;
-    return Shaded(whole, select(0u, samples, is_seen));
+    // A sample mask would be smoother, but naga writes SPIR-V for one that Vulkan does not allow.
+    if !is_seen || share < 0.5 {
+        discard;
+    }
+    return Shaded(whole);
 }
 
 // `point` has been `warped`, and `own` is the geometry's own texel there, premultiplied.
@@ -124,5 +124,5 @@ fn shade_surface(point: SurfacePoint, own: vec4f) -> Shaded {
     color *= point.cover * mean(visible);
     // Geometry that is seen edge on has no derivatives.
     let finite = select(vec4f(), color, fxrun_is_finite(color));
-    return Shaded(for_blending(finite, BLEND_BITS), ALL_SAMPLES);
+    return Shaded(for_blending(finite, BLEND_BITS));
 }
