@@ -6,6 +6,7 @@
 
 #import draw/canvas
 #import draw/cover
+#import draw/project
 #import draw/quad
 #import draw/shade
 #import draw/texel
@@ -77,7 +78,10 @@ fn ball_normal(quad: Quad, point: SurfacePoint) -> vec3f {
 
 @fragment
 fn fragment_main(corner: BodyCorner) -> Shaded {
-    let unwarped = body_point(corner, 0.5 + 0.5 * corner.place.xy);
+    var unwarped = body_point(corner, 0.5 + 0.5 * corner.place.xy);
+    // A rasteriser snaps corners to as little as a sixteenth of a pixel, which shifts all between.
+    let seen = projected(view.pixel_from_world * vec4f(corner.position, 1.0)).pixel;
+    unwarped.uv += unwarped.uv_per_pixel * (unwarped.pixel - seen);
     var point = warped(unwarped);
     let quad = local_quad(corner, point);
     var texel = card_texel(corner, quad);
