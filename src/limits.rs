@@ -19,7 +19,7 @@ pub const BINDING_BYTES: u64 = 128 << 20;
 /// Living particles in a scene.
 pub const PARTICLES: u64 = 1 << 28;
 /// Particles of one emitter that must be sorted far to near.
-pub const SORTED_PARTICLES: u64 = 1 << 20;
+pub const SORTED_PARTICLES: u64 = 1 << 24;
 /// Pending firings of one sub-emitter that has `max_particles`.
 pub const CAPPED_FIRINGS: u64 = 1 << 15;
 /// Spawned instances alive at once.
@@ -36,6 +36,8 @@ pub const BURSTS: f64 = 100_000.0;
 pub const FIELDS: usize = 256;
 /// Entries in a gradient, a size curve or a list of tints.
 pub const STOPS: usize = 256;
+/// Textures that an emitter's particles choose from.
+pub const TEXTURE_CHOICES: usize = 256;
 /// Maps that multiply one surface.
 pub const SURFACE_LAYERS: usize = 4;
 /// Lights in a scene, with copies counted. Past it, spawned ones put out some older ones.
@@ -58,6 +60,10 @@ pub const EFFECT_STOPS: usize = 8;
 pub const EFFECT_TEXTURES: usize = 12;
 /// Parameters of one effect.
 pub const EFFECT_PARAMS: usize = 128;
+/// Turns of all its loops in one call of a behaviour.
+pub const BEHAVIOR_TURNS: u32 = 1000;
+/// Textures of a material or a behaviour.
+pub const MATERIAL_TEXTURES: usize = 4;
 /// Characters in a `Text` node.
 pub const TEXT_CHARS: usize = 100_000;
 /// Fills, clips and layers in one glyph of a colour font.

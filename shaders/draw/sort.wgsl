@@ -1,11 +1,12 @@
-// Orders primitives from far to near with a bitonic sort. Ties keep the order of birth.
+// Orders particles from far to near with a bitonic sort. Ties keep the order of birth.
 
 #import pipeline/sorted
 #import shared/sort
 
 var<uniform> sort: SortStep;
+// One page of the particles' primitives.
 var<storage> unsorted: array<Sorted>;
-// Each is a key, then the index of its primitive.
+// Each is a key, then the index of its particle.
 var<storage, read_write> keys: array<vec2u>;
 var<storage, read_write> sorted: array<Sorted>;
 
@@ -23,14 +24,22 @@ fn lower_of_pair(pair: u32, gap: u32) -> u32 {
     return ((pair & ~(gap - 1u)) << 1u) | (pair & (gap - 1u));
 }
 
-fn key_of(index: u32) -> vec2u {
-    let depth = max(unsorted[min(index, sort.count - 1u)].depth, 0.0);
-    // Positive floats are in the order of their bits. The padding sorts last.
-    let far_first = 0x7fffffffu - bitcast<u32>(depth);
-    return vec2u(select(0xffffffffu, far_first, index < sort.count), index);
+// It sorts last.
+const PADDING = 0xffffffffu;
+
+@compute @workgroup_size(SORT_THREADS)
+fn make_keys(@builtin(global_invocation_id) id: vec3u) {
+    let in_page = id.x;
+    if in_page < sort.page_particles {
+        let depth = max(unsorted[in_page * sort.primitives_each].depth, 0.0);
+        // Positive floats are in the order of their bits.
+        let far_first = 0x7fffffffu - bitcast<u32>(depth);
+        let index = sort.page_start + in_page;
+        keys[index] = vec2u(far_first, index);
+    }
 }
 
-// Does every step that stays within a block. A `run` of 0 starts from the primitives.
+// Does every step that stays within a block. A `run` of 0 starts from keys in no order.
 @compute @workgroup_size(SORT_THREADS)
 fn merge_within_blocks(
     @builtin(workgroup_id) group: vec3u,
@@ -38,7 +47,8 @@ fn merge_within_blocks(
 ) {
     let base = group.x * SORT_BLOCK;
     for (var index = thread; index < SORT_BLOCK; index += SORT_THREADS) {
-        block[index] = select(keys[base + index], key_of(base + index), sort.run == 0u);
+        let is_padding = sort.run == 0u && base + index >= sort.count;
+        block[index] = select(keys[base + index], vec2u(PADDING), is_padding);
     }
     for (var run = max(sort.run, 2u); run <= max(sort.run, SORT_BLOCK); run *= 2u) {
         for (var gap = min(run, SORT_BLOCK) / 2u; gap > 0u; gap /= 2u) {
@@ -70,7 +80,14 @@ fn merge_across_blocks(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(SORT_THREADS)
 fn copy_sorted(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < sort.count {
-        sorted[sort.destination + id.x] = unsorted[keys[sort.first_rank + id.x].y];
+    if id.x >= sort.count {
+        return;
+    }
+    let rank = sort.first_rank + id.x;
+    // For a particle of an earlier page this wraps, and is too large as well.
+    let in_page = keys[rank / sort.primitives_each].y - sort.page_start;
+    if in_page < sort.page_particles {
+        let own = in_page * sort.primitives_each + rank % sort.primitives_each;
+        sorted[sort.destination + id.x] = unsorted[own];
     }
 }

@@ -13,6 +13,11 @@ fn rows_at(first: u32) -> mat3x4f {
     return mat3x4f(vec4_at(first), vec4_at(first + 1u), vec4_at(first + 2u));
 }
 
+// Part of the way from one such matrix to the one after it.
+fn rows_between(first: u32, share: f32) -> mat3x4f {
+    return rows_at(first) * (1.0 - share) + rows_at(first + 3u) * share;
+}
+
 // A stop is two `vec4`s: its place, then its value.
 fn stop_place(stops: List, index: u32) -> f32 {
     return vec4_at(stops.first + 2u * index).x;

@@ -39,6 +39,10 @@ struct Born {
     inherited: vec4f,
     // How far its parent has gone since, if it follows that.
     followed: vec3f,
+    // Its number within its burst, or −1.
+    sibling: i32,
+    // As its behaviour's `spawn` left it.
+    custom: vec4f,
 }
 
 // Where nothing differs from birth to birth, `b` is not even read.
@@ -99,8 +103,6 @@ struct Origin {
     born: Born,
     pose: mat3x4f,
     inherited_velocity: vec3f,
-    // Its number within its burst, or −1.
-    sibling: i32,
 }
 
 // For an emitter's own births, by rate or burst.
@@ -117,8 +119,8 @@ fn origin_in_span(job: u32, index: u32) -> Origin {
     born.fraction = steps - f32(spans[span].ago - born.ago);
     born.share = spans[span].share + since_anchor * spans[span].share_spacing;
     born.birth = spans[span].birth + vec2u(0u, spans[span].next_birth);
-    let sibling = select(-1, i32(number), spans[span].spacing == 0.0);
-    return Origin(born, pose_at(spans[span].pose, born.share), vec3f(), sibling);
+    born.sibling = select(-1, i32(number), spans[span].spacing == 0.0);
+    return Origin(born, pose_at(spans[span].pose, born.share), vec3f());
 }
 
 // For a sub-emitter. `sibling` counts the births of one event.
@@ -129,6 +131,7 @@ fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
     born.ago = i32((jobs[job].schedule.now - (event.time >> FRACTION_BITS)) & STEP_MASK);
     born.fraction = fraction_of(event.time);
     born.share = 1.0 - born.fraction;
+    born.sibling = i32(sibling);
     let sample = sample_of(job, born.ago);
     born.birth = jobs[job].schedule.births + vec2u(sample, sample + 1u);
 
@@ -139,19 +142,17 @@ fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
         vec4f(own[1].xyz, event.position.y),
         vec4f(own[2].xyz, event.position.z),
     );
-    return Origin(born, pose, event.velocity * jobs[job].schedule.inherit_velocity, i32(sibling));
+    return Origin(born, pose, event.velocity * jobs[job].schedule.inherit_velocity);
 }
 
 // `first` is the first of its parent's events, and `event` its own.
 fn with_inheritance(job: u32, start: Born, first: u32, event: u32) -> Born {
-    // So a particle of the default size is as large as its parent.
-    const DEFAULT_SIZE = 100.0;
     var born = start;
     if has_flag(job, INHERITS_COLOR) {
         born.inherited = vec4f(events[event + 1u].position, born.inherited.w);
     }
     if has_flag(job, INHERITS_SIZE) {
-        born.inherited.w = events[event + 1u].velocity.x / DEFAULT_SIZE;
+        born.inherited.w = events[event + 1u].velocity.x / WHOLE_PARENT_SIZE;
     }
     if has_flag(job, FOLLOWS) {
         let now = events[first + jobs[job].schedule.event_slots - 1u];
@@ -160,7 +161,8 @@ fn with_inheritance(job: u32, start: Born, first: u32, event: u32) -> Born {
     return born;
 }
 
-fn spawn(job: u32, index: u32) -> Born {
+// Before any module has had its say.
+fn scheduled_birth(job: u32, index: u32) -> Born {
     var origin: Origin;
     let burst = jobs[job].schedule.burst;
     if LINKED && burst != 0u {
@@ -188,8 +190,8 @@ fn spawn(job: u32, index: u32) -> Born {
         random_pair(born.id, STREAM_LIFETIME_AND_SPEED),
     );
     var choices = choices_of(born.id, has_flag(job, CENTRED));
-    if STYLED && jobs[job].schedule.even_count != 0u && origin.sibling >= 0 {
-        choices = spaced_evenly(choices, u32(origin.sibling), jobs[job].schedule.even_count);
+    if STYLED && jobs[job].schedule.even_count != 0u && born.sibling >= 0 {
+        choices = spaced_evenly(choices, u32(born.sibling), jobs[job].schedule.even_count);
     }
     let angle_and_turn = pick(values.angle_and_turn, choices.angle_and_turn);
     let path = jobs[job].schedule.path;

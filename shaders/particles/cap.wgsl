@@ -10,7 +10,7 @@ fn is_replaced_before(job: u32, index: u32, time: u32) -> bool {
     if cap == 0u || jobs[job].schedule.burst != 0u || index + cap >= jobs[job].schedule.count {
         return false;
     }
-    let successor = spawn(job, index + cap);
+    let successor = scheduled_birth(job, index + cap);
     return !is_no_later(time, packed_time(job, successor.ago, successor.fraction));
 }
 

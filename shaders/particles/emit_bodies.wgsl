@@ -123,5 +123,9 @@ fn emit_meshes(@builtin(global_invocation_id) id: vec3u) {
     body.x_axis = axes[0] * size.x;
     body.y_axis = axes[1] * size.y;
     body.z_axis = axes[2] * size.x;
+    if STYLED {
+        let cell = column_and_row(job, sheet_frame(job, particle).cell);
+        body.a = vec4f(cell, jobs[job].drawing.cell_size);
+    }
     bodies[task.primitive] = body;
 }

@@ -26,6 +26,7 @@ struct Living {
     life: f32,
     // The trail points that it has dropped.
     dropped: u32,
+    custom: vec4f,
 }
 
 fn living(task: Task) -> Living {
@@ -60,6 +61,7 @@ fn living(task: Task) -> Living {
     if STYLED && !is_moving(seen.velocity) {
         particle.heading = unit_or(last_velocity, vec3f());
     }
+    particle.custom = seen.custom;
     particle.age = mover.age;
     particle.life = life_at(mover);
     particle.dropped = mover.motion.flags / ONE_TRAIL_POINT;

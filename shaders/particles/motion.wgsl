@@ -31,6 +31,11 @@ fn mover_at(job: u32, born: Born, motion: Motion, ago: i32, fraction: f32) -> Mo
     return mover;
 }
 
+fn spawn(job: u32, index: u32) -> Born {
+    let born = scheduled_birth(job, index);
+    return modules_birth(mover_at(job, born, Motion(), born.ago, born.fraction), born);
+}
+
 fn at_birth(job: u32, born: Born) -> Mover {
     var motion: Motion;
     motion.velocity = born.velocity;
@@ -47,7 +52,7 @@ fn foreseen(job: u32, born: Born, ago: i32, fraction: f32) -> Mover {
 }
 
 fn placed(mover: Mover) -> Placed {
-    return modules_place(mover, Placed(position_of(mover), mover.motion.velocity));
+    return modules_place(mover, Placed(position_of(mover), mover.motion.velocity, vec4f()));
 }
 
 // Flags are stored as a float's value, since a small integer's bits would be a denormal.
@@ -143,7 +148,8 @@ fn past_contacts(start: Mover, until: f32) -> StretchEnd {
         if is_same_surface || count == MOST_CONTACTS {
             let inward = min(dot(end.velocity, contact.normal) - contact.speed, 0.0);
             end.velocity -= contact.normal * inward;
-            end.offset = select(contact.slid_offset, contact.offset, count == MOST_CONTACTS);
+            let is_stuck = count == MOST_CONTACTS;
+            end.offset = select(contact.slid_offset, contact.carried_offset, is_stuck);
             continue;
         }
         last_normal = contact.normal;
@@ -180,6 +186,9 @@ fn advance(job: u32, born: Born, start: Motion, ago: i32, until: f32) -> Motion 
 
     mover.end_offset = motion.offset;
     var death = end.death;
+    if (motion.flags & DEAD) != 0u {
+        death = min(death, until);
+    }
     let killed = modules_kill(mover, NEVER);
     if killed <= 1.0 {
         death = mix(mover.fraction, min(until, death), killed);

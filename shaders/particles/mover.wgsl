@@ -56,6 +56,8 @@ struct Contact {
     normal: vec3f,
     // Where the stretch ends if it slides along from there.
     slid_offset: vec3f,
+    // Or if it stays on that point of the solid.
+    carried_offset: vec3f,
     // Of the solid, along the normal.
     speed: f32,
     bounce: f32,
@@ -67,6 +69,8 @@ struct Contact {
 struct Placed {
     position: vec3f,
     velocity: vec3f,
+    // For its material.
+    custom: vec4f,
 }
 
 fn position_of(mover: Mover) -> vec3f {

@@ -13,6 +13,8 @@ const STREAM_SIZE_AND_ASPECT = 7u;
 const STREAM_ROTATION_AND_SPIN = 8u;
 const STREAM_TUMBLE_AXIS = 9u;
 const STREAM_TUMBLE_PHASE_AND_SPEED = 10u;
+const STREAM_TEXTURE = 11u;
+const STREAM_PATCH = 12u;
 
 // Two numbers between 0 and 1.
 fn random_pair(id: u32, stream: u32) -> vec2f {

@@ -42,7 +42,8 @@ fn sheet_frame(job: u32, particle: Living) -> ShownFrame {
         frame = stop_before(beginnings, position);
         share = along_stops(beginnings, position).x - f32(frame);
     }
-    let first = jobs[job].drawing.sheet_first_cell;
+    let texture = u32(random_pair(particle.born.id, STREAM_TEXTURE).x * f32(jobs[job].textures));
+    let first = jobs[job].drawing.sheet_first_cell + texture * jobs[job].drawing.sheet_frames;
     let next = frame_in_sheet(job, frame + 1u);
     return ShownFrame(first + frame_in_sheet(job, frame), first + next, share);
 }

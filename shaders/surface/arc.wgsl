@@ -40,11 +40,11 @@ fn vertex_main(@builtin(instance_index) index: u32, @location(2) uv: vec2f) -> B
     if !is_closed(body.a) {
         own += onward * margin.x * (f32(uv.x == 1.0) - f32(uv.x == 0.0));
     }
-    return body_corner(body, vec3f(own, 0.0), vec3f(0.0, 0.0, 1.0), vec4f(own, angle, half_width));
+    return body_corner(index, vec3f(own, 0.0), vec3f(0.0, 0.0, 1.0), vec4f(own, angle, half_width));
 }
 
 @fragment
-fn fragment_main(corner: BodyCorner) -> Shaded {
+fn fragment_main(corner: BodyCorner) -> @location(0) vec4f {
     let own = corner.place.xy;
     let half_width = max(corner.place.w, 1e-9);
     let sweep = corner.a.w - corner.a.z;

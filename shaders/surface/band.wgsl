@@ -17,7 +17,8 @@ struct BandCorner {
     @location(2) color: vec4f,
     @location(3) @interpolate(flat) velocity_and_age: vec4f,
     @location(4) @interpolate(flat) life: f32,
-    @location(5) @interpolate(flat) bits_and_surface: vec2u,
+    // Its primitive's bits, surface and index.
+    @location(5) @interpolate(flat) identity: vec3u,
 }
 
 @vertex
@@ -43,19 +44,19 @@ fn vertex_main(@builtin(instance_index) index: u32, @location(2) uv: vec2f) -> B
     corner.color = select(piece.start_color, piece.end_color, is_end);
     corner.velocity_and_age = vec4f(piece.velocity, piece.age);
     corner.life = piece.life;
-    corner.bits_and_surface = vec2u(piece.bits, piece.surface);
+    corner.identity = vec3u(piece.bits, piece.surface, index);
     return corner;
 }
 
 @fragment
-fn fragment_main(in: BandCorner) -> Shaded {
+fn fragment_main(in: BandCorner) -> @location(0) vec4f {
     let u = in.place.x;
     let aside = in.place.y;
     let half_width = max(in.place.z, 1e-9);
     let pixels_per_unit = 1.0 / change_per_pixel(aside);
     let from_ends = min(u, 1.0 - u) / change_per_pixel(u);
 
-    var point = piece_point(in.pixel.xy, in.velocity_and_age, in.life, in.bits_and_surface);
+    var point = piece_point(in.pixel.xy, in.velocity_and_age, in.life, in.identity);
     point.uv = vec2f(u, 0.5 + 0.5 * aside / half_width);
     point.uv_per_pixel = per_pixel(point.uv);
     point.uv.y = covered_middle(point.uv.y, 0.5 / (half_width * pixels_per_unit));

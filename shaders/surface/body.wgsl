@@ -19,7 +19,8 @@ struct BodyCorner {
     @location(5) @interpolate(flat) b: vec4f,
     @location(6) @interpolate(flat) velocity_and_age: vec4f,
     @location(7) @interpolate(flat) life: f32,
-    @location(8) @interpolate(flat) bits_and_surface: vec2u,
+    // Its primitive's bits, surface and index.
+    @location(8) @interpolate(flat) identity: vec3u,
 }
 
 fn axes_of(body: Body) -> mat3x3f {
@@ -27,7 +28,8 @@ fn axes_of(body: Body) -> mat3x3f {
 }
 
 // `own` and `normal` are in the body's own space.
-fn body_corner(body: Body, own: vec3f, normal: vec3f, place: vec4f) -> BodyCorner {
+fn body_corner(index: u32, own: vec3f, normal: vec3f, place: vec4f) -> BodyCorner {
+    let body = bodies[index];
     // The cofactors take normals as the axes take points, however those are squashed.
     let cofactors = mat3x3f(
         cross(body.y_axis, body.z_axis),
@@ -45,7 +47,7 @@ fn body_corner(body: Body, own: vec3f, normal: vec3f, place: vec4f) -> BodyCorne
     corner.b = body.b;
     corner.velocity_and_age = vec4f(body.velocity, body.age);
     corner.life = body.life;
-    corner.bits_and_surface = vec2u(body.bits, body.surface);
+    corner.identity = vec3u(body.bits, body.surface, index);
     return corner;
 }
 
@@ -66,7 +68,8 @@ fn body_point(corner: BodyCorner, uv: vec2f) -> SurfacePoint {
     point.velocity = corner.velocity_and_age.xyz;
     point.age = corner.velocity_and_age.w;
     point.life = corner.life;
-    point.bits = corner.bits_and_surface.x;
-    point.surface = corner.bits_and_surface.y;
+    point.bits = corner.identity.x;
+    point.surface = corner.identity.y;
+    point.primitive = corner.identity.z;
     return point;
 }

@@ -26,7 +26,7 @@ fn vertex_main(@builtin(instance_index) index: u32, @location(2) uv: vec2f) -> B
     let side = 2.0 * uv - 1.0;
     let corner = body.origin + body.x_axis * side.x + body.y_axis * side.y;
     let grown = side * (1.0 + margins(corner, body.x_axis, body.y_axis));
-    return body_corner(body, vec3f(grown, 0.0), vec3f(0.0, 0.0, 1.0), vec4f(grown, 0.0, 0.0));
+    return body_corner(index, vec3f(grown, 0.0), vec3f(0.0, 0.0, 1.0), vec4f(grown, 0.0, 0.0));
 }
 
 // The quad whose pixel (0, 0) is this point of the card.
@@ -77,7 +77,7 @@ fn ball_normal(quad: Quad, point: SurfacePoint) -> vec3f {
 }
 
 @fragment
-fn fragment_main(corner: BodyCorner) -> Shaded {
+fn fragment_main(corner: BodyCorner) -> @location(0) vec4f {
     var unwarped = body_point(corner, 0.5 + 0.5 * corner.place.xy);
     // A rasteriser snaps corners to as little as a sixteenth of a pixel, which shifts all between.
     let seen = projected(view.pixel_from_world * vec4f(corner.position, 1.0)).pixel;
@@ -100,9 +100,9 @@ fn fragment_main(corner: BodyCorner) -> Shaded {
         point.cover *= select(texel.r, step(0.5, texel.r), IS_PIXEL_ART);
         texel = vec4f(1.0);
     }
-    var shaded = shade_surface(point, texel);
-    if !REFRACTS {
-        shaded.color = with_blob_hue(shaded.color, quad, vec2f());
+    let shaded = shade_surface(point, texel);
+    if REFRACTS {
+        return shaded;
     }
-    return shaded;
+    return with_blob_hue(shaded, quad, vec2f());
 }

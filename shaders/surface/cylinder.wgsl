@@ -41,11 +41,11 @@ fn vertex_main(@builtin(instance_index) index: u32, @location(2) uv: vec2f) -> B
     let pixels = length(step_in_pixels(body.origin + axes * own, axes * upward));
     let grown = (f32(uv.y == 1.0) - f32(uv.y == 0.0)) * min(1.0 / max(pixels, 1e-9), 0.25);
     own += upward * grown;
-    return body_corner(body, own, normal, vec4f(u, uv.y + grown, 0.0, 0.0));
+    return body_corner(index, own, normal, vec4f(u, uv.y + grown, 0.0, 0.0));
 }
 
 @fragment
-fn fragment_main(corner: BodyCorner) -> Shaded {
+fn fragment_main(corner: BodyCorner) -> @location(0) vec4f {
     let v = corner.place.y;
     var point = body_point(corner, vec2f(corner.place.x - corner.a.w * v, v));
     point.uv.x = fract(point.uv.x);

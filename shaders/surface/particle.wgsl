@@ -21,4 +21,6 @@ struct Particle {
     velocity: vec3f,
     // The unit vector from `position` towards the camera.
     to_viewer: vec3f,
+    // What its emitter's behaviour has put there, or zeros.
+    custom: vec4f,
 }

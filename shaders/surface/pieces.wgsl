@@ -11,14 +11,15 @@ fn piece_point(
     pixel: vec2f,
     velocity_and_age: vec4f,
     life: f32,
-    bits_and_surface: vec2u,
+    identity: vec3u,
 ) -> SurfacePoint {
     var point: SurfacePoint;
     point.pixel = pixel + canvas.origin;
     point.velocity = velocity_and_age.xyz;
     point.age = velocity_and_age.w;
     point.life = life;
-    point.bits = bits_and_surface.x;
-    point.surface = bits_and_surface.y;
+    point.bits = identity.x;
+    point.surface = identity.y;
+    point.primitive = identity.z;
     return point;
 }

@@ -28,6 +28,8 @@ struct SurfacePoint {
     bits: u32,
     // Where its `SurfaceValues` are in the table.
     surface: u32,
+    // Its place in its buffer.
+    primitive: u32,
 }
 
 fn random_of(point: SurfacePoint) -> f32 {

@@ -15,9 +15,8 @@
 #import surface/point
 #import surface/view
 
-struct Shaded {
-    @location(0) color: vec4f,
-}
+// One for each primitive.
+var<storage> customs: array<vec4f>;
 
 // The steps of a surface that follow from its normal.
 fn lit(start: vec4f, point: SurfacePoint, normal: vec3f, values: SurfaceValues) -> vec4f {
@@ -38,7 +37,7 @@ fn lit(start: vec4f, point: SurfacePoint, normal: vec3f, values: SurfaceValues) 
 }
 
 // Premultiplied, as `surface` is.
-fn material_color(surface: vec4f, point: SurfacePoint, normal: vec3f) -> vec4f {
+fn material_color(surface: vec4f, point: SurfacePoint, normal: vec3f, variations: u32) -> vec4f {
     var particle: Particle;
     particle.uv = point.uv;
     particle.color = point.color;
@@ -50,8 +49,11 @@ fn material_color(surface: vec4f, point: SurfacePoint, normal: vec3f) -> vec4f {
     particle.normal = normal;
     particle.velocity = point.velocity;
     particle.to_viewer = to_viewer(point.position);
+    if HAS_CUSTOM {
+        particle.custom = customs[point.primitive];
+    }
 
-    material_variations = values_at(point).material_variations;
+    material_variations = variations;
     material_individual = individual_at(point);
     let made = shade_material(particle);
     let in_range = clamp(made, vec4f(), vec4f(vec3f(FXRUN_LARGEST_HALF), 1.0));
@@ -80,11 +82,11 @@ fn cut_out(alpha: f32) -> f32 {
     return saturate((alpha - 0.5 + 1e-6) / max(smoothing_of(alpha), 1e-7) + 0.5);
 }
 
-fn as_opaque(color: vec4f, cover: f32, visible: vec4f) -> Shaded {
+fn as_opaque(color: vec4f, cover: f32, visible: vec4f) -> vec4f {
     let whole = vec4f(min(color.rgb / max(color.a, 1e-9), vec3f(FXRUN_LARGEST_HALF)), 1.0);
     let share = select(0.0, cut_out(color.a) * cover, fxrun_is_finite(color));
     if !IS_MULTISAMPLED {
-        return Shaded(select(vec4f(), whole * share * mean(visible), share > 0.0));
+        return select(vec4f(), whole * share * mean(visible), share > 0.0);
     }
     // The other samples may be those of its own nearer faces, which the depth test sees to.
     let is_seen = any(visible > vec4f(0.5));
@@ -92,11 +94,11 @@ fn as_opaque(color: vec4f, cover: f32, visible: vec4f) -> Shaded {
     if !is_seen || share < 0.5 {
         discard;
     }
-    return Shaded(whole);
+    return whole;
 }
 
 // `point` has been `warped`, and `own` is the geometry's own texel there, premultiplied.
-fn shade_surface(point: SurfacePoint, own: vec4f) -> Shaded {
+fn shade_surface(point: SurfacePoint, own: vec4f) -> vec4f {
     let values = values_at(point);
     let normal = mapped_normal(point);
     // What refracts has no colour, and its brightness is a height.
@@ -104,7 +106,7 @@ fn shade_surface(point: SurfacePoint, own: vec4f) -> Shaded {
     let height = as_number(color);
     color = lit(color, point, normal, values);
     if MATERIAL {
-        color = material_color(color, point, normal);
+        color = material_color(color, point, normal, values.material_variations);
     } else {
         // Between corners that all have an alpha of 1, it can come out just under.
         let alpha = saturate(point.color.a * 1.000001);
@@ -124,5 +126,5 @@ fn shade_surface(point: SurfacePoint, own: vec4f) -> Shaded {
     color *= point.cover * mean(visible);
     // Geometry that is seen edge on has no derivatives.
     let finite = select(vec4f(), color, fxrun_is_finite(color));
-    return Shaded(for_blending(finite, BLEND_BITS));
+    return for_blending(finite, BLEND_BITS);
 }

@@ -27,7 +27,8 @@ struct PieceCorner {
     @location(5) @interpolate(flat) end_color: vec4f,
     @location(6) @interpolate(flat) velocity_and_age: vec4f,
     @location(7) @interpolate(flat) life: f32,
-    @location(8) @interpolate(flat) bits_and_surface: vec2u,
+    // Its primitive's bits, surface and index.
+    @location(8) @interpolate(flat) identity: vec3u,
 }
 
 const IDENTITY = mat4x4f(
@@ -84,7 +85,7 @@ fn vertex_main(@builtin(instance_index) index: u32, @location(2) uv: vec2f) -> P
     corner.end_color = mix(piece.start_color, piece.end_color, laid.shares.y);
     corner.velocity_and_age = vec4f(piece.velocity, piece.age);
     corner.life = piece.life;
-    corner.bits_and_surface = vec2u(piece.bits, piece.surface);
+    corner.identity = vec3u(piece.bits, piece.surface, index);
     return corner;
 }
 
@@ -102,8 +103,8 @@ fn share_between_mitres(quad: Quad, offset: vec2f, on: OnRibbon) -> f32 {
 }
 
 @fragment
-fn fragment_main(in: PieceCorner) -> Shaded {
-    var point = piece_point(in.pixel.xy, in.velocity_and_age, in.life, in.bits_and_surface);
+fn fragment_main(in: PieceCorner) -> @location(0) vec4f {
+    var point = piece_point(in.pixel.xy, in.velocity_and_age, in.life, in.identity);
     var quad: Quad;
     quad.axes = in.axes;
     quad.a = in.mitres;

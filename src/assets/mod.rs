@@ -2,7 +2,9 @@
 
 mod atlas;
 mod built_in;
+mod choices;
 mod decode;
+pub mod figure;
 mod file;
 mod lut;
 mod maps;
@@ -19,6 +21,7 @@ mod weights;
 
 pub use atlas::Atlas;
 pub use built_in::BuiltIn;
+pub use choices::ChoiceGrid;
 pub use decode::{color_space_of, decode_image, decode_picture};
 pub use file::File;
 pub use lut::{LUT_WIDTH, has_1d_part, read_lut};

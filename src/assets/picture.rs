@@ -4,7 +4,10 @@ use glam::{UVec2, Vec4};
 use half::f16;
 use rayon::prelude::*;
 
+use super::texels::Texels;
 use crate::value::hash;
+
+pub(super) const HALF_TEXEL_BYTES: usize = 8;
 
 #[derive(Debug)]
 pub struct Picture {
@@ -108,6 +111,20 @@ impl Picture {
     pub fn cell_size(&self) -> UVec2 {
         self.size / self.cells
     }
+
+    /// One cell at one level, for a picture that is not `exact`.
+    pub(super) fn cell_texels(&self, cell: u32, level: usize) -> Texels {
+        let halved = |size: UVec2| (size >> level as u32).max(UVec2::ONE);
+        let size = halved(self.cell_size());
+        let corner = UVec2::new(cell % self.cells.x, cell / self.cells.x) * size;
+        let width = halved(self.size).x;
+        let (all, _) = self.levels[level].as_chunks::<HALF_TEXEL_BYTES>();
+        let row = |y: u32| &all[((corner.y + y) * width + corner.x) as usize..][..size.x as usize];
+        Texels {
+            size,
+            values: (0..size.y).flat_map(row).map(from_halves).collect(),
+        }
+    }
 }
 
 fn has_tiles(texels: &[Vec4], size: UVec2, cells: UVec2) -> bool {
@@ -134,6 +151,11 @@ fn footprint(index: u32, from: u32, to: u32) -> impl Iterator<Item = (u32, f32)>
             (end.min((texel + 1) * to) - start.max(texel * to)) as f32 / from as f32,
         )
     })
+}
+
+pub(super) fn from_halves(bytes: &[u8; HALF_TEXEL_BYTES]) -> Vec4 {
+    let halves: [f16; 4] = bytemuck::cast(*bytes);
+    halves.map(f16::to_f32).into()
 }
 
 /// The bytes of texels in half floats.

@@ -17,6 +17,16 @@ pub struct CellGrid {
     corners: Vec<UVec2>,
 }
 
+/// Columns and rows that hold so many cells; `None` if no picture is large enough.
+pub fn cells_for(count: u32, cell_size: I64Vec2) -> Option<UVec2> {
+    let room = (I64Vec2::splat(limits::PICTURE_SIDE.into()) / cell_size).as_uvec2();
+    if room.element_product() < count {
+        return None;
+    }
+    let rows = count.div_ceil(room.x);
+    Some(UVec2::new(count.div_ceil(rows), rows))
+}
+
 impl CellGrid {
     /// Lays out at least one frame.
     pub fn new(frames: &[AtlasFrame]) -> Result<Self, String> {
@@ -37,19 +47,17 @@ impl CellGrid {
         }
 
         let cell_size = (max - min).max(I64Vec2::ONE);
-        let room = (I64Vec2::splat(limits::PICTURE_SIDE.into()) / cell_size).as_uvec2();
         let count = frames.len() as u32;
-        if room.element_product() < count {
+        let Some(cells) = cells_for(count, cell_size) else {
             return Err(format!(
                 "untrimmed, its {count} frames of {}×{} do not fit the limit of {} pixels a side",
                 cell_size.x,
                 cell_size.y,
                 limits::PICTURE_SIDE
             ));
-        }
-        let rows = count.div_ceil(room.x);
+        };
         Ok(Self {
-            cells: UVec2::new(count.div_ceil(rows), rows),
+            cells,
             cell_size: cell_size.as_uvec2(),
             pivot: (first_pivot - min.as_dvec2()).as_vec2(),
             corners: corners

@@ -1,6 +1,6 @@
 //! A decoded picture's values as the shaders blend them.
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use half::f16;
 use image::{ColorType, DynamicImage};
 use rayon::prelude::*;
@@ -74,6 +74,24 @@ impl Texels {
 
     pub fn get(&self, place: UVec2) -> Vec4 {
         self.values[(place.y * self.size.x + place.x) as usize]
+    }
+
+    /// Between the four texels that are nearest to a place, which runs from 0 to 1.
+    pub fn blended_at(&self, place: Vec2) -> Vec4 {
+        let last = self.size - 1;
+        let exact = (place * self.size.as_vec2() - 0.5).clamp(Vec2::ZERO, last.as_vec2());
+        let low = exact.as_uvec2();
+        let high = (low + 1).min(last);
+        let share = exact.fract();
+        let in_row = |y: u32| {
+            self.get(low.with_y(y))
+                .lerp(self.get(high.with_y(y)), share.x)
+        };
+        in_row(low.y).lerp(in_row(high.y), share.y)
+    }
+
+    pub fn nearest_to(&self, place: Vec2) -> Vec4 {
+        self.get((place * self.size.as_vec2()).as_uvec2().min(self.size - 1))
     }
 
     fn from_floats(image: &DynamicImage, convert: impl Fn(Vec4) -> Vec4 + Sync) -> Self {

@@ -68,6 +68,15 @@ impl Weight {
         }
     }
 
+    /// For numbers that are made on the CPU and read on the GPU.
+    pub fn of_table(bytes: u64) -> Self {
+        Self {
+            kept: bytes,
+            uploaded: 2 * bytes,
+            passing: 2 * bytes,
+        }
+    }
+
     pub fn of_text(text: &str) -> Self {
         /// Measured: the outline of an average Latin letter.
         const LETTER_BYTES: u64 = 640;

@@ -2,32 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec4;
+
 use super::{
     batch::{Batch, BatchEntry},
+    batch_buffers::BatchBuffers,
     context::DrawContext,
     list::Geometry,
-    sort::{self, Sorted},
+    sort::{self, Page, Sorted},
 };
 use crate::{
     graph::BufferId,
     particles::{self, EmitStyle, Emitted, ParticleRange, Stream},
     value::{Primitive, Quad, SLOT_SHIFT},
 };
-
-#[derive(Clone, Copy)]
-pub struct BatchBuffers {
-    pub quads: BufferId,
-    pub primitives: BufferId,
-}
-
-impl BatchBuffers {
-    fn holding(self, kind: Sorted) -> BufferId {
-        match kind {
-            Sorted::Quads => self.quads,
-            Sorted::Primitives => self.primitives,
-        }
-    }
-}
 
 /// `own_quads` are those of the batch's draw list.
 pub fn fill_buffers(
@@ -36,11 +24,14 @@ pub fn fill_buffers(
     own_quads: &mut [Quad],
 ) -> BatchBuffers {
     let graph = &mut *context.graph;
+    let has_customs = batch.entries.iter().any(|entry| entry.item.has_custom());
+    let customs = if has_customs { batch.primitives } else { 0 };
     let buffers = BatchBuffers {
+        customs: graph.buffer("customs", bytes_of::<Vec4>(customs)),
         quads: graph.buffer("quads", bytes_of::<Quad>(batch.quads)),
         primitives: graph.buffer("primitives", bytes_of::<Primitive>(batch.primitives)),
     };
-    let mut emitting = BTreeMap::<Emitted, Vec<ParticleRange>>::new();
+    let mut emitting = BTreeMap::<(Emitted, bool), Vec<ParticleRange>>::new();
     for entry in &batch.entries {
         let slot_bits = entry.picture_slot << SLOT_SHIFT;
         let taken = entry.range.start as usize..entry.range.end as usize;
@@ -65,7 +56,8 @@ pub fn fill_buffers(
                 let each = entry.item.per_particle;
                 let drawn = entry.range.start / each..entry.range.end / each;
                 let range = ParticleRange::in_drawing_order(stream, emitted, drawn, entry.place);
-                emitting.entry(emitted).or_default().push(range);
+                let key = (emitted, entry.item.has_custom());
+                emitting.entry(key).or_default().push(range);
             }
             Geometry::SortedParticles(streams, emitted) => {
                 let streams = &context.streams[streams.clone()];
@@ -76,13 +68,10 @@ pub fn fill_buffers(
             }
         }
     }
-    for (emitted, ranges) in emitting {
-        emit(
-            context,
-            &ranges,
-            emitted,
-            buffers.holding(Sorted::of(emitted)),
-        );
+    for ((emitted, has_custom), ranges) in emitting {
+        for kind in kinds_written(emitted, has_custom) {
+            emit(context, &ranges, emitted, kind, buffers.holding(kind));
+        }
     }
     buffers
 }
@@ -91,7 +80,21 @@ fn bytes_of<T>(count: u32) -> u64 {
     u64::from(count) * size_of::<T>() as u64
 }
 
-fn emit(context: &mut DrawContext, ranges: &[ParticleRange], emitted: Emitted, output: BufferId) {
+fn kinds_written(emitted: Emitted, has_custom: bool) -> impl Iterator<Item = Sorted> {
+    let customs = has_custom.then_some(Sorted::Customs);
+    [Sorted::of(emitted)].into_iter().chain(customs)
+}
+
+fn emit(
+    context: &mut DrawContext,
+    ranges: &[ParticleRange],
+    emitted: Emitted,
+    kind: Sorted,
+    output: BufferId,
+) {
+    if kind == Sorted::Customs {
+        return particles::emit_customs(context.graph, context.tables, ranges, emitted, output);
+    }
     let style = EmitStyle {
         emitted,
         is_pixel_art: context.is_pixel_art(),
@@ -99,7 +102,7 @@ fn emit(context: &mut DrawContext, ranges: &[ParticleRange], emitted: Emitted, o
     particles::emit(context.graph, context.tables, ranges, style, output);
 }
 
-/// Sorts all of an item's primitives when it is asked for the first of them.
+/// Sorts all of an item's particles when it is asked for the first of their primitives.
 fn write_sorted(
     context: &mut DrawContext,
     entry: &BatchEntry,
@@ -107,33 +110,48 @@ fn write_sorted(
     emitted: Emitted,
     buffers: BatchBuffers,
 ) {
-    let count = entry.item.count;
-    let kind = Sorted::of(emitted);
-    let unsorted = context
-        .graph
-        .buffer("unsorted", u64::from(count) * kind.bytes());
+    let item = entry.item;
+    let own_kind = Sorted::of(emitted);
+    let pages = Page::all(own_kind, item.count / item.per_particle, item.per_particle);
+    let kinds = || kinds_written(emitted, item.has_custom());
     if entry.range.start == 0 {
-        let mut ranges = Vec::new();
-        let mut first_primitive = 0;
-        for stream in streams {
-            ranges.push(ParticleRange::in_drawing_order(
-                stream,
-                emitted,
-                0..stream.count,
-                first_primitive,
-            ));
-            first_primitive += stream.count * emitted.count(stream.emitter);
+        for page in &pages {
+            let ranges = ranges_on(page, streams, emitted);
+            for kind in kinds() {
+                let unsorted = page.buffer(context.graph, kind);
+                emit(context, &ranges, emitted, kind, unsorted);
+            }
         }
-        emit(context, &ranges, emitted, unsorted);
-        sort::sort_far_to_near(context.graph, kind, unsorted, count);
+        sort::sort_far_to_near(context.graph, own_kind, &pages);
     }
-    let ranks = entry.range.clone();
-    sort::copy_sorted(
-        context.graph,
-        kind,
-        unsorted,
-        ranks,
-        buffers.holding(kind),
-        entry.place,
-    );
+    for page in &pages {
+        for kind in kinds() {
+            let ranks = entry.range.clone();
+            let sorted = buffers.holding(kind);
+            sort::copy_sorted(context.graph, kind, page, ranks, sorted, entry.place);
+        }
+    }
+}
+
+/// The streams' particles are counted one stream after another, each in its order of drawing.
+fn ranges_on<'a>(
+    page: &Page,
+    streams: &'a [Stream<'a>],
+    emitted: Emitted,
+) -> Vec<ParticleRange<'a>> {
+    let mut ranges = Vec::new();
+    let mut stream_start = 0;
+    for stream in streams {
+        let start = page.particles.start.max(stream_start);
+        let end = page.particles.end.min(stream_start + stream.count);
+        if start < end {
+            let drawn = start - stream_start..end - stream_start;
+            let first = (start - page.particles.start) * emitted.count(stream.emitter);
+            ranges.push(ParticleRange::in_drawing_order(
+                stream, emitted, drawn, first,
+            ));
+        }
+        stream_start += stream.count;
+    }
+    ranges
 }

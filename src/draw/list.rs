@@ -8,7 +8,6 @@ use super::{context::DrawContext, shading::Shading, surface::SurfaceCall};
 use crate::{
     frame::{Item, SurfaceItem},
     graph::TextureId,
-    limits,
     particles::Emitted,
     value::{Blend, HARD_EDGES, Primitive, Quad, QuadKind, quad_bits},
     world::{Area, Bounds, IN_FRONT},
@@ -43,6 +42,15 @@ pub struct DrawItem {
     pub shading: Shading,
     pub picture: Option<TextureId>,
     pub surface: Option<Rc<SurfaceCall>>,
+}
+
+impl DrawItem {
+    /// Whether its material reads what a behaviour gives each particle.
+    pub fn has_custom(&self) -> bool {
+        self.surface
+            .as_ref()
+            .is_some_and(|call| call.shading.has_custom)
+    }
 }
 
 /// How some quads that the CPU made are shaded.
@@ -252,18 +260,19 @@ impl DrawList {
     fn sort_if_needed(&mut self, context: &DrawContext, start: usize, streams: Range<usize>) {
         let instance = &context.world.instances[context.streams[streams.start].instance];
         let added = &self.items[start..];
-        let count: u64 = added.iter().map(|item| u64::from(item.count)).sum();
+        let count = added
+            .iter()
+            .map(|item| item.count)
+            .fold(0, u32::saturating_add);
         let needs_sorting =
             context.view.lens(instance).is_perspective && added[0].blend.needs_sorting();
         if let Geometry::Particles(_, emitted) = added[0].geometry
             && needs_sorting
-            && count <= limits::SORTED_PARTICLES
         {
             self.items.truncate(start + 1);
             let all = &mut self.items[start];
             all.geometry = Geometry::SortedParticles(streams, emitted);
-            all.count = count as u32;
-            all.per_particle = 1;
+            all.count = count;
         }
     }
 }

@@ -44,6 +44,7 @@ struct Looks {
     quads: Set<(Shading, Blend)>,
     surfaces: Set<(SurfaceShading, TargetKind)>,
     emitted: Set<(Emitted, Features)>,
+    with_custom: Set<(Emitted, Features)>,
     /// With whether they are in perspective.
     splats: Set<(Shading, Features, bool)>,
     stepped: Set<Features>,
@@ -163,13 +164,18 @@ impl Survey<'_> {
         let stepped = all_features
             .iter()
             .filter(|features| features.stepped || !node.links.fires.is_empty());
-        self.looks.stepped.extend(stepped);
-        let add_emitted = |looks: &mut Looks, emitted: Emitted, blend: Blend| {
-            looks
-                .emitted
-                .extend(all_features.iter().map(|&features| (emitted, features)));
+        self.looks.stepped.extend(stepped.cloned());
+        let add_emitted = |looks: &mut Looks, emitted: Emitted, blend: Blend, has_custom: bool| {
+            let each = || {
+                all_features
+                    .iter()
+                    .map(|features| (emitted, features.clone()))
+            };
+            looks.emitted.extend(each());
+            looks.with_custom.extend(each().filter(|_| has_custom));
             if lens.is_perspective && blend.needs_sorting() {
                 looks.sorted.insert(Sorted::of(emitted));
+                looks.sorted.extend(has_custom.then_some(Sorted::Customs));
             }
         };
 
@@ -184,7 +190,7 @@ impl Survey<'_> {
             ) = look
             {
                 self.add_surface(&look, blend, is_ui);
-                add_emitted(&mut self.looks, emitted, blend);
+                add_emitted(&mut self.looks, emitted, blend, look.has_custom);
             }
         }
         if own_look.is_some() {
@@ -226,12 +232,12 @@ impl Survey<'_> {
                 ));
             }
             for (shading, emitted) in ways {
-                add_emitted(&mut self.looks, emitted, blends.particles);
+                add_emitted(&mut self.looks, emitted, blends.particles, false);
                 self.looks.quads.insert((shading, blends.particles));
                 let splatted = all_features.iter().filter(|_| may_splat);
-                self.looks
-                    .splats
-                    .extend(splatted.map(|&features| (shading, features, lens.is_perspective)));
+                self.looks.splats.extend(
+                    splatted.map(|features| (shading, features.clone(), lens.is_perspective)),
+                );
             }
         }
     }
@@ -347,19 +353,18 @@ impl Looks {
     }
 
     fn list_particles(&self, options: DrawOptions, is_pixel_art: bool, list: &mut PipelineList) {
-        for &features in &self.stepped {
-            list.insert(particles::step_pipeline(features));
+        list.extend(self.stepped.iter().cloned().map(particles::step_pipeline));
+        for (emitted, features) in self.emitted.iter().cloned() {
+            let style = EmitStyle {
+                emitted,
+                is_pixel_art,
+            };
+            list.extend(particles::emit_pipelines(features, style));
         }
-        for &(emitted, features) in &self.emitted {
-            list.extend(particles::emit_pipelines(
-                features,
-                EmitStyle {
-                    emitted,
-                    is_pixel_art,
-                },
-            ));
+        for (emitted, features) in self.with_custom.iter().cloned() {
+            list.insert(particles::customs_pipeline(features, emitted));
         }
-        for &(shading, features, may_grow_large) in &self.splats {
+        for (shading, features, may_grow_large) in self.splats.iter().cloned() {
             list.insert(splat::pipeline(shading, features, may_grow_large));
             if may_grow_large {
                 list.insert(splat::queue_pipeline(shading));

@@ -4,6 +4,7 @@
 //! are accelerators that some quads qualify for, and that give the same picture.
 
 mod batch;
+mod batch_buffers;
 mod budget;
 mod buffers;
 mod canvas;

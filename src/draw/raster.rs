@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4};
 
 use super::{
     batch::{Batch, BatchEntry, BatchLimits},
-    buffers::BatchBuffers,
+    batch_buffers::BatchBuffers,
     canvas::CLEAR,
     context::DrawContext,
     shading::{Shading, canvas_bindings},
@@ -97,7 +97,7 @@ pub fn draw_calls(
     for alike in batch.entries.chunk_by(can_share_a_draw) {
         let item = alike[0].item;
         let calls = match &item.surface {
-            Some(surface) => surface.draw_calls(context, &for_canvas, target, buffers.primitives),
+            Some(surface) => surface.draw_calls(context, &for_canvas, target, buffers),
             None => {
                 let picture = item.picture.unwrap_or_else(|| context.graph.white());
                 let call = |pipeline: Pipeline| DrawCall {

@@ -52,7 +52,7 @@ impl ShaderCode for SplatShader {
         );
         let particles = ParticleShader {
             file: "draw/splat",
-            features: self.features,
+            features: self.features.clone(),
             style: EmitStyle {
                 emitted: if self.shading.kind == QuadKind::Dot {
                     Emitted::Dot
@@ -63,6 +63,10 @@ impl ShaderCode for SplatShader {
             },
         };
         particles.link(linker);
+    }
+
+    fn has_user_code(&self) -> bool {
+        self.features.behavior.is_some()
     }
 
     fn may_branch_on_uniforms(&self) -> bool {

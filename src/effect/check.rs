@@ -26,7 +26,6 @@ const DERIVATIVES: [&str; 2] = ["dpd", "fwidth"];
 impl Shader {
     pub fn new(source: Arc<Source>, role: Role) -> Result<Self, Diagnostic> {
         let code = lines_of_code(&source.text);
-        let mentions_clock = |line: &&str| CLOCK_WORDS.iter().any(|word| line.contains(word));
         let mut shader = Self {
             key: 0,
             role,
@@ -37,7 +36,8 @@ impl Shader {
                 .map(str::to_owned)
                 .collect(),
             pointwise: false,
-            uses_time: code.iter().any(mentions_clock),
+            uses_time: reads_clock(&source.text, &code, role),
+            has_loops: !wgsl::loop_bodies(&source.text).is_empty(),
             is_built_in: false,
         };
         let interface = glue::interface_for_check(&shader);
@@ -52,6 +52,16 @@ impl Shader {
         shader.pointwise = reads_own_pixel_only(&module);
         Ok(shader)
     }
+}
+
+fn reads_clock(text: &str, code: &[&str], role: Role) -> bool {
+    if role == Role::Behavior {
+        // Every `update` mentions its seconds.
+        let mut symbols = wgsl::symbols(text).into_iter();
+        return symbols.any(|symbol| matches!(symbol.name, "fx" | "cycles" | "drift"));
+    }
+    let mentions_clock = |line: &&str| CLOCK_WORDS.iter().any(|word| line.contains(word));
+    code.iter().any(mentions_clock)
 }
 
 fn lines_of_code(text: &str) -> Vec<&str> {
@@ -84,8 +94,10 @@ impl Checker<'_> {
     fn check_role(&self) -> Result<(), Diagnostic> {
         for (name, param) in &self.shader.header.params {
             let cause = match self.shader.role {
-                Role::Effect if param.mipmaps => "has `mipmaps`, which only a material can use",
-                Role::Material if param.kind == ParamType::Node => {
+                Role::Effect | Role::Behavior if param.mipmaps => {
+                    "has `mipmaps`, which only a material can use"
+                }
+                Role::Material | Role::Behavior if param.kind == ParamType::Node => {
                     "is a node, which only an effect can read"
                 }
                 _ => continue,
@@ -101,7 +113,10 @@ impl Checker<'_> {
         let provided = wgsl::declared(interface);
         for symbol in wgsl::symbols(self.text()) {
             let is_taken = symbol.name.starts_with("fxrun_") || provided.contains(symbol.name);
-            if symbol.declares && is_taken {
+            // A behaviour could otherwise read the whole table, or undo the bound on its loops.
+            let is_private =
+                self.shader.role == Role::Behavior && symbol.name.starts_with("fxrun_");
+            if (symbol.declares && is_taken) || is_private {
                 let name = symbol.name;
                 let message =
                     format!("fxrun declares `{name}` for you, so this needs another name");
@@ -199,6 +214,12 @@ impl Checker<'_> {
             && let Some(symbol) = wgsl::symbols(self.text()).into_iter().find(is_derivative)
         {
             let name = symbol.name;
+            if self.shader.role == Role::Behavior {
+                return Diagnostic::error(format!(
+                    "`{name}` is not available: a behaviour has no pixels"
+                ))
+                .at(&Span::new(&self.shader.source, symbol.range));
+            }
             let message = format!("`{name}` is not available: effects also run as compute passes");
             return Diagnostic::error(message)
                 .at(&Span::new(&self.shader.source, symbol.range))

@@ -3,6 +3,7 @@
 use super::{
     PassFrame, Role, Shader,
     interface::{FX_SLOTS, ShaderSlots, interface},
+    shader::SPAWN,
     wgsl,
 };
 use crate::{limits, linker::Linker, value::wgsl_constants};
@@ -26,16 +27,19 @@ pub(super) fn instance(shader: &Shader, slots: &ShaderSlots, suffix: &str) -> St
 pub(super) fn resources(slots: usize, textures: usize) -> String {
     // WGSL has no empty array.
     let slots = slots.max(1);
-    let textures: String = (0..textures)
+    format!("var<uniform> fxrun_values: array<vec4f, {slots}>;\n") + &self::textures(textures)
+}
+
+/// With their samplers.
+pub(super) fn textures(count: usize) -> String {
+    let textures: String = (0..count)
         .map(|index| format!("var fxrun_texture_{index}: texture_2d<f32>;\n"))
         .collect();
-    format!(
-        "var<uniform> fxrun_values: array<vec4f, {slots}>;\nvar fxrun_sampler: sampler;\nvar fxrun_tiling_sampler: sampler;\n{textures}"
-    )
+    format!("var fxrun_sampler: sampler;\nvar fxrun_tiling_sampler: sampler;\n{textures}")
 }
 
 /// For a shader that shares its module with no other.
-const ALONE: ShaderSlots = ShaderSlots {
+pub(super) const ALONE: ShaderSlots = ShaderSlots {
     slot: 0,
     texture: 0,
     stops: limits::EFFECT_STOPS,
@@ -75,10 +79,19 @@ pub(super) fn interface_for_check(shader: &Shader) -> String {
 /// The rest of a module in which the shader can be validated.
 pub(super) fn caller_for_check(shader: &Shader) -> String {
     let header = &shader.header;
-    // Only an effect may run in compute, where there are no derivatives.
-    let (stage, call) = match shader.role {
-        Role::Effect => ("@compute @workgroup_size(1)", "effect(vec2f())"),
-        Role::Material => ("@fragment", "material(Particle())"),
+    // Only a material never runs in compute, where there are no derivatives.
+    let stage = match shader.role {
+        Role::Material => "@fragment",
+        _ => "@compute @workgroup_size(1)",
+    };
+    let calls = match shader.role {
+        Role::Effect => "var c: vec4f = effect(vec2f());",
+        Role::Material => "var c: vec4f = material(Particle());",
+        Role::Behavior if !shader.updates() => "let a: Moving = spawn(Moving());",
+        Role::Behavior if !shader.declared.contains(SPAWN) => {
+            "let b: Moving = update(Moving(), f32());"
+        }
+        Role::Behavior => "let a: Moving = spawn(Moving()); let b: Moving = update(a, f32());",
     };
     let filters: String = header
         .blurs
@@ -96,15 +109,20 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
     linker.provide(PassFrame::LAYOUT.module, PassFrame::LAYOUT.wgsl());
     linker.import("lib/clock");
     linker.import("post/frame");
-    if shader.role == Role::Material {
-        let variation = "fn fxrun_variation(index: u32) -> vec4f { return vec4f(); }";
-        linker.provide("pipeline/variation", variation.into());
-        linker.import("pipeline/variation");
-        linker.import("surface/particle");
-        linker.import("surface/mipmapped");
+    let stand_ins = "fn fxrun_variation(index: u32) -> vec4f { return vec4f(); }
+        fn fxrun_value(index: u32) -> vec4f { return vec4f(); }";
+    linker.provide("pipeline/stand_ins", stand_ins.into());
+    linker.import("pipeline/stand_ins");
+    match shader.role {
+        Role::Effect => {}
+        Role::Material => {
+            linker.import("surface/particle");
+            linker.import("surface/mipmapped");
+        }
+        Role::Behavior => linker.import("particles/moving"),
     }
     format!(
-        "{}\n{stage} fn fxrun_check() {{ fxrun_begin(); var c: vec4f = {call}; {filters}}}",
+        "{}\n{stage} fn fxrun_check() {{ fxrun_begin(); {calls} {filters}}}",
         linker.link()
     )
 }

@@ -86,7 +86,12 @@ struct InterfaceWriter<'a> {
 impl InterfaceWriter<'_> {
     /// The expression for one of this shader's slots.
     fn slot(&self, index: usize) -> String {
-        format!("fxrun_values[{}]", self.slots.slot + index)
+        let slot = self.slots.slot + index;
+        match self.shader.role {
+            // Its values differ from step to step, so they are in the frame's table.
+            Role::Behavior => format!("fxrun_value({slot}u)"),
+            _ => format!("fxrun_values[{slot}]"),
+        }
     }
 
     fn take_texture(&mut self) -> &'static str {
@@ -135,7 +140,7 @@ impl InterfaceWriter<'_> {
 
     fn add_param(&mut self, name: &str, param: &Param) {
         let mut slot = self.slot(FX_SLOTS + param.slot);
-        if self.shader.role == Role::Material {
+        if self.shader.role != Role::Effect {
             slot = format!("({slot} + fxrun_variation({}u))", param.slot);
         }
         match param.kind {

@@ -1,5 +1,6 @@
-//! Effects and materials as files: a TOML header, WGSL, and how several become one shader.
+//! Effects, materials and behaviours as files: a TOML header, WGSL, and how several become one shader.
 
+mod behavior;
 mod check;
 mod codegen;
 mod formula;
@@ -14,6 +15,7 @@ mod program;
 mod shader;
 pub mod wgsl;
 
+pub use behavior::provide_behavior;
 pub use formula::{Formula, Inputs};
 pub use glue::provide_material;
 pub use header::{Blur, Edge, Header, Metric, Space};

@@ -112,6 +112,21 @@ pub fn rename(text: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
     renamed + &text[copied..]
 }
 
+/// Where the body of each loop begins, just after its `{`.
+pub(super) fn loop_bodies(text: &str) -> Vec<usize> {
+    let mut bodies = Vec::new();
+    let mut is_in_header = false;
+    for range in tokens(text) {
+        match &text[range.clone()] {
+            "loop" | "for" | "while" => is_in_header = true,
+            // No expression has a brace.
+            "{" if std::mem::take(&mut is_in_header) => bodies.push(range.end),
+            _ => {}
+        }
+    }
+    bodies
+}
+
 /// Words, numbers and single marks.
 fn tokens(text: &str) -> Vec<Range<usize>> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';

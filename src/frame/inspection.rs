@@ -101,6 +101,10 @@ pub struct EmitterState {
     /// How many more would be, but for its `max_particles`. With a range of lifetimes, this counts some
     /// that would have died by now.
     pub replaced: u64,
+    /// The pixels outside which it draws nothing: left, top, right and bottom. That is the whole view
+    /// where its motion has no known limit. Only a renderer finds this, and only while it has births.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<[f32; 4]>,
     /// The living, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub particles: Option<Vec<ParticleState>>,
@@ -172,6 +176,7 @@ impl Inspection {
                     name: node.path.to_string(),
                     alive: 0,
                     replaced: 0,
+                    bounds: None,
                     particles: None,
                     capacity: node.particles.capacity,
                 })

@@ -35,6 +35,10 @@ pub struct SurfaceLook<'a> {
     /// Whether its picture is a text's coverage.
     pub is_coverage: bool,
     pub blends_cells: bool,
+    /// Whether it is a model whose picture holds several textures.
+    pub has_choices: bool,
+    /// Whether it has a material, and its emitter has a behaviour.
+    pub has_custom: bool,
 }
 
 impl<'a> SurfaceLook<'a> {
@@ -53,6 +57,8 @@ impl<'a> SurfaceLook<'a> {
             emitted: None,
             is_coverage: false,
             blends_cells: false,
+            has_choices: false,
+            has_custom: false,
         }
     }
 
@@ -114,17 +120,20 @@ impl<'a> SurfaceLook<'a> {
             NodeKind::Emitter(emitter, _) => {
                 let kind = particles::quad_kind(scene, node, emitter);
                 if let Some(loaded) = &emitter.model {
-                    let look = own(GeometryForm::Mesh).with_model(&loaded.model);
-                    return Some(look.emitting(Emitted::Mesh));
+                    let look = Self {
+                        has_choices: emitter.textures().len() > 1,
+                        ..own(GeometryForm::Mesh).with_model(&loaded.model)
+                    };
+                    return Some(look.emitting(emitter, Emitted::Mesh));
                 }
                 if emitter.ribbon {
                     let mut look = strip_or(GeometryForm::Band);
                     if kind == QuadKind::Soft {
                         look.kind = kind;
                     }
-                    return Some(look.emitting(Emitted::RibbonPiece));
+                    return Some(look.emitting(emitter, Emitted::RibbonPiece));
                 }
-                Some(card(kind)?.emitting(Emitted::Card))
+                Some(card(kind)?.emitting(emitter, Emitted::Card))
             }
             NodeKind::Group
             | NodeKind::Light(_)
@@ -141,19 +150,21 @@ impl<'a> SurfaceLook<'a> {
             return None;
         }
         let picture = trail.texture.as_ref().map(|texture| &texture.0);
-        Some(Self {
+        let look = Self {
             surface: trail.surface.as_ref(),
             material: trail.material.as_ref(),
-            ..Self::new(GeometryForm::Strip, picture).emitting(Emitted::Trail)
-        })
+            ..Self::new(GeometryForm::Strip, picture)
+        };
+        Some(look.emitting(emitter, Emitted::Trail))
     }
 
     fn with_model(self, model: &'a Arc<Model>) -> Self {
         Self { model, ..self }
     }
 
-    fn emitting(self, emitted: Emitted) -> Self {
+    fn emitting(self, emitter: &Emitter, emitted: Emitted) -> Self {
         Self {
+            has_custom: self.material.is_some() && emitter.behavior.is_some(),
             emitted: Some(emitted),
             ..self
         }

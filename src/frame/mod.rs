@@ -12,7 +12,7 @@ mod items;
 mod lights;
 mod looks;
 mod shapes;
-mod strips;
+mod strip_pieces;
 mod surface_values;
 mod surfaced;
 

@@ -3,15 +3,10 @@
 use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::{
-    scene::{Blob, Facing, Filter, NodeKind, ShownFrame, Sprite, Texture},
-    value::{
-        Blend, Clock, HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, hash, quad_bits, snap_frequency,
-    },
+    scene::{Blob, Facing, Filter, NodeKind, Sprite, Texture},
+    value::{Blend, HARD_EDGES, LEAST_ANISOTROPY, Quad, QuadKind, quad_bits},
     world::{Instance, OnCanvas},
 };
-
-/// Sets a sprite's first frame apart from the node's other randomness.
-const START_FRAME_SALT: u64 = 3;
 
 /// An edge is level if it rises by no more than this, as it may by rounding after a quarter turn.
 const LEVEL_WITHIN_PIXELS: f32 = 1e-3;
@@ -87,7 +82,7 @@ pub fn card_quad(instance: &Instance, placement: OnCanvas, kind: QuadKind) -> Op
     };
     quad.bits = quad_bits(QuadKind::Any, Blend::Normal, kind == QuadKind::Picture) | edges;
     if let Some(texture) = instance.node.texture() {
-        let frame = sheet_frame(texture, instance.clock);
+        let frame = texture.frame_at(instance.clock);
         quad.b = Vec4::from((column_and_row(texture, frame.next_cell), frame.share, 1.0));
     }
     Some(quad)
@@ -190,26 +185,10 @@ fn sprite(instance: &Instance, sprite: &Sprite, texture: &Texture, placement: On
         quad.bits |= HARD_EDGES;
     }
     quad.a = Vec4::from((
-        column_and_row(texture, sheet_frame(texture, clock).cell),
+        column_and_row(texture, texture.frame_at(clock).cell),
         texels,
     ));
     Shape { quad, kind }
-}
-
-fn sheet_frame(texture: &Texture, clock: Clock) -> ShownFrame {
-    let Some(playback) = &texture.playback else {
-        return ShownFrame::default();
-    };
-    let [least, most] = playback.start_frames.to_array();
-    let choice = hash::mix(clock.seed, START_FRAME_SALT) % u64::from(most - least + 1);
-    let start = least + choice as u32;
-    let frames = f64::from(playback.frames);
-    let fps = if playback.looping {
-        snap_frequency(playback.fps / frames, clock.loop_seconds) * frames
-    } else {
-        playback.fps
-    };
-    playback.frame(start, clock.wrapped() * fps)
 }
 
 fn column_and_row(texture: &Texture, cell: u32) -> Vec2 {

@@ -11,7 +11,7 @@ use super::{
     items::{CardText, Content, Item, Rank, SurfaceItem},
     looks::SurfaceLook,
     shapes,
-    strips::{PieceWriter, StripPlane, line_knots, reach_back, trail_knots},
+    strip_pieces::{PieceWriter, StripPlane},
     surface_values::SurfaceValues,
 };
 use crate::{
@@ -22,7 +22,10 @@ use crate::{
         footprint::{line_pieces, trail_pieces},
     },
     value::{Blend, Body, GeometryForm, Quad, RANDOM_SHIFT, StripPiece, hash, mean_scale},
-    world::{Bounds, Lens, World},
+    world::{
+        Bounds, Lens, World,
+        strips::{line_knots, reach_back, trail_knots},
+    },
 };
 
 /// Sets a node's random number apart from its other randomness.
@@ -40,9 +43,8 @@ pub fn most_pieces(world: &World, index: usize, lens: &Lens) -> u64 {
             instance.clock,
             mean_scale(&instance.pose) * lens.focus_scale,
         ),
-        NodeKind::Trail(trail, _) if shows() => {
-            reach_back(instance, trail).map_or(0, |seconds| trail_pieces(trail, seconds as f32))
-        }
+        NodeKind::Trail(trail, _) if shows() => reach_back(instance, trail, instance.clock)
+            .map_or(0, |seconds| trail_pieces(trail, seconds as f32)),
         _ => 0,
     }
 }
@@ -280,7 +282,10 @@ impl<'a, 'w, 'g> GeometryWriter<'a, 'w, 'g> {
                 }
                 strips
             }
-            NodeKind::Trail(trail, _) => trail_knots(self.workspace.world, index, trail),
+            NodeKind::Trail(trail, _) => {
+                let world = self.workspace.world;
+                trail_knots(world, index, trail, world.now)
+            }
             _ => return None,
         };
         for knots in &strips {

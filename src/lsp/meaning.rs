@@ -152,7 +152,9 @@ impl<'a> CursorPlace<'a> {
             (Due::Entries(kind), _) => Due::Entry(kind.clone()),
             (Due::Entry(kind), _) if index == 1 => Due::Value(kind.clone()),
             (Due::Entry(_), _) if index == 2 => Due::Value(Type::Easing),
-            (Due::Value(Type::List(item)), _) => Due::Value((**item).clone()),
+            (Due::Value(Type::List(item) | Type::OneOrList(item)), _) => {
+                Due::Value((**item).clone())
+            }
             (Due::Value(Type::Stops(item)), _) => Due::Entry((**item).clone()),
             (Due::Value(kind), Some("Keys" | "Loop")) if kind.is_animatable() => {
                 Due::Entries(kind.clone())
@@ -189,9 +191,8 @@ impl<'a> CursorPlace<'a> {
                 fields,
             });
         }
-        let shader = Shader::new(source.clone(), Role::Effect)
-            .or_else(|_| Shader::new(source, Role::Material))
-            .ok()?;
+        let role = Role::of_file(&source.text)?;
+        let shader = Shader::new(source, role).ok()?;
         let wants_textures = self.field.as_ref()?.name == "textures";
         let mut record = shader_info(name, &shader);
         record

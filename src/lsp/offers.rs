@@ -96,7 +96,7 @@ fn values(
         doc: about.clone(),
         is_quoted: false,
     };
-    let mut found: Vec<Offer> = match kind {
+    let mut found: Vec<Offer> = match kind.single() {
         Type::Node => {
             return node_records()
                 .iter()

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{
     Source,
     diagnostic::suggest,
-    effect::wgsl,
+    effect::Role,
     scene::{Settings, node_records, record::Record},
     syntax::{Field, Value},
 };
@@ -30,9 +30,7 @@ pub fn is_part(source: &Source) -> bool {
             .path
             .file_name()
             .is_some_and(|name| name.eq_ignore_ascii_case("fxrun.toml")),
-        "wgsl" => wgsl::symbols(&source.text)
-            .iter()
-            .any(|symbol| symbol.declares && matches!(symbol.name, "effect" | "material")),
+        "wgsl" => Role::of_file(&source.text).is_some(),
         "cube" => true,
         _ => false,
     }

@@ -14,16 +14,18 @@ use crate::value::{hash, snap_period};
 const ROUNDING: f64 = 1e-9;
 
 /// When an emitter's bursts come, in steps.
-struct Rhythm {
-    cycle: f64,
-    interval: f64,
+pub struct Rhythm {
+    pub cycle: f64,
+    /// The part of a cycle that has births.
+    pub active: f64,
+    pub interval: f64,
     bursts_in_a_cycle: f64,
     /// For a seamless scene.
     cycles_in_loop: Option<i64>,
 }
 
 impl Rhythm {
-    fn of(source: &EmitterRun) -> Self {
+    pub fn of(source: &EmitterRun) -> Self {
         let emitter = source.emitter;
         let step_seconds = source.grid.step_seconds;
         let loop_seconds = source.grid.loop_seconds;
@@ -46,6 +48,7 @@ impl Rhythm {
         };
         Self {
             cycle,
+            active,
             interval,
             bursts_in_a_cycle: (active / interval - ROUNDING).ceil().max(1.0),
             cycles_in_loop: loop_seconds.map(|length| (length / cycle_seconds).round() as i64),

@@ -1,10 +1,16 @@
 //! What the particle shaders are specialised with.
 
-use super::modules::ModuleSet;
-use crate::{scene::Emitter, value::wgsl_constants};
+use std::sync::Arc;
+
+use super::{modules::ModuleSet, values::is_styled};
+use crate::{
+    effect::Shader,
+    scene::{Emitter, Node},
+    value::wgsl_constants,
+};
 
 /// The parts of the particle shaders that a stream needs; the others are compiled out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Features {
     /// Particles keep a state.
     pub stepped: bool,
@@ -21,11 +27,36 @@ pub struct Features {
     pub modules: ModuleSet,
     /// They have more than the plainest births and looks, such as gradients, stretch or a sheet.
     pub styled: bool,
+    pub behavior: Option<Arc<Shader>>,
 }
 
 impl Features {
+    /// For an emitter that plays by itself, stands still and has nothing acting on it.
+    pub fn least(node: &Node, emitter: &Emitter) -> Self {
+        Self {
+            stepped: emitter.needs_steps(),
+            linked: !node.links.fires.is_empty(),
+            passes_on: node.links.passes_on,
+            moving: emitter.births_vary() && !node.links.is_fired,
+            solid: emitter.shape.is_solid() || emitter.has_solid_noise(),
+            individual: !node.individuality.is_empty(),
+            modules: ModuleSet::of(emitter),
+            styled: is_styled(node, emitter),
+            behavior: emitter.behavior.as_ref().map(|own| own.shader.clone()),
+        }
+    }
+
+    /// With a force field or a collider acting on it.
+    pub fn with(self, actor: &Node) -> Self {
+        Self {
+            stepped: true,
+            modules: self.modules.with(actor),
+            ..self
+        }
+    }
+
     /// The module `pipeline/particle_features`.
-    pub fn wgsl(self) -> String {
+    pub fn wgsl(&self) -> String {
         wgsl_constants![
             STEPPED = self.stepped,
             LINKED = self.linked,
@@ -78,6 +109,7 @@ impl EmitStyle {
         wgsl_constants![
             AS_DOTS = self.emitted == Emitted::Dot,
             WITH_TRAILS = self.emitted == Emitted::QuadAfterTrail,
+            IS_TRAIL = self.emitted == Emitted::Trail,
             IS_SURFACED = self.emitted == Emitted::Card,
             IS_ON_PIXELS = self.is_pixel_art,
         ]

@@ -59,6 +59,16 @@ impl Grid {
             real: time(self.since_the_start(step)),
             looped: time(self.within_loop(step)),
             loop_seconds: self.loop_seconds,
+            host_lag: 0.0,
+        }
+    }
+
+    /// The same, with a host's moves one step late: where it will have put something by the end of the
+    /// frame's own step is not known yet.
+    pub fn settled_moment(&self, step: i64, fraction: f64) -> Moment {
+        Moment {
+            host_lag: self.step_seconds,
+            ..self.moment(step, fraction)
         }
     }
 

@@ -109,6 +109,8 @@ impl Group<'_, '_> {
         let signature = hash::key((
             &sizes,
             lenses,
+            // Lightning, which particles may start on, has depth only in perspective.
+            view.world.is_perspective,
             // It decides which particles fire.
             self.cap,
             seeds.fold(0, hash::mix),
@@ -212,10 +214,11 @@ impl<'a> GroupWriter<'a, '_> {
             emitter: member.emitter,
             nearby: &member.nearby,
             grid: context.grid,
+            run: member.fired_by.is_none().then_some(group.root),
             is_local: is_local(member),
         };
         let features = features_of(context, group, member);
-        let steps = steps_of_modules(group, member, features, steps_behind);
+        let steps = steps_of_modules(group, member, steps_behind);
         let modules = features.modules;
         job.modules = modules.write(&around, member.profile.forces_vary, steps, self.tables);
         let of_births = self.write_births(context, group, member, &mut job);
@@ -263,6 +266,8 @@ impl<'a> GroupWriter<'a, '_> {
             is_in_perspective: lens.is_perspective,
             is_faint: extremes.is_faint(),
             replaced: if number == 0 { group.replaced } else { 0 },
+            has_long_steps: member.has_long_steps(),
+            module_pictures: modules.pictures(&around),
             state_vec4s: member.size.stride,
             ring: job.schedule.ring,
             blocks: allocation.map_or(Vec::new(), |allocation| allocation.blocks.clone()),
@@ -371,9 +376,10 @@ fn samples_vary(context: &EmitterContext) -> bool {
 }
 
 /// How far back the modules' values are read. Births and their events are worked out anew in each frame.
-fn steps_of_modules(group: &Group, member: &Member, features: Features, steps_behind: i64) -> i64 {
+fn steps_of_modules(group: &Group, member: &Member, steps_behind: i64) -> i64 {
+    let features = &member.features;
     let places_events = member.size.fires() && features.modules.has(Hook::Place);
-    if places_events || features.modules.has(Hook::Spawn) {
+    if places_events || features.modules.has(Hook::Birth) {
         group.age()
     } else if features.stepped {
         steps_behind
@@ -386,13 +392,8 @@ fn features_of(context: &EmitterContext, group: &Group, member: &Member) -> Feat
     // A root may fire and yet be alone in its group, if its sub-emitters are disabled.
     let linked = group.members.len() > 1 || member.size.fires();
     Features {
-        stepped: member.size.is_stepped(),
         linked,
-        passes_on: context.instance.node.links.passes_on,
         moving: group.root.is_moving || (linked && samples_vary(context)),
-        solid: member.emitter.shape.is_solid() || member.emitter.has_solid_noise(),
-        individual: !context.instance.node.individuality.is_empty(),
-        modules: member.profile.modules.with(&member.nearby),
-        styled: member.profile.is_styled,
+        ..member.features.clone()
     }
 }

@@ -24,7 +24,8 @@ wgsl_struct! {
         pub seed: u32,
         /// Where its living particles are counted, for an inspection.
         pub counter: u32,
-        pub padding: u32,
+        /// How many its particles choose from. Each has `sheet_frames` cells of the picture.
+        pub textures: u32,
     }
 }
 
@@ -173,6 +174,9 @@ impl Ring {
         }
     }
 }
+
+/// With `inherit_size`, a particle of this size, the default, is as large as its parent.
+pub const WHOLE_PARENT_SIZE: f32 = 100.0;
 
 pub const NOTHING_STORED: i32 = i32::MAX;
 

@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::job_layout::{
     AIMED, BirthSchedule, CENTRED, Drawing, FIRED_ALIVE, FOLLOWS, HEADED, INHERITS_COLOR,
     INHERITS_SIZE, Job, KEEPS_HEADING, LOCAL, ONLY_BURSTS, Ring, SHEET_LOOPS, SHEET_OVER_LIFE,
-    TrailPoints,
+    TrailPoints, WHOLE_PARENT_SIZE,
 };
 use crate::{
     scene::{
@@ -261,6 +261,7 @@ pub fn shared_wgsl() -> String {
         FOLLOWS,
         INHERITS_COLOR,
         INHERITS_SIZE,
+        WHOLE_PARENT_SIZE,
         LINK_VEC4S = vec4s_in::<SubEmitterLink>(),
         ON_ALIVE = Trigger::Alive as u32,
         ON_DEATH = Trigger::Death as u32,

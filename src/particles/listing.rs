@@ -1,29 +1,14 @@
 //! What an emitter's streams can come to be, found without a clock.
 
-use super::{
-    features::Features,
-    modules::{ModuleSet, Nearby},
-    reach::Extremes,
-    values::is_styled,
-};
+use super::{features::Features, reach::Extremes};
 use crate::scene::{Emitter, Node, NodeId, ParticleSpace, Scene};
 
 /// Each set of features that the emitter's streams can have. `actors` are all of the scene's force
 /// fields and colliders.
 pub fn possible_features(node: &Node, emitter: &Emitter, actors: &[&Node]) -> Vec<Features> {
-    let least = Features {
-        stepped: emitter.needs_steps(),
-        linked: !node.links.fires.is_empty(),
-        passes_on: node.links.passes_on,
-        moving: emitter.births_vary() && !node.links.is_fired,
-        solid: emitter.shape.is_solid() || emitter.has_solid_noise(),
-        individual: !node.individuality.is_empty(),
-        modules: ModuleSet::of(emitter),
-        styled: is_styled(node, emitter),
-    };
-    let mut all = vec![least];
+    let mut all = vec![Features::least(node, emitter)];
     let mut may_become = |change: &dyn Fn(Features) -> Features| {
-        let changed: Vec<_> = all.iter().copied().map(change).collect();
+        let changed: Vec<_> = all.iter().cloned().map(change).collect();
         all.extend(changed);
         all.sort_unstable();
         all.dedup();
@@ -35,28 +20,15 @@ pub fn possible_features(node: &Node, emitter: &Emitter, actors: &[&Node]) -> Ve
     });
     // Fields and colliders come and go.
     let is_in_world = emitter.space == ParticleSpace::World;
-    let acting = || {
-        actors
-            .iter()
-            .filter(|actor| is_in_world && actor.acts_on(node))
-    };
-    let a_field = acting().position(|actor| actor.force_field().is_some());
-    let a_collider = acting().position(|actor| actor.collider().is_some());
-    for nearby in [
-        Nearby {
-            fields: Vec::from_iter(a_field),
-            ..Nearby::default()
-        },
-        Nearby {
-            colliders: Vec::from_iter(a_collider),
-            ..Nearby::default()
-        },
-    ] {
-        may_become(&|features| Features {
-            stepped: features.stepped || nearby.needs_steps(),
-            modules: features.modules.with(&nearby),
-            ..features
-        });
+    let mut kinds = Vec::new();
+    for actor in actors
+        .iter()
+        .filter(|actor| is_in_world && actor.acts_on(node))
+    {
+        if !kinds.contains(&actor.kind_name) {
+            kinds.push(actor.kind_name);
+            may_become(&|features| features.with(actor));
+        }
     }
     // A sub-emitter may also play by itself.
     if node.links.is_fired {

@@ -4,10 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{memory::MemberSize, modules::Nearby, profile::Profile};
+use super::{
+    features::Features,
+    memory::MemberSize,
+    modules::{Actor, Nearby},
+    profile::Profile,
+};
 use crate::{
     limits,
-    scene::{Emitter, ParticleSpace, footprint::state_vec4s},
+    scene::{Emitter, NodeId, ParticleSpace, footprint::state_vec4s},
     world::World,
 };
 
@@ -19,9 +24,20 @@ pub struct Member<'a, 'w> {
     pub profile: &'w Profile,
     pub fired_by: Option<Firing>,
     pub nearby: Nearby,
+    /// All but those that follow from its group.
+    pub features: Features,
     pub size: MemberSize,
     /// 0 for the root, 1 for those that it fires, and so on.
     pub depth: usize,
+}
+
+impl Member<'_, '_> {
+    /// Whether it searches a silhouette at each step, or runs a user's loops.
+    pub fn has_long_steps(&self) -> bool {
+        let behavior = self.features.behavior.as_ref();
+        let mut actors = self.nearby.actors.iter();
+        behavior.is_some_and(|own| own.has_loops) || actors.any(|actor| actor.figure.is_some())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +55,7 @@ pub struct Roster<'a, 'w> {
     profiles: &'w [Option<Arc<Profile>>],
     /// The force fields and the colliders.
     actors: Vec<usize>,
-    /// The instances of each node that is fired or sought, by its id.
+    /// The instances of each node that is fired, or that particles seek, start on or bounce off, by its id.
     named: FxHashMap<u64, Vec<usize>>,
 }
 
@@ -51,7 +67,7 @@ impl<'a, 'w> Roster<'a, 'w> {
             if instance.run.is_some() && instance.node.particle_targets().is_some() {
                 actors.push(index);
             }
-            if instance.node.links.is_fired || instance.node.links.is_sought {
+            if instance.node.links.is_fired || instance.node.links.is_used_by_particles {
                 named.entry(instance.node.id).or_default().push(index);
             }
         }
@@ -94,7 +110,12 @@ impl<'a, 'w> Roster<'a, 'w> {
         let emitter = node.emitter()?;
         let profile = self.profiles[index].as_deref()?;
         let nearby = self.nearby(index, emitter);
-        let is_stepped = profile.needs_steps || nearby.needs_steps();
+        let actors = nearby
+            .actors
+            .iter()
+            .map(|actor| self.world.instances[actor.index].node);
+        let features = actors.fold(profile.features.clone(), Features::with);
+        let stride = state_vec4s(emitter, features.modules.attributes());
         Some(Member {
             index,
             emitter,
@@ -103,9 +124,10 @@ impl<'a, 'w> Roster<'a, 'w> {
             nearby,
             size: MemberSize {
                 per_root_particle: 1,
-                stride: if is_stepped { state_vec4s(emitter) } else { 0 },
+                stride: if features.stepped { stride } else { 0 },
                 subs: node.links.event_slots,
             },
+            features,
             depth: 0,
         })
     }
@@ -113,10 +135,10 @@ impl<'a, 'w> Roster<'a, 'w> {
     fn nearby(&self, index: usize, emitter: &Emitter) -> Nearby {
         let world = self.world;
         let own = &world.instances[index];
-        let sought = own.node.links.seeks;
         let mut nearby = Nearby {
-            goal: sought.and_then(|goal| self.nearest(index, own.scene.nodes[goal].id)),
-            ..Nearby::default()
+            goal: self.named_by(index, own.node.links.seeks),
+            birthplace: self.named_by(index, own.node.links.figure),
+            actors: Vec::new(),
         };
         if emitter.space == ParticleSpace::Local {
             return nearby;
@@ -134,9 +156,17 @@ impl<'a, 'w> Roster<'a, 'w> {
         let mut acting: Vec<_> = self.actors.iter().copied().filter(acts).collect();
         // Of too many, the newest act.
         acting.drain(..acting.len().saturating_sub(limits::FIELDS));
-        let is_field = |&actor: &usize| world.instances[actor].node.force_field().is_some();
-        (nearby.fields, nearby.colliders) = acting.into_iter().partition(is_field);
+        let with_figure = |index: usize| Actor {
+            index,
+            figure: self.named_by(index, world.instances[index].node.links.figure),
+        };
+        nearby.actors = acting.into_iter().map(with_figure).collect();
         nearby
+    }
+
+    /// The instance of a node that this instance's own node names.
+    fn named_by(&self, index: usize, named: Option<NodeId>) -> Option<usize> {
+        self.nearest(index, self.world.instances[index].scene.nodes[named?].id)
     }
 
     /// Of the instances of a node, the one that shares the most ancestors with `parent`.

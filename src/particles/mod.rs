@@ -31,8 +31,8 @@ pub use memory::Timeline;
 #[cfg(test)]
 pub use modules::ModuleSet;
 pub use passes::{
-    MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, VEC4S, count_living, emit,
-    emit_pipelines, list_living, simulate, step_pipeline, upload,
+    MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, VEC4S, count_living, customs_pipeline,
+    emit, emit_customs, emit_pipelines, list_living, simulate, step_pipeline, upload,
 };
 pub use stream::Stream;
 pub use streams::{ParticleCache, streams, too_much_motion};

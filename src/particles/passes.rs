@@ -8,23 +8,26 @@ use super::{
     features::{EmitStyle, Emitted, Features},
     layout::{ParticleDispatch, ROW_THREADS, ThreadSlice, packed_wgsl, shared_wgsl, varied_wgsl},
     memory::StatePool,
+    modules::ModulePicture,
     stream::Stream,
     tables::Tables,
 };
 use crate::{
-    effect::wgsl,
+    effect::{provide_behavior, wgsl},
     graph::{Access, Bindings, BufferId, BufferKey, Graph, Pipeline, ShaderCode},
     linker::Linker,
     scene::{
         Newest,
         footprint::{EVENT_BYTES, VEC4_BYTES},
     },
-    value::{List, Primitive, Quad, primitives_wgsl, wgsl_constants},
+    value::{List, Primitive, Quad, hash, primitives_wgsl, wgsl_constants},
     world::NEAREST_W,
 };
 
 /// Steps in one dispatch: real GPUs have watchdogs, and the software adapter ends long loops.
 pub const MOST_STEPS: i32 = 64;
+/// The same where a step may itself loop for long.
+const MOST_LONG_STEPS: i32 = 8;
 
 /// Some of a stream's particles, which one dispatch works on.
 #[derive(Clone)]
@@ -98,8 +101,14 @@ impl ShaderCode for ParticleShader {
         let varied_imports = vec!["draw/variation", "shared/particles", "shared/packed"];
         linker.provide_importing("shared/varied", varied_wgsl(), varied_imports);
         linker.provide("shared/quad", Quad::shared_wgsl());
-        wgsl::provide_library(linker, false);
+        let behavior = self.features.behavior.as_deref();
+        provide_behavior(linker, behavior);
+        wgsl::provide_library(linker, behavior.is_some());
         linker.import(self.file);
+    }
+
+    fn has_user_code(&self) -> bool {
+        self.features.behavior.is_some()
     }
 
     fn may_branch_on_uniforms(&self) -> bool {
@@ -137,13 +146,25 @@ pub fn emit_pipelines(features: Features, style: EmitStyle) -> Vec<Pipeline> {
         Pipeline::compute(
             ParticleShader {
                 file,
-                features,
+                features: features.clone(),
                 style,
             },
             entry_point,
         )
     };
     entry_points.iter().map(pipeline).collect()
+}
+
+pub fn customs_pipeline(features: Features, emitted: Emitted) -> Pipeline {
+    let shader = ParticleShader {
+        file: "particles/emit_customs",
+        features,
+        style: EmitStyle {
+            emitted,
+            ..EmitStyle::default()
+        },
+    };
+    Pipeline::compute(shader, "emit_customs")
 }
 
 /// What a pass does with each particle.
@@ -157,16 +178,25 @@ pub struct ParticlePass<'a> {
 }
 
 /// Particles whose states lie side by side in one page.
-struct Slice {
-    features: Features,
+struct Slice<'a> {
+    stream: &'a Stream<'a>,
     page: usize,
     count: u32,
     /// All but its first thread.
     threads: ThreadSlice,
 }
 
+impl Slice<'_> {
+    /// What the slices of one dispatch have in common.
+    fn shared(&self) -> (&Features, usize, u64) {
+        let pictures = self.stream.module_pictures.iter();
+        let keys = pictures.map(|own| own.picture.as_ref().map_or(0, |picture| picture.key));
+        (&self.stream.features, self.page, keys.fold(0, hash::mix))
+    }
+}
+
 impl ParticlePass<'_> {
-    /// Adds one dispatch for each set of features and each page of states among the ranges.
+    /// Adds one dispatch for each set of features and pictures, and each page of states.
     pub fn dispatch(&self, graph: &mut Graph, tables: &mut Tables, ranges: &[ParticleRange]) {
         let mut slices = Vec::with_capacity(ranges.len());
         for range in ranges {
@@ -174,7 +204,7 @@ impl ParticlePass<'_> {
             for adjacent in stream.adjacent_states(range.particles.clone()) {
                 let skipped = adjacent.particles.start - range.particles.start;
                 slices.push(Slice {
-                    features: stream.features,
+                    stream,
                     page: adjacent.page,
                     count: adjacent.particles.len() as u32,
                     threads: ThreadSlice {
@@ -191,9 +221,8 @@ impl ParticlePass<'_> {
                 });
             }
         }
-        let shared = |slice: &Slice| (slice.features, slice.page);
-        slices.sort_by_key(shared);
-        for alike in slices.chunk_by(|a, b| shared(a) == shared(b)) {
+        slices.sort_by(|a, b| a.shared().cmp(&b.shared()));
+        for alike in slices.chunk_by(|a, b| a.shared() == b.shared()) {
             self.dispatch_alike(graph, tables, alike);
         }
     }
@@ -232,8 +261,13 @@ impl ParticlePass<'_> {
         for table in [JOBS, SPANS, BIRTHS, VEC4S] {
             bindings = bindings.read(table, graph.buffer(table, 0));
         }
+        let stream = slices[0].stream;
+        for ModulePicture { name, picture } in &stream.module_pictures {
+            let texture = picture.as_ref().map(|picture| graph.picture(picture));
+            bindings = bindings.read(name, texture.unwrap_or_else(|| graph.white()));
+        }
         let rows = UVec3::new(threads.min(ROW_THREADS), threads.div_ceil(ROW_THREADS), 1);
-        let pipeline = (self.pipeline)(slices[0].features);
+        let pipeline = (self.pipeline)(stream.features.clone());
         graph.compute(self.label, pipeline, bindings, rows);
     }
 }
@@ -281,7 +315,13 @@ pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
     stepped.sort_by_key(|&(stream, steps)| (stream.depth, std::cmp::Reverse(steps)));
     for siblings in stepped.chunk_by(|(a, _), (b, _)| a.depth == b.depth) {
         let (_, most_steps) = siblings[0];
-        let stops = (0..most_steps.max(1)).step_by(MOST_STEPS as usize);
+        let has_long_steps = siblings.iter().any(|(stream, _)| stream.has_long_steps);
+        let at_once = if has_long_steps {
+            MOST_LONG_STEPS
+        } else {
+            MOST_STEPS
+        };
+        let stops = (0..most_steps.max(1)).step_by(at_once as usize);
         for to_ago in stops.rev() {
             // The last dispatch also notes the events of the frame's own step, so all take part.
             let due: Vec<_> = siblings
@@ -293,7 +333,7 @@ pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
                 label: "take_steps",
                 pipeline: &step_pipeline,
                 bindings: Bindings::new(),
-                steps: Some((to_ago + MOST_STEPS, to_ago)),
+                steps: Some((to_ago + at_once, to_ago)),
             };
             pass.dispatch(graph, tables, &due);
         }
@@ -329,6 +369,23 @@ pub fn emit(
         };
         pass.dispatch(graph, tables, ranges);
     }
+}
+
+/// Writes a `vec4` for each of those primitives: its particle's `custom`.
+pub fn emit_customs(
+    graph: &mut Graph,
+    tables: &mut Tables,
+    ranges: &[ParticleRange],
+    emitted: Emitted,
+    output: BufferId,
+) {
+    let pass = ParticlePass {
+        label: "emit_customs",
+        pipeline: &|features| customs_pipeline(features, emitted),
+        bindings: Bindings::new().write("customs", output),
+        steps: None,
+    };
+    pass.dispatch(graph, tables, ranges);
 }
 
 /// Counts the living and the replaced particles in the pair of `u32`s in `counters` that their job names.

@@ -4,11 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    modules::ModuleSet,
-    reach::Extremes,
-    values::{EmitterValues, is_styled},
-};
+use super::{features::Features, reach::Extremes, values::EmitterValues};
 use crate::{
     scene::Emitter,
     world::{Instance, World},
@@ -19,14 +15,10 @@ pub struct Profile {
     pub births_vary: bool,
     /// Whether its own forces do.
     pub forces_vary: bool,
-    /// Whether its motion has no closed form, whatever fields there are.
-    pub needs_steps: bool,
-    /// Whether its streams have the feature `styled`.
-    pub is_styled: bool,
+    /// The least that its streams have.
+    pub features: Features,
     /// About the most of its own births that matter at once.
     pub births: u64,
-    /// Those that its own fields ask for.
-    pub modules: ModuleSet,
     pub extremes: Extremes,
     /// `None` if any is animated or random.
     pub values: Option<EmitterValues>,
@@ -42,9 +34,7 @@ impl Profile {
         Self {
             births_vary: emitter.births_vary(),
             forces_vary: emitter.forces_vary(),
-            needs_steps: emitter.needs_steps(),
-            is_styled: is_styled(node, emitter),
-            modules: ModuleSet::of(emitter),
+            features: Features::least(node, emitter),
             births: node.tracked_births(),
             extremes: Extremes::of(emitter).off_center(
                 node.texture()

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
 
+use super::job_layout::WHOLE_PARENT_SIZE;
 use crate::{
     scene::{Emitter, EmitterShape},
     value::{Anim, Components},
@@ -210,7 +211,7 @@ impl MotionBounds {
 
     /// For particles whose sizes are percentages of their parents'.
     pub fn enlarged_by(self, parent: &Self, of_parent: &Extremes) -> Self {
-        let factor = (of_parent.size * parent.scale / 100.0).max(1.0);
+        let factor = (of_parent.size * parent.scale / WHOLE_PARENT_SIZE).max(1.0);
         Self {
             scale: self.scale * factor,
             ..self

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{features::Features, job_layout::Ring, memory::PAGE_VEC4S};
+use super::{features::Features, job_layout::Ring, memory::PAGE_VEC4S, modules::ModulePicture};
 use crate::{assets::Picture, scene::Emitter, value::QuadKind, world::Bounds};
 
 /// The particles of one run of an emitter, or those that one parent stream fires.
@@ -33,6 +33,9 @@ pub struct Stream<'a> {
     pub is_local: bool,
     /// The births of the last lifetime that `max_particles` has kept out of it.
     pub replaced: u64,
+    /// Whether one step may take a thousand turns of a loop.
+    pub(super) has_long_steps: bool,
+    pub(super) module_pictures: Vec<ModulePicture>,
     /// Of each particle; 0 if they keep no states.
     pub(super) state_vec4s: u32,
     pub(super) ring: Ring,

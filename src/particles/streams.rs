@@ -120,7 +120,24 @@ pub fn streams<'a>(
     if !streams.is_sorted_by_key(|stream| stream.instance) {
         streams.sort_by_key(|stream| stream.instance);
     }
+    check_sorted(world, view, &streams)?;
     Ok(streams)
+}
+
+/// Triggers and births by distance can bring more particles than a load foresees.
+fn check_sorted(world: &World, view: &View, streams: &[Stream]) -> Result<(), Diagnostic> {
+    for own in streams.chunk_by(|a, b| a.instance == b.instance) {
+        let count: u64 = own.iter().map(|stream| u64::from(stream.count)).sum();
+        let instance = &world.instances[own[0].instance];
+        if count > limits::SORTED_PARTICLES
+            && own[0].emitter.needs_sorting()
+            && view.lens(instance).is_perspective
+        {
+            let what = "particles of one emitter sorted far to near";
+            return Err(past_the_limit(instance, limits::SORTED_PARTICLES, what));
+        }
+    }
+    Ok(())
 }
 
 fn past_the_limit(instance: &Instance, limit: u64, what: &str) -> Diagnostic {

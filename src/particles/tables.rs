@@ -1,5 +1,7 @@
 //! Everything that a frame's particle and surface shaders read.
 
+use rustc_hash::FxHashMap;
+
 use super::job_layout::Job;
 use super::layout::{Birth, BirthSpan, SubEmitterLink};
 use crate::{
@@ -16,6 +18,8 @@ pub struct Tables {
     pub vec4s: Vec4Table,
     /// Entries that must lie side by side wait here while their lists are written.
     pub waiting: Vec4Table,
+    /// Long lists in `vec4s`, by a hash of what each was made from.
+    shared: FxHashMap<u64, List>,
 }
 
 impl Tables {
@@ -25,6 +29,14 @@ impl Tables {
         self.spans.reserve(4 * emitters);
         self.births.reserve(emitters);
         self.vec4s.0.reserve(12 * emitters);
+    }
+
+    /// The list with this key, which `write` appends if no step or stream has yet.
+    pub fn shared_list(&mut self, key: u64, write: impl FnOnce(&mut Vec4Table) -> List) -> List {
+        *self
+            .shared
+            .entry(key)
+            .or_insert_with(|| write(&mut self.vec4s))
     }
 
     /// One of the links that have been appended as this list.

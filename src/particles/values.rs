@@ -34,7 +34,7 @@ pub fn quad_kind(scene: &Scene, node: &Node, emitter: &Emitter) -> QuadKind {
     let is_nearest = emitter.filter == Filter::Nearest || scene.settings.pixel_art;
     let is_in_plane = matches!(node.facing, Facing::Node | Facing::Upright);
     let may_be_oblong = node.particles.may_be_oblong || is_in_plane;
-    match emitter.texture.as_ref().and_then(TextureSource::built_in) {
+    match emitter.textures().first().and_then(TextureSource::built_in) {
         _ if node.picture().is_some() && is_nearest => QuadKind::Picture,
         _ if node.picture().is_some() && may_be_oblong => QuadKind::Squeezed,
         _ if node.picture().is_some() => QuadKind::Mipped,
@@ -174,13 +174,14 @@ impl EmitterValues {
 
     fn add_sheet(&mut self, texture: &Texture) {
         self.job.drawing.cell_offset = texture.offset;
+        self.job.drawing.sheet_columns = texture.picture.cells.x;
+        self.job.textures = texture.choices;
         let Some(playback) = &texture.playback else {
             return;
         };
         if playback.looping {
             self.job.flags |= job_layout::SHEET_LOOPS;
         }
-        self.job.drawing.sheet_columns = texture.picture.cells.x;
         self.job.drawing.sheet_first_cell = playback.first_cell;
         self.job.drawing.sheet_frames = playback.frames;
         self.job.drawing.sheet_fps = playback.fps as f32;

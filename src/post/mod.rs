@@ -31,4 +31,4 @@ pub use pictures::{DrawnNodes, NodeReading, ShaderPicture, picture_textures};
 pub use program::shader_bindings;
 pub use stack::Stacks;
 pub use summed_light::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window};
-pub use values::{Applied, Host, material_values};
+pub use values::{Applied, Host, behavior_values, material_pictures, material_values};

@@ -271,14 +271,27 @@ pub fn material_values<'a>(
         density: view.density,
         scale: Vec2::ONE,
     };
-    let mut values = Vec::from(fx.slots(&material.shader, clock));
-    values.extend(parameters(material, clock));
+    (
+        fx.with_parameters(material, clock),
+        material_pictures(material, clock),
+    )
+}
+
+/// The same for a behaviour, which knows no view.
+pub fn behavior_values(behavior: &Material, clock: Clock) -> Vec<Vec4> {
+    let fx = FxValues {
+        bounds: Vec2::ZERO,
+        intensity: 1.0,
+        density: 1.0,
+        scale: Vec2::ONE,
+    };
+    fx.with_parameters(behavior, clock)
+}
+
+pub fn material_pictures(material: &Material, clock: Clock) -> Vec<ShaderPicture<'_>> {
     let arguments: Vec<_> = material.arguments.iter().collect();
     // It reads no node, so it needs no owner.
-    (
-        values,
-        shader_pictures(&material.shader.header, &arguments, clock, 0),
-    )
+    shader_pictures(&material.shader.header, &arguments, clock, 0)
 }
 
 /// What a shader's `fx` holds beside the clock.
@@ -290,6 +303,12 @@ struct FxValues {
 }
 
 impl FxValues {
+    fn with_parameters(&self, material: &Material, clock: Clock) -> Vec<Vec4> {
+        let mut values = Vec::from(self.slots(&material.shader, clock));
+        values.extend(parameters(material, clock));
+        values
+    }
+
     /// As `fxrun_fx` in `shaders/lib/clock.wgsl` unpacks them.
     fn slots(&self, shader: &Shader, clock: Clock) -> [Vec4; FX_SLOTS] {
         const TICKS_PER_SECOND: f64 = 60.0;

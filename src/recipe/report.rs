@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec2};
 
 use super::{evaluation::Evaluation, request::Detail};
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
     graph::{BufferId, TextureId},
     limits,
     particles::{self, ListedParticle, ParticleRange},
+    world::Bounds,
 };
 
 /// Every particle of every stream, living or not.
@@ -69,6 +70,14 @@ pub fn report(
         context.tables.jobs[stream.job as usize].counter = place;
         if let Some(emitter) = inspection.emitters.get_mut(place as usize) {
             emitter.replaced += stream.replaced;
+            let mut bounds = stream.bounds.scaled(stream.emitter.pixel_size() as f32);
+            if let Some([left, top, right, bottom]) = emitter.bounds {
+                bounds = bounds.union(Bounds {
+                    min: Vec2::new(left, top),
+                    max: Vec2::new(right, bottom),
+                });
+            }
+            emitter.bounds = Some([bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y]);
         }
     }
     let bytes = u64::from(unlisted + 1) * size_of::<[u32; 2]>() as u64;

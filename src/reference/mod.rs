@@ -47,6 +47,7 @@ fn type_in_words(field: &FieldInfo) -> String {
             Type::List(item) => format!("list of {}", words(item)),
             Type::Map => "map".into(),
             Type::Record(record) => format!("fields of `{}`", record.name),
+            Type::OneOrList(item) => format!("{}; or a list of those", words(item)),
             Type::OneOf(records) => listed(&mut records.iter().map(|record| &record.name)),
             Type::Node => "node".into(),
             Type::Effect => "effect".into(),

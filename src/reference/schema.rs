@@ -135,6 +135,7 @@ fn kind(of: &Type, rule: Rule) -> Vec<Value> {
         Type::Map => vec![json!({"type": "object"})],
         Type::Record(record) if record.name == "Shader" => vec![string, object(&[record])],
         Type::Record(record) => vec![object(&[record])],
+        Type::OneOrList(item) => vec![any(item), json!({"type": "array", "items": any(item)})],
         Type::OneOf(records) => records
             .iter()
             .map(|record| named(&record.name, object(&[record])))

@@ -23,9 +23,9 @@ pub use decode::{
 pub use model::{
     Appearance, AppliesTo, ArcBand, Argument, AutoExposure, Blob, Collider, Curve, Cylinder,
     Distribution, ERODE_SLOT, Effect, Emitter, EmitterShape, FIRST_LAYER_SLOT, Facing, FieldKind,
-    Filter, ForceField, Jag, Layer, Life, Light, LightKind, Line, LineWave, LoadedSurface,
-    MAP_SLOTS, Material, Mesh, NORMALS_SLOT, Newest, Node, NodeId, NodeKind, ParticleSpace,
-    PostProcess, RegionShape, Scene, Settings, ShapeKind, ShownFrame, Sprite, SubEmitter, Surface,
-    Text, Texture, TextureSource, Trail, Trigger, WARP_SLOT, collider_shapes_wgsl, node_records,
-    shader_info,
+    Filter, ForceField, FromShape, Jag, Layer, Life, Light, LightKind, Line, LineWave,
+    LoadedSurface, MAP_SLOTS, Material, Mesh, NORMALS_SLOT, Newest, Node, NodeId, NodeKind,
+    ParticleSpace, PostProcess, RegionShape, Scene, Settings, ShapeKind, Sprite, SubEmitter,
+    Surface, Text, Texture, TextureSource, Trail, Trigger, WARP_SLOT, collider_shapes_wgsl,
+    node_records, shader_info,
 };

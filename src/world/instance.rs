@@ -15,6 +15,8 @@ pub struct Moment {
     pub looped: f64,
     /// The length of the turn that `looped` is within. Included scenes may each have their own.
     pub loop_seconds: Option<f64>,
+    /// A host's moves are read this many seconds earlier.
+    pub host_lag: f64,
 }
 
 /// One playing of a node, which its children share. Times are on the scene's clock.
@@ -83,6 +85,7 @@ impl Moment {
                 .map_or(time, |length| time.within(length))
                 .seconds(),
             loop_seconds,
+            host_lag: 0.0,
         }
     }
 
@@ -151,7 +154,7 @@ impl Instance<'_> {
         let mut position = common.position.xyz(clock);
         let mut angles = common.rotation.xyz(clock);
         // A move made after this instant was drawn is dated just after it.
-        let moved = |track: &EventTrack| track.moves.at(moment.real + 2e-9);
+        let moved = |track: &EventTrack| track.moves.at(moment.real - moment.host_lag + 2e-9);
         let placed = match self.origin {
             Origin::Own => None,
             Origin::At(position) => Some(Placement {

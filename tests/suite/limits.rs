@@ -85,8 +85,8 @@ fn every_limit_refuses_by_name() {
         (fires("rate: 1000000", ""), "2097152 particles that fire"),
         (fires("rate: 10000", "max_particles: 9"), "32768 firings"),
         (
-            "Scene(camera: (fov: 45), nodes: [Emitter(rate: 1000000, blend: Normal)])".into(),
-            "1048576 particles of one emitter sorted",
+            "Scene(camera: (fov: 45), nodes: [Emitter(rate: 10000000, blend: Normal)])".into(),
+            "16777216 particles of one emitter sorted",
         ),
         (
             small("Emitter(burst_count: 1, burst_interval: 0.000001)"),

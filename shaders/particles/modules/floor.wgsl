@@ -30,6 +30,7 @@ fn floor_meet(mover: Mover, so_far: Contact) -> Contact {
     contact.offset = vec3f(landed.x, level, landed.z);
     contact.normal = vec3f(0.0, 1.0, 0.0);
     contact.slid_offset = vec3f(mover.end_offset.x, level, mover.end_offset.z);
+    contact.carried_offset = contact.offset;
     contact.bounce = own.bounce;
     contact.friction = own.friction;
     contact.lifetime_loss = own.lifetime_loss;

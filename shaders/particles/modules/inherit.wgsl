@@ -1,11 +1,12 @@
 // A share of the emitter's own velocity.
 
+#import particles/birth
 #import particles/mover
 #import pipeline/module_values
 
-fn inherit_spawn(mover: Mover, so_far: Motion) -> Motion {
+fn inherit_birth(mover: Mover, so_far: Born) -> Born {
     let own = inherit_values(mover);
-    var motion = so_far;
-    motion.velocity += own.velocity * own.share;
-    return motion;
+    var born = so_far;
+    born.velocity += own.velocity * own.share;
+    return born;
 }

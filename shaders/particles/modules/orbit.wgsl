@@ -28,5 +28,5 @@ fn orbit_place(mover: Mover, so_far: Placed) -> Placed {
     let turn = rotation_about(axis, degrees);
     let turned = turn * (offset + outward * (own.radius * born.scale));
     let velocity = turn * so_far.velocity + cross(axis, turned) * radians(own.speed);
-    return Placed(born.origin + turned, velocity);
+    return Placed(born.origin + turned, velocity, so_far.custom);
 }

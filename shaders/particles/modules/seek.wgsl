@@ -11,5 +11,5 @@ fn seek_place(mover: Mover, so_far: Placed) -> Placed {
     let eased = share * share * (3.0 - 2.0 * share) * own.is_there;
     let rate = 6.0 * share * (1.0 - share) / (span * mover.born.lifetime) * own.is_there;
     let velocity = so_far.velocity * (1.0 - eased) + (goal - so_far.position) * rate;
-    return Placed(mix(so_far.position, goal, eased), velocity);
+    return Placed(mix(so_far.position, goal, eased), velocity, so_far.custom);
 }

@@ -76,6 +76,13 @@ impl Model {
         count / 2..count
     }
 
+    /// Each is counter-clockwise, seen from outside.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [&ModelVertex; 3]> {
+        let (all, _) = self.indices[self.front_indices().start as usize..].as_chunks();
+        all.iter()
+            .map(|corners| corners.map(|index| &self.vertices[index as usize]))
+    }
+
     /// A white square from -1 to 1 that faces +z, cut into at least one cell.
     pub fn grid(columns: u32, rows: u32) -> Self {
         let columns = columns.max(1);

@@ -20,4 +20,4 @@ pub use builtin::{cube, rock, shard, sphere};
 #[cfg(test)]
 pub use draft::ModelFile;
 pub use format::{ModelFormat, read_model, side_files};
-pub use geometry::{Model, ModelVertex};
+pub use geometry::{Model, ModelVertex, bounding_box};

@@ -8,13 +8,14 @@ use super::pipeline::{SurfaceShading, SurfaceView};
 use crate::{
     assets::Model,
     draw::{
+        batch_buffers::BatchBuffers,
         context::{DrawContext, WrittenLights},
         shading::{Occlusion, Shading},
         target::TargetKind,
         text::PlacedText,
     },
     frame::{Lighting, SurfaceItem},
-    graph::{AsBytes, Bindings, BufferId, BufferKey, DrawCall, TextureId},
+    graph::{AsBytes, Bindings, BufferKey, DrawCall, TextureId},
     particles::VEC4S,
     post::{DrawnNodes, picture_textures, shader_bindings},
     scene::MAP_SLOTS,
@@ -109,12 +110,13 @@ impl SurfaceCall {
         context: &mut DrawContext,
         for_canvas: &Bindings,
         target: TargetKind,
-        primitives: BufferId,
+        buffers: BatchBuffers,
     ) -> Vec<DrawCall> {
         let bindings = self.bindings(context).and(for_canvas);
         let bindings = bindings
-            .read("bodies", primitives)
-            .read("pieces", primitives);
+            .read("bodies", buffers.primitives)
+            .read("pieces", buffers.primitives)
+            .read("customs", buffers.customs);
         let key = |name: &'static str| BufferKey {
             name,
             number: self.model.key,

@@ -97,6 +97,7 @@ pub struct SurfaceShading {
     pub form: GeometryForm,
     pub blend: Blend,
     pub is_lit: bool,
+    pub has_custom: bool,
     common: Shading,
     steps: SurfaceSteps,
     material: Option<Arc<Shader>>,
@@ -104,6 +105,7 @@ pub struct SurfaceShading {
     is_particle_card: bool,
     is_coverage: bool,
     blends_cells: bool,
+    has_choices: bool,
     is_linear: bool,
 }
 
@@ -119,6 +121,7 @@ impl SurfaceShading {
                 blend
             },
             is_lit: look.is_lit(),
+            has_custom: look.has_custom,
             common: Shading {
                 kind: look.kind,
                 ..common
@@ -128,6 +131,7 @@ impl SurfaceShading {
             is_particle_card: look.emitted == Some(Emitted::Card),
             is_coverage: look.is_coverage,
             blends_cells: look.blends_cells,
+            has_choices: look.has_choices,
             is_linear,
         }
     }
@@ -193,11 +197,13 @@ impl ShaderCode for SurfaceShader {
             HAS_RIM = steps.has_rim,
             HAS_EDGE_FADE = steps.has_edge_fade,
             IS_LIT = shading.is_lit,
+            HAS_CUSTOM = shading.has_custom,
             IS_SOLID = shading.is_solid(),
             IS_IN_PLANE = shading.form == GeometryForm::PlaneStrip,
             IS_PARTICLE_CARD = shading.is_particle_card,
             IS_COVERAGE = shading.is_coverage,
             BLENDS_CELLS = shading.blends_cells,
+            HAS_CHOICES = shading.has_choices,
             IS_LINEAR = shading.is_linear,
             IS_OPAQUE = shading.blend == Blend::Opaque,
             REFRACTS = shading.blend == Blend::Refract,

@@ -1,12 +1,19 @@
 //! The `Collider` nodes that an emitter's particles meet.
 
-use glam::{Vec2, Vec3};
+use std::ptr;
 
-use super::module::{Hook, Module, Nearby, StepClock, Surroundings};
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::{
+    module::{Actor, Hook, Module, StepClock, Surroundings},
+    watched::Watched,
+};
 use crate::{
-    scene::{Collider, Emitter},
-    value::{List, StructLayout, Vec4Table, vec4s_in, wgsl_constants, wgsl_struct},
-    world::{Instance, jump_between},
+    assets::figure::EdgeTree,
+    particles::tables::Tables,
+    scene::{Collider, Emitter, Node},
+    value::{List, StructLayout, Vec4Table, hash, vec4s_in, wgsl_constants, wgsl_struct},
+    world::ladder_outline,
 };
 
 wgsl_struct! {
@@ -20,7 +27,9 @@ wgsl_struct! {
         lifetime_loss: f32,
         /// 1 if particles stay outside it, and −1 if inside.
         side: f32,
-        padding: Vec3,
+        /// For a silhouette: the nodes of its `EdgeTree`.
+        edges: List,
+        padding: u32,
         /// Where the matrices from the world to its own space are, for both ends of the step.
         poses: u32,
     }
@@ -39,18 +48,19 @@ impl Module for CollidersValues {
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Meet];
 
-    fn is_needed_by(nearby: &Nearby) -> bool {
-        !nearby.colliders.is_empty()
+    fn is_needed_by(actor: &Node) -> bool {
+        actor.collider().is_some()
     }
 
     fn of(_: &Emitter, _: StepClock) -> Self {
         Self::default()
     }
 
-    fn look_around(&mut self, around: &Surroundings, step: i64, table: &mut Vec4Table) {
+    fn look_around(&mut self, around: &Surroundings, step: i64, tables: &mut Tables) {
         let acting = colliders_on(around)
-            .filter_map(|(index, _, collider)| during(around, index, collider, step, table));
+            .filter_map(|(actor, collider)| during(around, actor, collider, step, tables));
         let acting: Vec<_> = acting.collect();
+        let table = &mut tables.vec4s;
         self.colliders = List {
             first: table.next(),
             count: acting.len() as u32,
@@ -61,8 +71,15 @@ impl Module for CollidersValues {
     }
 
     fn sees_change(around: &Surroundings) -> bool {
-        colliders_on(around)
-            .any(|(_, instance, collider)| instance.comes_or_moves() || collider.varies())
+        let instances = &around.world.instances;
+        let figure_changes = |index: usize| {
+            instances[index].comes_or_moves() || instances[index].node.figure_varies()
+        };
+        colliders_on(around).any(|(actor, collider)| {
+            instances[actor.index].comes_or_moves()
+                || collider.varies()
+                || actor.figure.is_some_and(figure_changes)
+        })
     }
 
     fn shared_wgsl() -> String {
@@ -71,46 +88,37 @@ impl Module for CollidersValues {
     }
 }
 
-fn colliders_on<'a>(
-    around: &'a Surroundings,
-) -> impl Iterator<Item = (usize, &'a Instance<'a>, &'a Collider)> {
-    around.nearby.colliders.iter().filter_map(|&index| {
-        let instance = &around.world.instances[index];
-        Some((index, instance, instance.node.collider()?))
-    })
+fn colliders_on<'a>(around: &'a Surroundings) -> impl Iterator<Item = (Actor, &'a Collider)> {
+    let with_collider =
+        |&actor: &Actor| Some((actor, around.world.instances[actor.index].node.collider()?));
+    around.nearby.actors.iter().filter_map(with_collider)
 }
 
 /// `None` if it is not there, or has no volume.
 fn during(
     around: &Surroundings,
-    index: usize,
+    actor: Actor,
     collider: &Collider,
     step: i64,
-    table: &mut Vec4Table,
+    tables: &mut Tables,
 ) -> Option<ColliderStep> {
-    let instance = &around.world.instances[index];
     let [start, _] = around.ends_of(step);
-    if !instance.acts_at(start) {
-        return None;
-    }
-    // Where a host will have put it by the end of this step is not known yet.
-    let posed_step = step - i64::from(instance.is_hosted);
-    let pose_at = |fraction: f64| {
-        around
-            .world
-            .pose_at(index, around.grid.moment(posed_step, fraction))
+    let watch = |index: usize| {
+        Some(Watched::new(around, index, step)).filter(|node| node.instance.acts_at(start))
     };
-    let mut poses = [0.0, 1.0].map(pose_at);
-    let position_at = |fraction: f64| pose_at(fraction).translation.into();
-    // One that jumps must not bat particles across the scene.
-    if jump_between(poses.map(|pose| pose.translation.into()), position_at).is_some() {
-        poses[0] = poses[1];
-    }
+    let own = watch(actor.index)?;
+    let (poses, edges) = match collider.shape.figure {
+        Some(_) => {
+            let figure = watch(actor.figure?)?;
+            (figure.figure_poses(), write_edges(&own, &figure, tables))
+        }
+        None => (own.poses(), List::default()),
+    };
     let inverses = poses.map(|pose| pose.inverse());
-    let clock = instance.clock_at(start);
+    let clock = own.clock();
     inverses
         .iter()
-        .all(|pose| pose.is_finite())
+        .all(Affine3A::is_finite)
         .then(|| ColliderStep {
             size: collider.shape.size_at(clock),
             shape: collider.shape.number,
@@ -118,7 +126,27 @@ fn during(
             friction: collider.friction.at(clock),
             lifetime_loss: collider.lifetime_loss.at(clock),
             side: if collider.inside { -1.0 } else { 1.0 },
-            padding: Vec3::ZERO,
-            poses: table.push_poses(&inverses),
+            edges,
+            padding: 0,
+            poses: tables.vec4s.push_poses(&inverses),
         })
+}
+
+fn write_edges(collider: &Watched, figure: &Watched, tables: &mut Tables) -> List {
+    let write = |tree: &EdgeTree, table: &mut Vec4Table| List {
+        first: table.push(tree.0.iter().copied()),
+        count: tree.0.len() as u32,
+    };
+    if let Some(trees) = &collider.instance.node.figure.silhouettes {
+        let tree = &trees[figure.instance.node.figure_cell(figure.clock())];
+        return tables.shared_list(hash::key(ptr::from_ref(tree)), |table| write(tree, table));
+    }
+    tables.shared_list(figure.ladders_key(), |table| {
+        let edges = figure
+            .ladders(true)
+            .iter()
+            .flat_map(ladder_outline)
+            .collect();
+        write(&EdgeTree::new(edges), table)
+    })
 }

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::module::{Hook, Module, Nearby, StepClock, Surroundings};
+use super::module::{Actor, Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::TravelLimits,
-    scene::{Emitter, FieldKind, ForceField, footprint::FIELD_VEC4S},
-    value::{List, StructLayout, Vec4Table, mean_scale, vec4s_in, wgsl_constants, wgsl_struct},
+    particles::{reach::TravelLimits, tables::Tables},
+    scene::{Emitter, FieldKind, ForceField, Node, footprint::FIELD_VEC4S},
+    value::{List, StructLayout, mean_scale, vec4s_in, wgsl_constants, wgsl_struct},
     world::{Instance, Moment},
 };
 
@@ -43,18 +43,19 @@ impl Module for FieldsValues {
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Pull, Hook::Kill];
 
-    fn is_needed_by(nearby: &Nearby) -> bool {
-        !nearby.fields.is_empty()
+    fn is_needed_by(actor: &Node) -> bool {
+        actor.force_field().is_some()
     }
 
     fn of(_: &Emitter, _: StepClock) -> Self {
         Self::default()
     }
 
-    fn look_around(&mut self, around: &Surroundings, step: i64, table: &mut Vec4Table) {
+    fn look_around(&mut self, around: &Surroundings, step: i64, tables: &mut Tables) {
+        let table = &mut tables.vec4s;
         self.fields = List {
             first: table.next(),
-            count: around.nearby.fields.len() as u32,
+            count: fields_on(around).count() as u32,
         };
         let moment = around.grid.moment(step, 0.0);
         for (index, instance, field) in fields_on(around) {
@@ -96,10 +97,14 @@ impl Module for FieldsValues {
 fn fields_on<'a>(
     around: &'a Surroundings,
 ) -> impl Iterator<Item = (usize, &'a Instance<'a>, &'a ForceField)> {
-    around.nearby.fields.iter().filter_map(|&index| {
-        let instance = &around.world.instances[index];
-        Some((index, instance, instance.node.force_field()?))
-    })
+    around
+        .nearby
+        .actors
+        .iter()
+        .filter_map(|&Actor { index, .. }| {
+            let instance = &around.world.instances[index];
+            Some((index, instance, instance.node.force_field()?))
+        })
 }
 
 fn force_at(around: &Surroundings, index: usize, field: &ForceField, moment: Moment) -> FieldForce {

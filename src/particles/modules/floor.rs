@@ -4,9 +4,12 @@ use glam::{Affine3A, Vec2};
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
-    particles::reach::{FloorExtremes, TravelLimits},
+    particles::{
+        reach::{FloorExtremes, TravelLimits},
+        tables::Tables,
+    },
     scene::Emitter,
-    value::{StructLayout, Vec4Table, wgsl_struct},
+    value::{StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -45,7 +48,7 @@ impl Module for FloorValues {
         }
     }
 
-    fn look_around(&mut self, around: &Surroundings, step: i64, _: &mut Vec4Table) {
+    fn look_around(&mut self, around: &Surroundings, step: i64, _: &mut Tables) {
         let pose = file_pose(around, step);
         self.origin = pose.translation.y;
         self.scale = pose.matrix3.y_axis.length();

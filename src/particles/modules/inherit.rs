@@ -2,11 +2,14 @@
 
 use glam::Vec3;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::{
+    module::{Hook, Module, StepClock, Surroundings},
+    watched::Watched,
+};
 use crate::{
+    particles::tables::Tables,
     scene::Emitter,
-    value::{StructLayout, Vec4Table, wgsl_struct},
-    world::jump_between,
+    value::{StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -20,7 +23,7 @@ wgsl_struct! {
 impl Module for InheritValues {
     const NAME: &str = "inherit";
     const VALUES: StructLayout = Self::LAYOUT;
-    const HOOKS: &[Hook] = &[Hook::Spawn];
+    const HOOKS: &[Hook] = &[Hook::Birth];
 
     fn is_asked_for(emitter: &Emitter) -> bool {
         emitter.inherit_velocity.largest_magnitude() > 0.0
@@ -33,24 +36,13 @@ impl Module for InheritValues {
         }
     }
 
-    fn look_around(&mut self, around: &Surroundings, step: i64, _: &mut Vec4Table) {
+    fn look_around(&mut self, around: &Surroundings, step: i64, _: &mut Tables) {
         if !Self::sees_change(around) {
             return;
         }
-        // Where a host will have put it by the end of this step is not known yet.
-        let step = step - i64::from(around.instance().is_hosted);
-        let position_at = |fraction: f64| -> Vec3 {
-            let moment = around.grid.moment(step, fraction);
-            around
-                .world
-                .pose_at(around.index, moment)
-                .translation
-                .into()
-        };
-        let [start, end] = [0.0, 1.0].map(position_at);
-        if jump_between([start, end], position_at).is_none() {
-            self.velocity = (end - start) / around.grid.step_seconds as f32;
-        }
+        let [start, end] = Watched::new(around, around.index, step).poses();
+        let way = Vec3::from(end.translation - start.translation);
+        self.velocity = way / around.grid.step_seconds as f32;
     }
 
     fn sees_change(around: &Surroundings) -> bool {

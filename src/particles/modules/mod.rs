@@ -4,6 +4,8 @@
 //! A module's Rust type is its values during one step, which its shader gets from `NAME_values`. That
 //! shader defines `fn NAME_HOOK(mover: Mover, so_far: T) -> T` for each of its [`Hook`]s.
 
+mod behavior;
+mod birthplace;
 mod colliders;
 mod deceleration;
 mod drift;
@@ -18,15 +20,17 @@ mod orbit;
 mod radial;
 mod seek;
 mod set;
+mod watched;
 mod wgsl;
 
-pub use module::{Hook, Nearby, Surroundings};
+pub use module::{Actor, Hook, ModulePicture, Nearby, Surroundings};
 pub use set::ModuleSet;
 
 use module::Listed;
 
 /// In the order in which their hooks run.
 pub(super) const MODULES: &[Listed] = &[
+    Listed::of::<birthplace::BirthplaceValues>(),
     Listed::of::<inherit::InheritValues>(),
     Listed::of::<gravity::GravityValues>(),
     Listed::of::<launch::LaunchValues>(),
@@ -37,6 +41,7 @@ pub(super) const MODULES: &[Listed] = &[
     Listed::of::<noise::NoiseValues>(),
     Listed::of::<floor::FloorValues>(),
     Listed::of::<colliders::CollidersValues>(),
+    Listed::of::<behavior::BehaviorValues>(),
     Listed::of::<orbit::OrbitValues>(),
     Listed::of::<seek::SeekValues>(),
 ];

@@ -1,17 +1,23 @@
 //! What a module must say of itself.
 
+use std::sync::Arc;
+
 use bytemuck::Pod;
+use glam::Vec4;
 
 use crate::{
-    particles::{grid::Grid, reach::TravelLimits},
-    scene::Emitter,
-    value::{Clock, StructLayout, Vec4Table, vec4s_in},
+    assets::Picture,
+    particles::{grid::Grid, reach::TravelLimits, run::EmitterRun, tables::Tables},
+    scene::{Emitter, Node},
+    value::{Clock, StructLayout, Vec4Table, vec4s_in, vec4s_of},
     world::{Instance, Moment, View, World},
 };
 
 /// When a module's shader is called, and with what `so_far`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
+    /// The `Born`, which is worked out anew in each pass. With an id of 0 it is never born.
+    Birth,
     /// The `Motion` at birth.
     Spawn,
     /// The `Motion` at any age, for a stream that is not stepped. The next six are for one that is.
@@ -24,7 +30,7 @@ pub enum Hook {
     Flow,
     /// The first `Contact` on its way.
     Meet,
-    /// The `Motion` at the end of a step.
+    /// The `Motion` at the end of a step. It dies there if that has the flag `DEAD`.
     After,
     /// The share of a step at which it dies.
     Kill,
@@ -35,17 +41,25 @@ pub enum Hook {
 /// The instances of other nodes that act on an emitter.
 #[derive(Clone, Default)]
 pub struct Nearby {
-    pub fields: Vec<usize>,
-    pub colliders: Vec<usize>,
+    /// Force fields and colliders. Each leaves its motion no closed form.
+    pub actors: Vec<Actor>,
     /// What it seeks.
     pub goal: Option<usize>,
+    /// What its particles are born on.
+    pub birthplace: Option<usize>,
 }
 
-impl Nearby {
-    /// Whether they leave its motion no closed form.
-    pub fn needs_steps(&self) -> bool {
-        !self.fields.is_empty() || !self.colliders.is_empty()
-    }
+#[derive(Clone, Copy)]
+pub struct Actor {
+    pub index: usize,
+    /// For a collider: the instance whose silhouette it is.
+    pub figure: Option<usize>,
+}
+
+/// A texture that a module's shader declares under this name. With no picture it is white.
+pub struct ModulePicture {
+    pub name: &'static str,
+    pub picture: Option<Arc<Picture>>,
 }
 
 /// One stream in its world.
@@ -56,6 +70,8 @@ pub struct Surroundings<'a> {
     pub emitter: &'a Emitter,
     pub nearby: &'a Nearby,
     pub grid: &'a Grid,
+    /// `None` for a stream that another's particles fire.
+    pub run: Option<&'a EmitterRun<'a>>,
     pub is_local: bool,
 }
 
@@ -90,7 +106,8 @@ pub trait Module: Pod {
         false
     }
 
-    fn is_needed_by(_: &Nearby) -> bool {
+    /// Whether a force field or a collider does.
+    fn is_needed_by(_: &Node) -> bool {
         false
     }
 
@@ -98,8 +115,17 @@ pub trait Module: Pod {
     /// must be a sum of multiples of them.
     fn of(emitter: &Emitter, clock: StepClock) -> Self;
 
-    /// Fills in what follows from the rest of the world. Lists go in `table`.
-    fn look_around(&mut self, _: &Surroundings, _step: i64, _table: &mut Vec4Table) {}
+    /// Any more that take `Life` and `Vary`. Their variations come after those of its own `vec4`s.
+    fn listed_values(_: &Emitter, _: Clock) -> Vec<Vec4> {
+        Vec::new()
+    }
+
+    /// Fills in what follows from the rest of the world. Lists go in the tables.
+    fn look_around(&mut self, _: &Surroundings, _step: i64, _: &mut Tables) {}
+
+    fn pictures(_: &Surroundings) -> Vec<ModulePicture> {
+        Vec::new()
+    }
 
     /// Whether that can differ from step to step.
     fn sees_change(_: &Surroundings) -> bool {
@@ -125,10 +151,11 @@ pub struct Listed {
     pub hooks: &'static [Hook],
     pub has_attribute: bool,
     pub is_asked_for: fn(&Emitter) -> bool,
-    pub is_needed_by: fn(&Nearby) -> bool,
-    pub own_values: fn(&Emitter, StepClock) -> Vec<glam::Vec4>,
-    /// Appends its values during a step to the first table, and their lists to the second.
-    pub write: fn(&Surroundings, StepClock, i64, &mut Vec4Table, &mut Vec4Table),
+    pub is_needed_by: fn(&Node) -> bool,
+    pub own_values: fn(&Emitter, StepClock) -> Vec<Vec4>,
+    /// Appends its values during a step to the first table, and their lists to the others.
+    pub write: fn(&Surroundings, StepClock, i64, &mut Vec4Table, &mut Tables),
+    pub pictures: fn(&Surroundings) -> Vec<ModulePicture>,
     pub sees_change: fn(&Surroundings) -> bool,
     pub extend: fn(&Surroundings, &mut TravelLimits),
     pub shared_wgsl: fn() -> String,
@@ -148,12 +175,17 @@ impl Listed {
             has_attribute: M::HAS_ATTRIBUTE,
             is_asked_for: M::is_asked_for,
             is_needed_by: M::is_needed_by,
-            own_values: |emitter, clock| crate::value::vec4s_of(&M::of(emitter, clock)),
-            write: |around, clock, step, entries, lists| {
+            own_values: |emitter, clock| {
+                let mut values = vec4s_of(&M::of(emitter, clock));
+                values.extend(M::listed_values(emitter, clock.start));
+                values
+            },
+            write: |around, clock, step, entries, tables| {
                 let mut values = M::of(around.emitter, clock);
-                values.look_around(around, step, lists);
+                values.look_around(around, step, tables);
                 entries.push_struct(&values);
             },
+            pictures: M::pictures,
             sees_change: M::sees_change,
             extend: M::extend,
             shared_wgsl: M::shared_wgsl,

@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
+    particles::tables::Tables,
     scene::Emitter,
-    value::{StructLayout, Vec4Table, wgsl_struct},
+    value::{StructLayout, wgsl_struct},
     world::Moment,
 };
 
@@ -44,7 +45,7 @@ impl Module for SeekValues {
         }
     }
 
-    fn look_around(&mut self, around: &Surroundings, step: i64, _: &mut Vec4Table) {
+    fn look_around(&mut self, around: &Surroundings, step: i64, _: &mut Tables) {
         let Some(goal) = around.nearby.goal else {
             return;
         };

@@ -4,11 +4,11 @@ use glam::UVec4;
 
 use super::{
     MODULES,
-    module::{Hook, Listed, Nearby, StepClock, Surroundings},
+    module::{Hook, Listed, ModulePicture, StepClock, Surroundings},
 };
 use crate::{
     particles::{reach::TravelLimits, tables::Tables},
-    scene::Emitter,
+    scene::{Emitter, Node},
     value::{Clock, Individuality, List, Vec4Table},
 };
 
@@ -34,11 +34,9 @@ impl ModuleSet {
         Self::those(|module| (module.is_asked_for)(emitter))
     }
 
-    pub fn with(self, nearby: &Nearby) -> Self {
-        if !nearby.needs_steps() {
-            return self;
-        }
-        Self(self.0 | Self::those(|module| (module.is_needed_by)(nearby)).0)
+    /// With those that a force field or a collider needs.
+    pub fn with(self, actor: &Node) -> Self {
+        Self(self.0 | Self::those(|module| (module.is_needed_by)(actor)).0)
     }
 
     /// Each with its place in [`MODULES`].
@@ -83,6 +81,12 @@ impl ModuleSet {
         MODULES.iter().map(of_module).collect()
     }
 
+    pub fn pictures(self, around: &Surroundings) -> Vec<ModulePicture> {
+        self.iter()
+            .flat_map(|module| (module.pictures)(around))
+            .collect()
+    }
+
     pub fn travel(self, around: &Surroundings, life: f32) -> TravelLimits {
         let mut travel = TravelLimits::coasting(life);
         for module in self.iter() {
@@ -119,7 +123,7 @@ impl ModuleSet {
                     StepClock { start, middle },
                     step,
                     &mut entries,
-                    &mut tables.vec4s,
+                    tables,
                 );
             }
             // The frame will be refused, and must not take all memory first.

@@ -12,7 +12,8 @@ use crate::{
 };
 
 /// Each with its name and the type of its `so_far`.
-const HOOKS: [(Hook, &str, &str); 9] = [
+const HOOKS: [(Hook, &str, &str); 10] = [
+    (Hook::Birth, "birth", "Born"),
     (Hook::Spawn, "spawn", "Motion"),
     (Hook::Travel, "travel", "Motion"),
     (Hook::Before, "before", "Motion"),
@@ -75,13 +76,17 @@ impl ModuleSet {
             text += &values.wgsl_with_reader("vec4s");
             text += &values.wgsl_variation();
             let kind = values.name;
-            let variations = FIRST_MODULE_VARIATIONS + number as u32;
+            let variations = format!("{}_VARIATIONS", name.to_uppercase());
+            text += &format!(
+                "const {variations} = {}u;\n",
+                FIRST_MODULE_VARIATIONS + number as u32
+            );
             for (function, takes_mean) in [("values", false), ("mean_values", true)] {
                 text += &format!(
                     "fn {name}_{function}(mover: Mover) -> {kind} {{
                         var values = read_{kind}(module_entry(mover) + {offset}u);
                         if IS_INDIVIDUAL {{
-                            let variations = variations_of(mover.job, {variations}u);
+                            let variations = variations_of(mover.job, {variations});
                             values = vary_{kind}(values, variations, individual_of(mover, {takes_mean}));
                         }}
                         return values;

@@ -170,6 +170,7 @@ fn every_shader_file_imports_what_it_uses() {
     };
     offers.provide("pipeline/particle_features", features.wgsl());
     features.modules.provide(&mut offers);
+    crate::effect::provide_behavior(&mut offers, None);
     crate::effect::provide_material(&mut offers, None);
     for pipeline in REFLECTIONS.keys() {
         pipeline.code().link(&mut offers);

@@ -8,8 +8,9 @@ use crate::{
     scene::{
         decode::{Decoder, check_name},
         model::{
-            AppliesTo, Emitter, EmitterShape, Facing, Node, NodeKind, ParticleResolution,
-            ParticleSpace, PostProcess, RegionShape, Settings, Sheet, TextureSource,
+            AppliesTo, Distribution, Emitter, EmitterShape, Facing, Node, NodeKind,
+            ParticleResolution, ParticleSpace, PostProcess, RegionShape, Settings, Sheet,
+            TextureSource,
         },
         record::Record,
     },
@@ -157,6 +158,20 @@ fn check_emitter(emitter: &Emitter, report: &mut Reporter) {
     }
     if emitter.ribbon {
         report.unused("newest", "on a `ribbon`");
+        if emitter.textures().len() > 1 {
+            report.error(
+                "texture",
+                "a `ribbon` is one strip, so it takes one `texture`",
+            );
+        }
+    }
+    let is_file = |source: &TextureSource| source.built_in().is_none();
+    let textures = emitter.textures();
+    if emitter.sheet.is_some() && textures.len() > 1 && !textures.iter().all(is_file) {
+        report.error("texture", "with a `sheet`, each `texture` must be a file");
+    }
+    if emitter.shape.figure().is_some() && emitter.distribution == Distribution::Centred {
+        report.unused("distribution", "on a shape that is `From` a node");
     }
     if emitter.bursts_within(emitter.longest_life()) > limits::BURSTS {
         let limit = limits::BURSTS;
@@ -190,7 +205,7 @@ fn check_emitter(emitter: &Emitter, report: &mut Reporter) {
         report.unused("tumble", "without a `model`");
         if emitter.ribbon {
             report.unused("sheet", "on a `ribbon`");
-        } else if lacks_a_file(emitter.texture.as_ref(), emitter.sheet.as_ref()) {
+        } else if lacks_a_file(emitter.textures().first(), emitter.sheet.as_ref()) {
             report.unused("sheet", "without a `texture` file");
         }
     }

@@ -185,7 +185,7 @@ fn count_particles(
         at_most(limits::SUB_EMITTER_EVENTS, what, total_events, node)?;
         let what = "emitters, with sub-emitters counted for each parent";
         at_most(limits::NODES, what, total.streams, node)?;
-        if is_perspective && emitter.blend.needs_sorting() {
+        if is_perspective && emitter.needs_sorting() {
             let what = "particles of one emitter sorted far to near";
             at_most(
                 limits::SORTED_PARTICLES,

@@ -14,12 +14,15 @@ use crate::{
 enum Wanted {
     Emitter,
     DrawnNode,
+    Figure,
     AnyNode,
 }
 
 impl Wanted {
-    fn suits(self, kind: &NodeKind) -> bool {
+    fn suits(self, node: &Node) -> bool {
+        let kind = &node.kind;
         match self {
+            Self::Figure => node.can_be_a_figure(),
             Self::Emitter => matches!(kind, NodeKind::Emitter(..)),
             Self::DrawnNode => !matches!(
                 kind,
@@ -36,6 +39,7 @@ impl Wanted {
         match self {
             Self::Emitter => "emitter",
             Self::DrawnNode => "drawn node",
+            Self::Figure => "sprite, shape, text, mesh or strip",
             Self::AnyNode => "node",
         }
     }
@@ -49,6 +53,7 @@ pub fn link(scene: &mut Scene) {
     // After an error, a `burst_count` may be missing only because it could not be read.
     let warns_of_bursts = !scene.warnings.has_errors();
     for id in 0..scene.nodes.len() {
+        link_figure(scene, id);
         match &scene.nodes[id].kind {
             NodeKind::Emitter(emitter, _) => {
                 let subs = emitter.sub_emitters.clone();
@@ -61,7 +66,7 @@ pub fn link(scene: &mut Scene) {
                 }
                 if let Some(goal) = sought.and_then(|name| find(scene, &name, Wanted::AnyNode)) {
                     scene.nodes[id].links.seeks = Some(goal);
-                    scene.nodes[goal].links.is_sought = true;
+                    scene.nodes[goal].links.is_used_by_particles = true;
                 }
             }
             NodeKind::ForceField(ForceField { targets, .. })
@@ -82,6 +87,29 @@ pub fn link(scene: &mut Scene) {
     }
     link_read_nodes(scene);
     warn_of_random_colors(scene);
+}
+
+/// For an emitter or a collider whose shape is `From` a node.
+fn link_figure(scene: &mut Scene, id: NodeId) {
+    let Some(name) = scene.nodes[id].figure_name().cloned() else {
+        return;
+    };
+    let Some(figure) = find(scene, &name, Wanted::Figure) else {
+        return;
+    };
+    let is_ui = |id: NodeId| scene.lineage(id).any(|node| node.look.ui);
+    if is_ui(id) != is_ui(figure) {
+        let own = &scene.nodes[id].path;
+        let message = format!(
+            "`{own}` and `{}` must both have `ui: true`, or neither",
+            name.path
+        );
+        return scene
+            .warnings
+            .push(Diagnostic::error(message).at(&name.span));
+    }
+    scene.nodes[id].links.figure = Some(figure);
+    scene.nodes[figure].links.is_used_by_particles = true;
 }
 
 /// With one copy of an emitter, such a colour is hardly ever what is meant.
@@ -144,14 +172,14 @@ fn link_read_nodes(scene: &mut Scene) {
 /// Reports a name that nothing of that kind has.
 fn find(scene: &mut Scene, name: &NodeName, wanted: Wanted) -> Option<NodeId> {
     if let Some(&id) = scene.by_path.get(&name.path)
-        && wanted.suits(&scene.nodes[id].kind)
+        && wanted.suits(&scene.nodes[id])
     {
         return Some(id);
     }
     let choices = scene
         .nodes
         .iter()
-        .filter(|node| wanted.suits(&node.kind) && node.common.name.is_some())
+        .filter(|node| wanted.suits(node) && node.common.name.is_some())
         .map(|node| &*node.path);
     let report = Diagnostic::error(format!("no {} is named `{}`", wanted.noun(), name.path))
         .at(&name.span)

@@ -12,6 +12,7 @@ use std::{
 use super::{
     counts,
     edits::{PendingEdits, Reviser, leads_nowhere},
+    figures::make_figures,
     include::params_of,
     lifespan, link,
     nodes::NodeReader,
@@ -158,7 +159,9 @@ impl Loader {
             footprint: Footprint::default(),
             warnings: decoder.found,
         };
-        finish(scene, &reader.seamless_parts, &decoder.animated)
+        let mut scene = finish(scene, &reader.seamless_parts, &decoder.animated)?;
+        make_figures(&mut scene, decoder.assets);
+        Ok(scene)
     }
 }
 

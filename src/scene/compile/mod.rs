@@ -3,6 +3,7 @@
 mod checks;
 mod counts;
 mod edits;
+mod figures;
 mod include;
 mod lifespan;
 mod link;

@@ -3,7 +3,7 @@
 use crate::{
     assets::{File, read_lut},
     diagnostic::{Diagnostic, Diagnostics},
-    effect::{Role, Shader, wgsl},
+    effect::{Role, Shader},
     scene::config::Config,
 };
 
@@ -25,12 +25,6 @@ fn check_settings(file: &File) -> Result<(), Diagnostic> {
 
 fn check_shader(file: &File) -> Result<(), Diagnostic> {
     let source = file.text()?;
-    let mut symbols = wgsl::symbols(&source.text).into_iter();
-    let is_material = symbols.any(|symbol| symbol.declares && symbol.name == "material");
-    let role = if is_material {
-        Role::Material
-    } else {
-        Role::Effect
-    };
+    let role = Role::of_file(&source.text).unwrap_or(Role::Effect);
     Shader::new(source, role).map(drop)
 }

@@ -1,9 +1,14 @@
 //! Loads the texture of a node that may have none.
 
+use std::convert::Infallible;
+
 use crate::{
+    assets::{ChoiceGrid, Picture},
+    diagnostic::Diagnostic,
+    limits,
     scene::{
         decode::Decoder,
-        model::{Emitter, Texture, TextureFields, TextureSource},
+        model::{Emitter, Filter, Texture, TextureFields, TextureSource},
     },
     syntax::Value,
     value::Blend,
@@ -36,7 +41,10 @@ pub fn adapt_defaults(emitter: &mut Emitter, node: &Value) {
 
 /// `None` also where a formula shows the particles.
 pub fn particle_texture(emitter: &Emitter, node: &Value, decoder: &mut Decoder) -> Option<Texture> {
-    let written = emitter.texture.as_ref();
+    if emitter.textures().len() > 1 {
+        return joined_texture(emitter, node, decoder);
+    }
+    let written = emitter.textures().first();
     if let Some(model) = &emitter.model {
         let source = written.or(model.texture.as_ref());
         return plain_texture(source, emitter.blend, node, decoder);
@@ -54,4 +62,50 @@ pub fn particle_texture(emitter: &Emitter, node: &Value, decoder: &mut Decoder) 
         blend: emitter.blend,
     };
     fields.load(node, decoder)
+}
+
+/// One picture with all that the particles choose from.
+fn joined_texture(emitter: &Emitter, node: &Value, decoder: &mut Decoder) -> Option<Texture> {
+    let load = |source: &TextureSource| {
+        let fields = TextureFields {
+            source: Some(source),
+            sheet: emitter.sheet.as_ref().filter(|_| emitter.model.is_none()),
+            blend: emitter.blend,
+        };
+        fields.load(node, decoder)
+    };
+    // All are loaded, so that each mistake among them is reported.
+    let loaded: Vec<_> = emitter.textures().iter().map(load).collect();
+    let all: Vec<Texture> = loaded.into_iter().collect::<Option<_>>()?;
+    let is_cut_alike = |other: &Texture| other.picture.cells == all[0].picture.cells;
+    if !all.iter().all(is_cut_alike) {
+        // A built-in texture beside a sheet, which the checks report.
+        return None;
+    }
+
+    let span = node.span_of("texture");
+    let pictures = all.iter().map(|own| own.picture.clone()).collect();
+    let is_nearest = emitter.filter == Filter::Nearest;
+    let Some(grid) = ChoiceGrid::new(pictures, all[0].played_cells(), is_nearest) else {
+        let message = format!(
+            "at the size of the largest, these textures do not fit the limit of {} pixels a side",
+            limits::PICTURE_SIDE
+        );
+        return decoder.fail(Diagnostic::error(message).at(&span));
+    };
+    decoder
+        .assets
+        .admit::<Picture>(grid.key(), grid.weight(), &span)?;
+    let picture = decoder
+        .assets
+        .cached(grid.key(), || Ok::<_, Infallible>(grid.picture()));
+
+    let choices = all.len() as u32;
+    let mut texture = all.into_iter().next()?;
+    texture.picture = picture.ok()?;
+    texture.choices = choices;
+    if let Some(playback) = &mut texture.playback {
+        playback.first_cell = 0;
+    }
+    Some(texture)
 }

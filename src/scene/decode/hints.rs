@@ -126,7 +126,7 @@ pub fn for_missing_file(written: &str, catalog: &Catalog) -> Option<String> {
         );
     }
     let fields = catalog.nodes.iter().flat_map(|records| &records[0].fields);
-    let mut built_in = fields.flat_map(|field| match &field.kind {
+    let mut built_in = fields.flat_map(|field| match field.kind.single() {
         Type::File(names) => &names[..],
         _ => &[],
     });

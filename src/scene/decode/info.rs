@@ -109,6 +109,8 @@ pub enum Type {
     /// `(place, value)` entries, each perhaps with an easing.
     Stops(Box<Type>),
     List(Box<Type>),
+    /// One, or a list of them.
+    OneOrList(Box<Type>),
     Map,
     Record(&'static RecordInfo),
     OneOf(Vec<&'static RecordInfo>),
@@ -121,6 +123,14 @@ impl Type {
     pub fn or_file(self) -> Self {
         match self {
             Self::Keyword(names) => Self::File(names),
+            other => other,
+        }
+    }
+
+    /// For what may be one or a list: the type of one.
+    pub fn single(&self) -> &Self {
+        match self {
+            Self::OneOrList(one) => one,
             other => other,
         }
     }

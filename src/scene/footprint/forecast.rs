@@ -238,7 +238,7 @@ impl<'a> Forecast<'a> {
         }
         let is_stepped = emitter.needs_steps() || self.fields_on(id, emitter).count > 0;
         let state = if is_stepped {
-            u64::from(state_vec4s(emitter)) * VEC4_BYTES
+            u64::from(state_vec4s(emitter, emitter.expected_attributes())) * VEC4_BYTES
         } else {
             0
         };

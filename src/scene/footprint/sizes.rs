@@ -93,7 +93,7 @@ pub fn ring_slots(births: u64) -> u64 {
 }
 
 /// The `vec4`s of one particle's state, where it has one.
-pub fn state_vec4s(emitter: &Emitter) -> u32 {
+pub fn state_vec4s(emitter: &Emitter, attributes: u32) -> u32 {
     let trail_points = emitter.trail.as_ref().map_or(0, |trail| trail.points);
-    MOTION_VEC4S + emitter.attributes() + trail_points
+    MOTION_VEC4S + attributes + trail_points
 }

@@ -1,6 +1,7 @@
 //! `Emitter` nodes.
 
 use super::{
+    behavior::Behavior,
     drawn::Filter,
     emitter_shape::EmitterShape,
     material::Material,
@@ -9,7 +10,7 @@ use super::{
     sheet::Sheet,
     sub_emitter::SubEmitter,
     surface::LoadedSurface,
-    texture_source::{PlainTexture, TextureSource},
+    texture_source::{PlainTexture, TextureChoices, TextureSource},
 };
 use crate::{
     limits,
@@ -155,9 +156,10 @@ record! {
         aspect: Range = "1" where Rule::NOT_NEGATIVE.at_birth();
         /// Aligns a particle with its velocity, and lengthens it by so many seconds of travel.
         stretch: Anim = "0" where Rule::NOT_NEGATIVE.as_it_is_drawn();
-        /// A picture file, or a built-in texture; a sheet's `file` may name it instead. `Soft` is a
-        /// disc of alpha (1 − r)². A `model` has its own unless this is written.
-        texture: Option<TextureSource> = "Soft";
+        /// A picture file or a built-in texture, or a list of which each particle takes one. A sheet's
+        /// `file` may name it instead. `Soft` is a disc of alpha (1 − r)². A `model` has its own unless
+        /// this is written.
+        texture: Option<TextureChoices> = "Soft";
         /// Plays a texture file as an animation over each particle's age.
         sheet: Option<Sheet> = "";
         /// `Nearest` keeps a texture file's texels square.
@@ -185,6 +187,8 @@ record! {
         trail: Option<ParticleTrail> = "";
         /// A level plane to bounce on. None unless written.
         floor: Option<Floor> = "";
+        /// A WGSL file of your own that places or moves the particles. None unless written.
+        behavior: Option<Behavior> = "";
     }
 
     /// A ribbon in the particle's colour. Its u runs from the head to the tail.
@@ -215,6 +219,11 @@ record! {
 }
 
 impl Emitter {
+    /// Empty where a model or a sheet brings its own.
+    pub fn textures(&self) -> &[TextureSource] {
+        self.texture.as_ref().map_or(&[], |choices| &choices.0)
+    }
+
     pub fn trail_blend(&self) -> Blend {
         let written = self.trail.as_ref().and_then(|trail| trail.blend);
         match (written, self.blend) {
@@ -222,6 +231,11 @@ impl Emitter {
             (None, Blend::Opaque) => Blend::Normal,
             (None, shared) => shared,
         }
+    }
+
+    /// Whether, in perspective, its particles or their trails are drawn far to near.
+    pub fn needs_sorting(&self) -> bool {
+        self.blend.needs_sorting() || (self.trail.is_some() && self.trail_blend().needs_sorting())
     }
 
     /// The view's pixels along a side of each of its own. What writes depth or refracts has them all.
@@ -356,6 +370,7 @@ impl Emitter {
             || self.distribution != Distribution::Uniform
             || matches!(self.shape, EmitterShape::Path(_))
             || self.sheet.is_some()
+            || self.textures().len() > 1
             || !self.size_easing.is_quadratic()
             || !self.color_easing.is_quadratic()
     }

@@ -3,8 +3,9 @@
 use crate::{
     scene::{
         decode::{
-            Decode, Decoder,
+            Decode, Decoder, NodeName,
             choice::variant,
+            fields::require,
             numeric::{Fixed, Scale, Size, Vector},
         },
         record::{Record, Rule, Type, read_record, record},
@@ -72,6 +73,18 @@ record! {
         /// Makes it a spline through the points.
         smooth: bool = "false";
     }
+
+    /// Born on another node, wherever that is: by alpha on a sprite, a shape or a text, and by area
+    /// on a mesh or a strip. They fly along a solid's normal, and else in any direction.
+    FromShape as "From" {
+        /// Required. It need not be visible.
+        node: Option<NodeName> = "";
+        /// Multiplies each particle's colour by the node's there.
+        colors: bool = "false";
+        /// Orders one cycle's births across the node in this direction: 0 is its +x, and 90 its +y.
+        /// In no order unless written.
+        sweep: Option<f32> = "";
+    }
 }
 
 impl PathShape {
@@ -118,12 +131,13 @@ pub enum EmitterShape {
     Box(BoxShape),
     Cone3d(Cone3d),
     Path(PathShape),
+    From(FromShape),
 }
 
 impl Decode for EmitterShape {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
         let names = [
-            "Cone", "Circle", "Point", "Rect", "Sphere", "Box", "Cone3d", "Path",
+            "Cone", "Circle", "Point", "Rect", "Sphere", "Box", "Cone3d", "Path", "From",
         ];
         Some(match names[variant(value, "shape", &names, decoder)?] {
             "Cone" => Self::Cone(read_record(value, decoder)?),
@@ -133,6 +147,10 @@ impl Decode for EmitterShape {
             "Sphere" => Self::Sphere(read_record(value, decoder)?),
             "Box" => Self::Box(read_record(value, decoder)?),
             "Path" => Self::Path(read_record(value, decoder)?),
+            "From" => {
+                require(value, "node", decoder);
+                Self::From(read_record(value, decoder)?)
+            }
             _ => Self::Cone3d(read_record(value, decoder)?),
         })
     }
@@ -147,6 +165,7 @@ impl Decode for EmitterShape {
             BoxShape::info(),
             Cone3d::info(),
             PathShape::info(),
+            FromShape::info(),
         ])
     }
 }
@@ -169,7 +188,8 @@ impl EmitterShape {
         match self {
             Self::Cone(_) => ShapeKind::Cone,
             Self::Circle(_) => ShapeKind::Circle,
-            Self::Point(_) => ShapeKind::Point,
+            // A module takes them from there.
+            Self::Point(_) | Self::From(_) => ShapeKind::Point,
             Self::Rect(_) => ShapeKind::Rect,
             Self::Sphere(_) => ShapeKind::Sphere,
             Self::Box(_) => ShapeKind::Box,
@@ -182,11 +202,18 @@ impl EmitterShape {
         match self {
             Self::Cone(shape) => vec![&shape.radius, &shape.spread],
             Self::Circle(shape) => vec![&shape.radius, &shape.inner_radius],
-            Self::Point(_) | Self::Path(_) => vec![],
+            Self::Point(_) | Self::Path(_) | Self::From(_) => vec![],
             Self::Rect(shape) => shape.size[..2].iter().collect(),
             Self::Sphere(shape) => vec![&shape.radius, &shape.inner_radius],
             Self::Box(shape) => shape.size[..3].iter().collect(),
             Self::Cone3d(shape) => vec![&shape.radius, &shape.spread],
+        }
+    }
+
+    pub fn figure(&self) -> Option<&FromShape> {
+        match self {
+            Self::From(shape) => Some(shape),
+            _ => None,
         }
     }
 

@@ -1,8 +1,14 @@
 //! What a load works out about a node, so that no frame has to.
 
+use std::sync::Arc;
+
 use glam::Affine3A;
 
-use crate::{diagnostic::Span, syntax::Value};
+use crate::{
+    assets::figure::{EdgeTree, PatchTable},
+    diagnostic::Span,
+    syntax::Value,
+};
 
 /// Of its own transform, without its parents'.
 #[derive(Clone, Copy, Default)]
@@ -34,10 +40,21 @@ pub struct Links {
     pub passes_on: bool,
     /// For an emitter: the index of the node that its particles seek.
     pub seeks: Option<usize>,
-    /// Whether an emitter's particles seek it.
-    pub is_sought: bool,
+    /// For an emitter or a collider: the index of the node that its shape is `From`.
+    pub figure: Option<usize>,
+    /// Whether particles seek it, start on it or bounce off it.
+    pub is_used_by_particles: bool,
     /// For an emitter: whether another's `sub_emitters` name it.
     pub is_fired: bool,
+}
+
+/// What has been made of the node that a shape is `From`, if that has a fixed figure.
+#[derive(Default)]
+pub struct FixedFigure {
+    /// For an emitter.
+    pub patches: Option<Arc<PatchTable>>,
+    /// For a collider: one for each cell.
+    pub silhouettes: Option<Arc<Vec<EdgeTree>>>,
 }
 
 /// For an emitter.

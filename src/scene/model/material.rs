@@ -1,4 +1,4 @@
-//! A shader with the values that a scene gives it, as an effect or as a material.
+//! A shader with the values that a scene gives it, as an effect, a material or a behaviour.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ use crate::{
 };
 
 record! {
-    /// An effect or a material of your own.
+    /// An effect, a material or a behaviour of your own.
     ShaderFile as "Shader" {
         /// Required. A WGSL file with a TOML header.
         file: Option<FileRef> = "";
@@ -136,11 +136,15 @@ impl Material {
         decoder: &mut Decoder,
     ) -> Option<Self> {
         let shader = file.file.as_ref()?.shader(decoder, role)?;
-        if role == Role::Material && (shader.header.prepares() || shader.header.textures(0) > 4) {
-            return decoder.fail(
-                Diagnostic::error("a material has no blurs or distance, and at most 4 textures")
-                    .at(&at.span),
-            );
+        let most = limits::MATERIAL_TEXTURES;
+        if role != Role::Effect && (shader.header.prepares() || shader.header.textures(0) > most) {
+            let what = if role == Role::Material {
+                "material"
+            } else {
+                "behaviour"
+            };
+            let message = format!("a {what} has no blurs or distance, and at most {most} textures");
+            return decoder.fail(Diagnostic::error(message).at(&at.span));
         }
         Self::new(
             shader,
@@ -185,10 +189,11 @@ fn rule_of(shader: &Shader, param: &Param) -> Rule {
         param.kind,
         ParamType::Float | ParamType::Vec2 | ParamType::Color
     );
-    if shader.role == Role::Material && is_plain_number && !param.integrate {
-        rule(param).as_it_is_drawn()
-    } else {
-        rule(param)
+    match shader.role {
+        _ if !is_plain_number || param.integrate => rule(param),
+        Role::Effect => rule(param),
+        Role::Material => rule(param).as_it_is_drawn(),
+        Role::Behavior => rule(param).as_it_moves(),
     }
 }
 
@@ -310,19 +315,24 @@ fn corrected_number(param: &Param, value: &Value, decoder: &mut Decoder) -> Opti
     Some(Argument::Whole(number))
 }
 
-impl Decode for Material {
-    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
-        let file = match value.text() {
-            Some(_) => ShaderFile {
+impl ShaderFile {
+    /// From a record, or from a path alone.
+    pub fn read(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        if value.text().is_some() {
+            return Some(Self {
                 file: Some(FileRef::decode(value, decoder)?),
                 ..Default::default()
-            },
-            None => {
-                let file = read_record(value, decoder)?;
-                require(value, "file", decoder);
-                file
-            }
-        };
+            });
+        }
+        let file = read_record(value, decoder)?;
+        require(value, "file", decoder);
+        Some(file)
+    }
+}
+
+impl Decode for Material {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        let file = ShaderFile::read(value, decoder)?;
         let read = |decoder: &mut Decoder| Self::from_file(&file, Role::Material, value, decoder);
         let (material, individuality) = decoder.gathering(read);
         Some(Self {

@@ -1,5 +1,6 @@
 //! What a scene holds: the fields as they are written, and the facts that a load works out.
 
+mod behavior;
 mod catalog;
 mod collider;
 mod drawn;
@@ -7,6 +8,7 @@ mod effect;
 mod emitter;
 mod emitter_shape;
 mod facts;
+mod figure;
 mod force_field;
 mod light;
 mod material;
@@ -31,7 +33,7 @@ pub use collider::{Collider, collider_shapes_wgsl};
 pub use drawn::{Blob, Filter, Sprite, Text};
 pub use effect::{Effect, Layer, Life, effect_name};
 pub use emitter::{Distribution, Emitter, Newest, ParticleResolution, ParticleSpace};
-pub use emitter_shape::{EmitterShape, ShapeKind};
+pub use emitter_shape::{EmitterShape, FromShape, ShapeKind};
 pub use facts::{CostlyFields, Ending, Lifespan, TransformFacts};
 pub use force_field::{FieldKind, ForceField};
 pub use light::{Light, LightKind};
@@ -41,7 +43,7 @@ pub use region::{AppliesTo, Curve, PostProcess, RegionShape};
 pub use root::Scene;
 pub use settings::{AutoExposure, Blending, Settings};
 pub use shader_info::shader_info;
-pub use sheet::{Playback, Sheet, ShownFrame};
+pub use sheet::{Playback, Sheet};
 pub use solids::{ArcBand, Cylinder, Mesh};
 pub use strips::{Jag, Line, LineWave, Trail};
 pub use sub_emitter::{SubEmitter, Trigger};

@@ -67,6 +67,10 @@ impl Emitter {
             || self.floor().is_some()
             || self.trail.is_some()
             || self.accelerates_radially()
+            || self
+                .behavior
+                .as_ref()
+                .is_some_and(|own| own.shader.updates())
     }
 
     /// Whether anything that moves its particles changes with time.
@@ -100,8 +104,13 @@ impl Emitter {
         scrolls || values.into_iter().any(Anim::varies)
     }
 
-    /// The `vec4`s that its modules add to the state of a stepped particle.
-    pub fn attributes(&self) -> u32 {
-        u32::from(self.changes_launch()) + u32::from(self.orbit.is_some())
+    /// For the forecast: the `vec4`s that its modules add to the state of a stepped particle.
+    pub fn expected_attributes(&self) -> u32 {
+        let keep_one = [
+            self.changes_launch(),
+            self.orbit.is_some(),
+            self.behavior.is_some(),
+        ];
+        keep_one.into_iter().map(u32::from).sum()
     }
 }

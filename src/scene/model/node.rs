@@ -7,7 +7,7 @@ use super::{
     drawn::{Blob, Ellipse, Rect, Sprite, Text},
     effect::{Effect, Effects},
     emitter::Emitter,
-    facts::{CostlyFields, Lifespan, Links, ParticleFacts, TransformFacts},
+    facts::{CostlyFields, FixedFigure, Lifespan, Links, ParticleFacts, TransformFacts},
     force_field::ForceField,
     light::Light,
     region::PostProcess,
@@ -173,6 +173,7 @@ pub struct Node {
     pub facing: Facing,
     pub transform: TransformFacts,
     pub links: Links,
+    pub figure: FixedFigure,
     pub particles: ParticleFacts,
     pub lifespan: Lifespan,
     pub costly_fields: CostlyFields,
@@ -197,6 +198,7 @@ impl Node {
             facing: Facing::Camera,
             transform: TransformFacts::default(),
             links: Links::default(),
+            figure: FixedFigure::default(),
             particles: ParticleFacts::default(),
             lifespan: Lifespan::default(),
             costly_fields: CostlyFields::default(),
@@ -228,6 +230,15 @@ impl Node {
     pub fn particle_targets(&self) -> Option<&[NodeName]> {
         let of_field = self.force_field().map(|field| &field.targets[..]);
         of_field.or(self.collider().map(|collider| &collider.targets[..]))
+    }
+
+    /// For an emitter or a collider: the node that its shape is `From`.
+    pub fn figure_name(&self) -> Option<&NodeName> {
+        match &self.kind {
+            NodeKind::Emitter(emitter, _) => emitter.shape.figure()?.node.as_ref(),
+            NodeKind::Collider(collider) => collider.shape.figure.as_ref(),
+            _ => None,
+        }
     }
 
     /// Whether it is a force field or a collider whose `targets` let it act on that emitter.

@@ -1,12 +1,12 @@
 //! What a node shows: its picture, cut into frames, with their size, pivot and
 //! timing.
 
-use std::{path::Path, sync::Arc};
+use std::{ops::Range, path::Path, sync::Arc};
 
 use glam::{UVec2, Vec2};
 
 use super::{
-    sheet::{Playback, Sheet},
+    sheet::{Playback, Sheet, ShownFrame},
     texture_source::TextureSource,
 };
 use crate::{
@@ -14,8 +14,11 @@ use crate::{
     diagnostic::Diagnostic,
     scene::decode::{Decoder, FileRef, fields::require},
     syntax::Value,
-    value::Blend,
+    value::{Blend, Clock, hash, snap_frequency},
 };
+
+/// Sets a sprite's first frame apart from the node's other randomness.
+const START_FRAME_SALT: u64 = 3;
 
 pub struct Texture {
     pub picture: Arc<Picture>,
@@ -25,6 +28,33 @@ pub struct Texture {
     pub offset: Vec2,
     /// `None` without a sheet.
     pub playback: Option<Playback>,
+    /// How many textures its picture holds, each with all the cells that are played.
+    pub choices: u32,
+}
+
+impl Texture {
+    /// What a sprite shows.
+    pub fn frame_at(&self, clock: Clock) -> ShownFrame {
+        let Some(playback) = &self.playback else {
+            return ShownFrame::default();
+        };
+        let [least, most] = playback.start_frames.to_array();
+        let choice = hash::mix(clock.seed, START_FRAME_SALT) % u64::from(most - least + 1);
+        let start = least + choice as u32;
+        let frames = f64::from(playback.frames);
+        let fps = if playback.looping {
+            snap_frequency(playback.fps / frames, clock.loop_seconds) * frames
+        } else {
+            playback.fps
+        };
+        playback.frame(start, clock.wrapped() * fps)
+    }
+
+    /// Those that can show.
+    pub fn played_cells(&self) -> Range<u32> {
+        let of_sheet = |own: &Playback| own.first_cell..own.first_cell + own.frames;
+        self.playback.as_ref().map_or(0..1, of_sheet)
+    }
 }
 
 /// The fields that say what a node's texture is.
@@ -53,6 +83,7 @@ impl TextureFields<'_> {
                 picture,
                 offset: Vec2::ZERO,
                 playback: None,
+                choices: 1,
             });
         }
         let sheet_file = match self.sheet.and_then(|sheet| sheet.file.as_ref()) {
@@ -85,6 +116,7 @@ impl TextureFields<'_> {
             size,
             offset: cells.offset,
             playback,
+            choices: 1,
         })
     }
 

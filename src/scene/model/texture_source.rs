@@ -4,11 +4,12 @@ use std::{convert::Infallible, sync::Arc};
 
 use crate::{
     assets::{BuiltIn, Cut, MapUse, Picture, Recipe, StoredAlpha},
+    limits,
     scene::{
         decode::{Decode, Decoder, FileRef, choice::keywords},
         record::Type,
     },
-    syntax::Value,
+    syntax::{Kind, Value},
 };
 
 keywords! {
@@ -73,6 +74,28 @@ impl TextureSource {
             }
             Self::File(file) => file.load(decoder, ("map", usage), |file| usage.read(file)),
         }
+    }
+}
+
+/// One texture, or a list of which each particle takes one. It is never empty.
+#[derive(Clone)]
+pub struct TextureChoices(pub Vec<TextureSource>);
+
+impl Decode for TextureChoices {
+    fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
+        let Kind::List(items) = &value.kind else {
+            return Some(Self(vec![TextureSource::decode(value, decoder)?]));
+        };
+        if !(1..=limits::TEXTURE_CHOICES).contains(&items.len()) {
+            let wanted = format!("a texture, or a list of 1 to {}", limits::TEXTURE_CHOICES);
+            return decoder.must_be(&wanted, value);
+        }
+        let all: Vec<_> = Vec::decode(value, decoder)?;
+        (all.len() == items.len()).then_some(Self(all))
+    }
+
+    fn kind() -> Type {
+        Type::OneOrList(Box::new(TextureSource::kind()))
     }
 }
 

@@ -159,7 +159,7 @@ impl<'a> PathWalk<'a> {
                     return Err(missing(items.iter().filter_map(name_of).collect()));
                 };
                 let item_kind = match &self.kind {
-                    Some(Type::List(item)) => Some(Type::clone(item)),
+                    Some(Type::List(item) | Type::OneOrList(item)) => Some(Type::clone(item)),
                     _ => None,
                 };
                 Ok(self.take(

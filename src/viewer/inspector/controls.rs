@@ -25,7 +25,7 @@ pub fn show(
     let Some(value) = value else {
         return unwritten(ui, info);
     };
-    match (&value.kind, &info.kind) {
+    match (&value.kind, info.kind.single()) {
         (_, Type::Color) if value.name().is_none() => match widgets::color(ui, value, is_linear) {
             Some(changed) => changed,
             None => as_text(ui, Some(value)),
@@ -112,7 +112,7 @@ fn tuple(ui: &mut Ui, mut numbers: Vec<f64>, info: &FieldInfo) -> Option<String>
 
 /// What a field that has no default becomes when it is first written.
 fn starting_point(info: &FieldInfo) -> Option<String> {
-    Some(match &info.kind {
+    Some(match info.kind.single() {
         Type::Bool => "true".into(),
         Type::Whole | Type::Constant | Type::Number | Type::Size | Type::Range => {
             10.0_f32.clamp(info.rule.min, info.rule.max).to_string()

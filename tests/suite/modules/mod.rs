@@ -1,12 +1,17 @@
 //! What an emitter's modules do to its particles, as an inspection lists them.
 
+mod behaviors;
 mod births;
+mod bounds;
 mod colliders;
+mod figures;
 mod firing;
 mod history;
 mod individuals;
 mod motion;
 mod placing;
+mod silhouettes;
+mod textures;
 
 use fxrun::{ParticleState, Player};
 
@@ -43,7 +48,16 @@ fn living(host: &mut Host, player: &mut Player) -> Vec<Vec<ParticleState>> {
 
 /// Those of all the emitters.
 fn particles(nodes: &str, time: f64) -> Vec<ParticleState> {
-    living(&mut host(), &mut at(load(&scene(nodes)), time)).concat()
+    particles_with(nodes, &[], time)
+}
+
+fn particles_with(nodes: &str, files: &[(&str, &[u8])], time: f64) -> Vec<ParticleState> {
+    living(&mut host(), &mut at(load_with(&scene(nodes), files), time)).concat()
+}
+
+fn refusal(nodes: &str, files: &[(&str, &[u8])]) -> String {
+    let loaded = with_files(&scene(nodes), files);
+    loaded.err().expect("it loads").to_string()
 }
 
 fn xy(particle: &ParticleState) -> [f32; 2] {

@@ -213,6 +213,16 @@ fn in_perspective_the_nearest_is_drawn_last() {
 }
 
 #[test]
+fn particles_are_sorted_however_many_pieces_their_trails_have() {
+    // 27,000 particles of 65 quads each are more than one buffer holds. The nearest is the oldest.
+    let ron = "Scene(size: (32, 32), camera: (position: (0, 0, 20), look_at: (0, 0, -50)), nodes: [
+        Emitter(rate: 540000, shape: Point, speed: 0, blend: Normal, texture: Square, color_easing: Step, trail: (points: 64),
+            start_size: 0.5, position: (0, 0, Keys([(0, 0), (0.05, -99)])), start_color: Keys([(0, (1, 0, 0)), (0.05, (0, 0, 1))]))])";
+    let [red, _, blue, _] = light(ron, 0.05).at(0.0, 0.0);
+    assert2::assert!(red > 0.95 && blue < 0.05);
+}
+
+#[test]
 fn a_material_colours_each_particle() {
     let material = b"//! params.blue = { default = 0 }\nfn material(particle: Particle) -> vec4f { return vec4f(particle.uv.y, particle.life, params.blue, particle.color.a); }";
     let ron = small(&format!(

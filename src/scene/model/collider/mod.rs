@@ -1,11 +1,13 @@
 //! `Collider` nodes.
 //!
 //! A shape is a file here, a file of the same name in `shaders/particles/colliders`, and a line in
-//! `shape.rs`. It must be convex. Its shader defines `NAME_surface(point, size)`, which gives the
+//! `shape.rs`. It must be convex, but for `From`, whose edges are met one at a time.
+//! Its shader defines `NAME_surface(point, size)`, which gives the
 //! outward normal of the nearest surface, and in w the distance to that, below 0 within.
 
 mod r#box;
 mod circle;
+mod from;
 mod plane;
 mod rect;
 mod shape;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::solid::Solid;
 use crate::{
     scene::{
-        decode::{Decode, Decoder, choice::variant},
+        decode::{Decode, Decoder, NodeName, choice::variant, fields::require},
         record::{RecordInfo, Type, read_record},
     },
     syntax::Value,
@@ -18,19 +18,31 @@ const SHAPES: &[ListedShape] = &[
     ListedShape::of::<super::sphere::SphereCollider>(),
     ListedShape::of::<super::r#box::BoxCollider>(),
     ListedShape::of::<super::plane::PlaneCollider>(),
+    ListedShape::of::<super::from::FromCollider>(),
 ];
 
 /// A [`Solid`] without its type.
 struct ListedShape {
     info: fn() -> &'static RecordInfo,
-    read_size: fn(&Value, &mut Decoder) -> Option<Vec<Anim>>,
+    /// It takes its own place in the list.
+    read: fn(u32, &Value, &mut Decoder) -> Option<ColliderShape>,
 }
 
 impl ListedShape {
     const fn of<S: Solid>() -> Self {
         Self {
             info: S::info,
-            read_size: |value, decoder| Some(read_record::<S>(value, decoder)?.size()),
+            read: |number, value, decoder| {
+                let own = read_record::<S>(value, decoder)?;
+                if S::info().field("node").is_some() {
+                    require(value, "node", decoder);
+                }
+                Some(ColliderShape {
+                    number,
+                    size: own.size(),
+                    figure: own.figure(),
+                })
+            },
         }
     }
 }
@@ -40,6 +52,7 @@ pub struct ColliderShape {
     /// Its place in the list of shapes.
     pub number: u32,
     pub size: Vec<Anim>,
+    pub figure: Option<NodeName>,
 }
 
 impl ColliderShape {
@@ -58,10 +71,7 @@ impl Decode for ColliderShape {
     fn decode(value: &Value, decoder: &mut Decoder) -> Option<Self> {
         let names: Vec<&str> = SHAPES.iter().map(|shape| &*(shape.info)().name).collect();
         let number = variant(value, "shape", &names, decoder)?;
-        Some(Self {
-            number: number as u32,
-            size: (SHAPES[number].read_size)(value, decoder)?,
-        })
+        (SHAPES[number].read)(number as u32, value, decoder)
     }
 
     fn kind() -> Type {

@@ -126,6 +126,8 @@ fn collider(pen: &mut Pen, collider: &Collider, instance: &Instance) {
     let shape = &collider.shape;
     let size = shape.size_at(instance.clock);
     match &shape.size[..] {
+        // The node that it is from shows where it is.
+        [] if shape.figure.is_some() => {}
         [] => {
             let half_width = Vec3::X * instance.scene.size().x / 2.0;
             pen.path([-half_width, half_width], Solid);

@@ -5,31 +5,11 @@ use glam::{Affine3A, Mat3, Vec3, Vec4, Vec4Swizzles};
 use crate::{
     frame::extent::CanvasExtent,
     value::{Primitive, StripPiece, Vec4Table, mean_scale},
-    world::Lens,
+    world::{Lens, strips::Knot},
 };
 
 /// Closer together than this, two knots give a piece no direction.
 const LEAST_PIXELS: f32 = 0.05;
-
-#[derive(Clone, Copy)]
-pub struct Knot {
-    pub position: Vec3,
-    pub half_width: f32,
-    pub color: Vec4,
-    pub u: f32,
-    /// For a band: the way from its middle to the edge where v is 1.
-    pub side: Vec3,
-}
-
-impl Knot {
-    pub fn transformed(self, pose: &Affine3A) -> Self {
-        Self {
-            position: pose.transform_point3(self.position),
-            half_width: self.half_width * mean_scale(pose),
-            ..self
-        }
-    }
-}
 
 /// A node's xy plane, with y down and in units of about a pixel, as a canvas is.
 pub struct StripPlane {

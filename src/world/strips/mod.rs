@@ -1,11 +1,12 @@
-//! Lines and trails, as the pieces of strips.
+//! Lines and trails, as lists of knots.
 
+mod knot;
 mod lightning;
 mod line;
 mod path;
-mod pieces;
 mod trail;
 
+pub use knot::Knot;
 pub use line::line_knots;
-pub use pieces::{PieceWriter, StripPlane};
+pub use path::left_of;
 pub use trail::{reach_back, trail_knots};

@@ -2,33 +2,33 @@
 
 use glam::{Affine3A, Vec3, Vec4};
 
-use super::pieces::Knot;
+use super::knot::Knot;
 use crate::{
     scene::{Facing, Trail, footprint::trail_rate},
-    value::mean_scale,
-    world::{Instance, World, jump_between},
+    value::{Clock, mean_scale},
+    world::{Instance, Moment, World, jump_between},
 };
 
-/// The seconds that a trail shows now, if any.
-pub fn reach_back(instance: &Instance, trail: &Trail) -> Option<f64> {
-    let seconds = f64::from(trail.seconds.at(instance.clock));
-    let longest = if instance.clock.loop_seconds.is_some() {
+/// The seconds that a trail shows, if any.
+pub fn reach_back(instance: &Instance, trail: &Trail, clock: Clock) -> Option<f64> {
+    let seconds = f64::from(trail.seconds.at(clock));
+    let longest = if clock.loop_seconds.is_some() {
         seconds
     } else {
-        seconds.min(instance.clock.time)
+        seconds.min(clock.time)
     };
     (instance.moves && longest > 0.0).then_some(longest)
 }
 
 /// Its strips in the world, each from its tail to its head. A jump of the node begins a new one.
-pub fn trail_knots(world: &World, index: usize, trail: &Trail) -> Vec<Vec<Knot>> {
+pub fn trail_knots(world: &World, index: usize, trail: &Trail, now: Moment) -> Vec<Vec<Knot>> {
     let instance = &world.instances[index];
-    let Some(oldest) = reach_back(instance, trail) else {
+    let clock = instance.clock_at(now);
+    let Some(oldest) = reach_back(instance, trail, clock) else {
         return Vec::new();
     };
-    let clock = instance.clock;
     let seconds = f64::from(trail.seconds.at(clock));
-    let half_width = trail.width.at(clock) * mean_scale(&instance.pose) / 2.0;
+    let half_width = trail.width.at(clock) * mean_scale(&world.pose_at(index, now)) / 2.0;
     let blade = trail.blade.as_ref().map(|length| length.at(clock));
     let color = trail.color.at(clock);
     let curve = trail.width_curve.at(clock);
@@ -49,7 +49,7 @@ pub fn trail_knots(world: &World, index: usize, trail: &Trail) -> Vec<Vec<Knot>>
     ages.sort_by(|a, b| b.total_cmp(a));
     ages.dedup();
 
-    let pose_at = |age: f64| world.pose_at(index, world.now.after(-age));
+    let pose_at = |age: f64| world.pose_at(index, now.after(-age));
     let tip = |pose: &Affine3A| pose.transform_point3(Vec3::Y * blade.unwrap_or(0.0));
     let mut strips = vec![Vec::new()];
     let mut last: Option<(f64, Vec3)> = None;

@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 use glam::{Vec3, Vec4};
 
 use super::{
+    knot::Knot,
     lightning::{Branch, bolt},
     path::{MeasuredPath, left_of},
-    pieces::Knot,
 };
 use crate::{
     scene::{Line, LineWave, footprint::wave_chord},
