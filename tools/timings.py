@@ -48,7 +48,6 @@ def effects() -> None:
 
 
 def particles() -> None:
-    rows: list[list[object]] = []
     spark = "Emitter(rate: 50000, lifetime: 2, shape: Circle(radius: 400), speed: (20, 120), start_size: 3, start_color: (1, 0.6, 0.2, 0.05)"
     fields = [
         "color: Life([(0, (1, 1, 1)), (1, (Vary(0, 1), 0, 0))])",
@@ -62,11 +61,24 @@ def particles() -> None:
         'name: "e", seek: (node: "e", arrive: (0.9, 1))',
         "noise: (strength: 80)",
         "floor: (y: -300)",
+        "texture: [Disc, Star]",
         "trail: (width: 2)",
     ]
     others = ["ForceField(kind: Vortex)", "Collider()"]
-    for label, rest in [("plain", ")"), *((f"`{own}`", f", {own})") for own in fields), *((f"`{own}`", f"), {own}") for own in others)]:
-        rows.append([label, min(frame_ms(full_hd(spark + rest), 6, 2.5) for _ in range(3))])
+    logo = 'Text(name: "logo", text: "fxrun", size: 500, opacity: 0)'
+    from_logo = spark.replace("Circle(radius: 400)", 'From(node: "logo", colors: true)')
+    spring = write("spring.wgsl", "fn update(p: Moving, seconds: f32) -> Moving { var own = p; own.velocity -= p.position * seconds; return own; }")
+    scenes = [
+        ("plain", f"{spark})"),
+        *((f"`{own}`", f"{spark}, {own})") for own in fields),
+        *((f"`{own}`", f"{spark}), {own}") for own in others),
+        ("Born on a text", f"{from_logo}), {logo}"),
+        ("A text's silhouette", f'{spark}), {logo}, Collider(shape: From(node: "logo"))'),
+        ("A spring as a `behavior`", f'{spark}, behavior: "{spring}")'),
+    ]
+    # In rounds, so that a slow minute of the machine falls on all alike.
+    rounds = [[frame_ms(full_hd(nodes), 6, 2.5) for _, nodes in scenes] for _ in range(5)]
+    rows: list[list[object]] = [[label, statistics.median(times)] for (label, _), *times in zip(scenes, *rounds, strict=True)]
     table(["100,000 sparks", "ms"], rows)
 
 

@@ -43,6 +43,12 @@ fn outer_axes(quad: Quad) -> vec4f {
     return quad.axes * (1.0 + margin * pixel_widths(square_from_pixel(quad))).xxyy;
 }
 
+// How far a `RIBBON` reaches beyond an end, in its half width. A gentle turn needs little cap.
+fn overhang(mitre: vec2f, along: vec2f) -> f32 {
+    let cosine = dot(mitre, along);
+    return min(sqrt(saturate(1.0 - cosine * cosine)) / max(cosine, 1e-6), 1.0);
+}
+
 // Both ends are included. Where it is empty, `last` is before `first`.
 struct PixelRange {
     first: vec2i,

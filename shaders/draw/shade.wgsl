@@ -23,8 +23,13 @@ fn for_blending(color: vec4f, bits: u32) -> vec4f {
     return vec4f(min(color.rgb, vec3f(ceiling)), alpha);
 }
 
-fn shade_quad(quad: Quad, pixel: vec2f, texel: vec4f) -> vec4f {
-    let covered = texel * cover_of(quad, pixel) * premultiply(quad.color);
+// `covered` is its texel times the share of the pixel that it covers.
+fn shade_covered(quad: Quad, pixel: vec2f, covered: vec4f) -> vec4f {
+    let color = covered * premultiply(quad.color);
     let visible = mean(visibility(pixel, quad.depth, 0.0, 0.0));
-    return for_blending(with_blob_hue(covered, quad, pixel) * visible, quad.bits);
+    return for_blending(with_blob_hue(color, quad, pixel) * visible, quad.bits);
+}
+
+fn shade_quad(quad: Quad, pixel: vec2f, texel: vec4f) -> vec4f {
+    return shade_covered(quad, pixel, texel * cover_of(quad, pixel));
 }

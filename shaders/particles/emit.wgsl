@@ -12,15 +12,12 @@
 var<storage, read_write> quads: array<Quad>;
 
 fn emit_trail(task: Task, particle: Living) {
-    let job = task.job;
-    let points = jobs[job].trail.points;
-    var trail = trail_of(task, particle);
-    let shows = particle.alive && trail.head.start_color.a > 0.0;
-    trail.head.bits = select(EMPTY, jobs[job].drawing.quad_bits, shows);
-    let pixel_from_particle = jobs[job].drawing.pixel_from_particle;
-    let scale = jobs[job].drawing.size_scale;
+    let points = jobs[task.job].trail.points;
+    var trail = plain_trail_of(task, particle);
+    let pixel_from_particle = jobs[task.job].drawing.pixel_from_particle;
+    let scale = jobs[task.job].drawing.size_scale;
     for (var index = 0u; index < points; index++) {
-        let piece = trail_piece(task, particle, trail, i32(index));
+        let piece = take_piece(&trail, particle, index);
         let oldest_first = points - 1u - index;
         quads[task.primitive + oldest_first] = lay_piece(piece, pixel_from_particle, scale).quad;
     }

@@ -45,7 +45,7 @@ fn emit_trails(@builtin(global_invocation_id) id: vec3u) {
 
     let points = jobs[task.job].trail.points;
     for (var index = 0u; index < points; index++) {
-        var piece = trail_piece(task, particle, trail, i32(index));
+        var piece = take_piece(&trail, particle, index);
         piece.before = to_world(looks, vec4f(piece.before, 1.0));
         piece.start = to_world(looks, vec4f(piece.start, 1.0));
         piece.end = to_world(looks, vec4f(piece.end, 1.0));

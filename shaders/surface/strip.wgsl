@@ -38,12 +38,6 @@ const IDENTITY = mat4x4f(
     vec4f(0.0, 0.0, 0.0, 1.0),
 );
 
-// How far a piece reaches beyond an end, in its half width. A gentle turn needs little of the cap.
-fn overhang(mitre: vec2f, along: vec2f) -> f32 {
-    let cosine = dot(mitre, along);
-    return min(sqrt(saturate(1.0 - cosine * cosine)) / max(cosine, 1e-6), 1.0);
-}
-
 @vertex
 fn vertex_main(@builtin(instance_index) index: u32, @location(2) uv: vec2f) -> PieceCorner {
     let piece = pieces[index];

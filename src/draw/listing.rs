@@ -12,7 +12,7 @@ use super::{
     shading::{Occlusion, Shading},
     solids::{mesh_blend, mesh_target},
     sort::{self, Sorted},
-    splat,
+    splat, splat_order,
     surface::SurfaceShading,
     target::TargetKind,
     tiles,
@@ -205,9 +205,7 @@ impl Survey<'_> {
         } else {
             particles::least_diameter(self.scene, id, emitter) * lens.scale / MOST_ZOOM_OUT
         };
-        let may_splat = blends.particles == Blend::Additive
-            && !has_trails
-            && least_pixels <= splat::WIDEST_SPLAT;
+        let may_splat = blends.particles == Blend::Additive && least_pixels <= splat::WIDEST_SPLAT;
         for &common in &self.shadings {
             let own = Shading {
                 kind: particles::quad_kind(self.scene, node, emitter),
@@ -235,9 +233,9 @@ impl Survey<'_> {
                 add_emitted(&mut self.looks, emitted, blends.particles, false);
                 self.looks.quads.insert((shading, blends.particles));
                 let splatted = all_features.iter().filter(|_| may_splat);
-                self.looks.splats.extend(
-                    splatted.map(|features| (shading, features.clone(), lens.is_perspective)),
-                );
+                self.looks.splats.extend(splatted.map(|features| {
+                    (shading, features.clone(), has_trails || lens.is_perspective)
+                }));
             }
         }
     }
@@ -365,6 +363,9 @@ impl Looks {
             list.insert(particles::customs_pipeline(features, emitted));
         }
         for (shading, features, may_grow_large) in self.splats.iter().cloned() {
+            if shading.has_trails {
+                splat_order::list_pipelines(&features, list);
+            }
             list.insert(splat::pipeline(shading, features, may_grow_large));
             if may_grow_large {
                 list.insert(splat::queue_pipeline(shading));

@@ -20,6 +20,7 @@ mod shading;
 mod solids;
 mod sort;
 mod splat;
+mod splat_order;
 mod submit;
 mod surface;
 mod target;

@@ -8,13 +8,14 @@ use super::{
     context::DrawContext,
     list::{DrawItem, Geometry},
     shading::{Shading, canvas_bindings},
+    splat_order::{ORDER_WIDTH, order_by_place},
 };
 use crate::{
     graph::{Bindings, Pipeline, Scissor, ShaderCode},
     limits,
     linker::Linker,
     particles::{
-        EmitStyle, Emitted, Features, ParticlePass, ParticleRange, ParticleShader, Stream,
+        EmitStyle, Emitted, Features, ParticleRange, ParticleShader, ParticleThreads, Stream,
     },
     post::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window},
     value::{Blend, Quad, QuadKind, wgsl_constants},
@@ -48,7 +49,11 @@ impl ShaderCode for SplatShader {
         provide_light_window(linker);
         linker.provide(
             "shared/splat",
-            wgsl_constants![QUEUE_GROUP_THREADS, MAY_GROW_LARGE = self.may_grow_large],
+            wgsl_constants![
+                ORDER_WIDTH,
+                QUEUE_GROUP_THREADS,
+                MAY_GROW_LARGE = self.may_grow_large
+            ],
         );
         let particles = ParticleShader {
             file: "draw/splat",
@@ -96,7 +101,9 @@ pub fn queue_pipeline(shading: Shading) -> Pipeline {
 
 /// An item's stream, if it can be splatted.
 pub fn stream_of<'a>(item: &DrawItem, streams: &'a [Stream<'a>]) -> Option<&'a Stream<'a>> {
-    let Geometry::Particles(index, Emitted::Quad | Emitted::Dot) = item.geometry else {
+    let Geometry::Particles(index, Emitted::Quad | Emitted::Dot | Emitted::QuadAfterTrail) =
+        item.geometry
+    else {
         return None;
     };
     let stream = &streams[index];
@@ -125,6 +132,7 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], 
     let look = |item: &&DrawItem| {
         (
             item.shading.kind as u8,
+            item.shading.has_trails,
             item.shading.occlusion.by_scene,
             item.picture,
             stream_of(item, streams).map(|stream| stream.is_in_perspective),
@@ -171,27 +179,25 @@ fn splat_alike(context: &mut DrawContext, items: &[&DrawItem], bindings: Binding
         .filter_map(|item| stream_of(item, context.streams));
     let ranges: Vec<_> = streams.map(ParticleRange::all_of).collect();
 
-    let may_grow_large = ranges.iter().any(|range| range.stream.is_in_perspective);
+    let may_grow_large =
+        shading.has_trails || ranges.iter().any(|range| range.stream.is_in_perspective);
     let queued_quads = if may_grow_large { QUEUED_QUADS } else { 0 };
     let queue_bytes = QUEUE_HEAD_BYTES + queued_quads * size_of::<Quad>() as u64;
     let queue = graph.buffer("splat queue", queue_bytes);
     if may_grow_large {
         graph.clear_buffer(queue, QUEUE_HEAD_BYTES);
     }
-    let pass = ParticlePass {
-        label: "splat",
-        pipeline: &|features| pipeline(shading, features, may_grow_large),
-        bindings: bindings.read("picture_0", picture).write("queue", queue),
-        steps: None,
-    };
-    pass.dispatch(graph, context.tables, &ranges);
+    let bindings = bindings.read("picture_0", picture).write("queue", queue);
+    for threads in ParticleThreads::of(graph, context.tables, &ranges, None) {
+        let mut own = bindings.clone();
+        if shading.has_trails {
+            own = own.read("order", order_by_place(graph, &threads));
+        }
+        let pipeline = pipeline(shading, threads.features.clone(), may_grow_large);
+        threads.run(graph, "splat", pipeline, &own);
+    }
     if may_grow_large {
         let threads = UVec3::new(QUEUE_GROUPS * QUEUE_GROUP_THREADS, 1, 1);
-        graph.compute(
-            "splat_queued",
-            queue_pipeline(shading),
-            pass.bindings,
-            threads,
-        );
+        graph.compute("splat_queued", queue_pipeline(shading), bindings, threads);
     }
 }

@@ -2,6 +2,7 @@
 
 mod births;
 mod bursts;
+mod dispatch;
 mod features;
 mod flow;
 mod grid;
@@ -24,6 +25,7 @@ mod streams;
 mod tables;
 mod values;
 
+pub use dispatch::{ParticleRange, ParticleThreads, VEC4S, upload};
 pub use features::{EmitStyle, Emitted, Features};
 pub use layout::{ListedParticle, ParticleLooks};
 pub use listing::{is_faint, least_diameter, possible_features};
@@ -31,8 +33,8 @@ pub use memory::Timeline;
 #[cfg(test)]
 pub use modules::ModuleSet;
 pub use passes::{
-    MOST_STEPS, ParticlePass, ParticleRange, ParticleShader, VEC4S, count_living, customs_pipeline,
-    emit, emit_customs, emit_pipelines, list_living, simulate, step_pipeline, upload,
+    MOST_STEPS, ParticleShader, count_living, customs_pipeline, emit, emit_customs, emit_pipelines,
+    list_living, simulate, step_pipeline,
 };
 pub use stream::Stream;
 pub use streams::{ParticleCache, streams, too_much_motion};
