@@ -25,6 +25,7 @@ struct Queue {
     quads: array<Quad>,
 }
 
+var<uniform> splats: SplatValues;
 var<storage, read_write> light: array<atomic<u32>>;
 var<storage, read_write> queue: Queue;
 // With trails: for each thread, the one whose particle it takes.
@@ -53,7 +54,8 @@ fn units_at(quad: Quad, is_piece: bool, id: u32, pixel: vec2i) -> vec3u {
 
 // Stops at `FULL`, where a sum would otherwise wrap to black.
 fn add_units(index: u32, units: vec3u) {
-    if any(units != vec3u()) {
+    let most = max(max(units.r, units.g), units.b);
+    if most > splats.safe_units {
         let red = atomicAdd(&light[index], units.r);
         let green = atomicAdd(&light[index + 1u], units.g);
         let blue = atomicAdd(&light[index + 2u], units.b);
@@ -65,6 +67,11 @@ fn add_units(index: u32, units: vec3u) {
                 }
             }
         }
+    } else if most != 0u {
+        // It cannot make the sum wrap, so it need not wait to see that.
+        atomicAdd(&light[index], units.r);
+        atomicAdd(&light[index + 1u], units.g);
+        atomicAdd(&light[index + 2u], units.b);
     }
 }
 

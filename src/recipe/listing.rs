@@ -147,6 +147,9 @@ pub fn list_pictures(scene: &Scene) -> Vec<&Arc<Picture>> {
         pictures.extend(node.picture());
         let effects = node.effects().iter().filter(|effect| effect.life.enabled);
         pictures.extend(effects.flat_map(|effect| effect.material.pictures()));
+        pictures.extend(node.figure.patches.iter().map(|table| &table.picture));
+        let behavior = node.emitter().and_then(|emitter| emitter.behavior.as_ref());
+        pictures.extend(behavior.into_iter().flat_map(|own| own.pictures()));
         let own_look = SurfaceLook::of(scene, node, node.facing);
         let trail_look = node
             .emitter()

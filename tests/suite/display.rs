@@ -252,9 +252,11 @@ fn inspect_reports_what_is_live() {
         found["display"],
         serde_json::json!({"curve": "Aces", "exposure": 1.5, "owner": "night", "ledger": ["day", "night"]})
     );
+    let bounds = &found["emitters"][0]["bounds"];
+    assert_eq!(bounds.as_array().unwrap().len(), 4);
     assert_eq!(
         found["emitters"],
-        serde_json::json!([{"name": "embers", "alive": 120, "capacity": 240, "replaced": 0}])
+        serde_json::json!([{"name": "embers", "alive": 120, "capacity": 240, "replaced": 0, "bounds": bounds}])
     );
     assert_eq!(
         [

@@ -81,7 +81,7 @@ fn new_writes_an_example_with_its_assets_and_overwrites_nothing() {
             listed["examples"].as_array().unwrap().len(),
             listed["effects"].as_array().unwrap().len()
         ),
-        (Examples::list().len(), 43)
+        (Examples::list().len(), 41)
     );
     _ = [
         "new first",

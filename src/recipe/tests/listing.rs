@@ -38,10 +38,7 @@ fn assert_is_ready(name: &str, player: &Player, request: &Request, list: &Pipeli
 #[test]
 fn no_frame_of_an_example_needs_more_than_was_listed_at_its_start() {
     let mut players = examples();
-    players.push((
-        "the rare features",
-        Player::from_text(RARE_FEATURES).unwrap(),
-    ));
+    players.push(("the rare features", rare_features()));
     players.push((
         "the rare geometry",
         Player::from_text(RARE_GEOMETRY).unwrap(),

@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::TextureFormat;
 
 use crate::{
-    Examples, Player,
+    Examples, Memory, Player,
     draw::DrawOptions,
     effect::{Alpha, Output},
     graph::{Graph, Pipeline, TextureDesc},
@@ -15,14 +15,26 @@ use crate::{
 pub const EXECUTORS: [Executor; 2] = [Executor::Raster, Executor::Compute];
 const SIZE: UVec2 = UVec2::new(320, 180);
 
-/// What no example has: sorting, sub-emitters with trails, large splats, metering, and tiles for a
-/// blend that needs them.
-pub const RARE_FEATURES: &str = r#"Scene(background: "transparent", auto_exposure: (), camera: (fov: 45), nodes: [
+/// What no example has: sorting, sub-emitters with trails, large splats, metering, a behaviour, and
+/// tiles for a blend that needs them.
+const RARE_FEATURES: &str = r#"Scene(background: "transparent", auto_exposure: (), camera: (fov: 45), nodes: [
     Emitter(blend: Normal, rate: 2000, trail: (points: 4), floor: (y: -9), sub_emitters: [(emitter: "sub", trigger: Death)]),
     Emitter(name: "sub", burst_count: 3),
     Emitter(shape: Sphere, rate: 90000, start_size: 1),
+    Emitter(rate: 90000, start_size: 1, trail: (width: 1), behavior: "b.wgsl", sub_emitters: [(emitter: "sub")]),
+    Emitter(rate: 99, blend: Normal, behavior: "b.wgsl", material: "m.wgsl", texture: [Disc, Ring], model: Cube),
     Rect(blend: Multiply),
 ])"#;
+
+pub fn rare_features() -> Player {
+    let behavior = "fn update(own: Moving, seconds: f32) -> Moving { loop {} return own; }";
+    let material = "fn material(own: Particle) -> vec4f { return own.custom; }";
+    let files = Memory::default()
+        .with("scene.ron", RARE_FEATURES)
+        .with("b.wgsl", behavior)
+        .with("m.wgsl", material);
+    Player::from_source(files, "scene.ron").unwrap()
+}
 
 /// Nor these: every form of geometry and every blend, among layers, masks and what is opaque.
 pub const RARE_GEOMETRY: &str = r#"Scene(background: "transparent", camera: (fov: 45), nodes: [

@@ -30,7 +30,7 @@ fn graphs() -> Vec<Graph> {
     }
     players.push(Player::from_text("Scene()").unwrap());
     players.push(Player::from_text(RARE_GEOMETRY).unwrap());
-    players.push(Player::from_text(RARE_FEATURES).unwrap());
+    players.push(rare_features());
 
     let mut graphs = Vec::new();
     for executor in EXECUTORS {

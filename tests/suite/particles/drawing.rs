@@ -223,6 +223,45 @@ fn particles_are_sorted_however_many_pieces_their_trails_have() {
 }
 
 #[test]
+fn splatted_trails_are_those_of_the_oracle() {
+    for (settings, fields) in [
+        ("", "speed: (20, 120), trail: (width: 2)"),
+        (
+            "",
+            "speed: (0, 300), noise: (strength: 300, frequency: 0.03), trail: (width: 3, points: 12, min_distance: 2)",
+        ),
+        // Their pieces are long enough for the queue, and leave the view.
+        (
+            "",
+            "speed: (0, 9000), damping: 9, trail: (width: 4, seconds: 0.3)",
+        ),
+        (
+            "pixel_art: true,",
+            "speed: 90, trail: (width: 1), texture: Square",
+        ),
+        (
+            "camera: (fov: 100),",
+            "shape: Sphere(radius: 20), speed: 150, trail: (width: 2)",
+        ),
+    ] {
+        let mut player = at(
+            load(&format!(
+                "Scene(size: (200, 150), {settings} nodes: [Emitter(rate: 700, lifetime: 1, start_size: 1.5, start_color: (1, 0.6, 0.2, 0.3), {fields})])"
+            )),
+            1.01,
+        );
+        let mut host = host();
+        let passes = host.inspect(&mut player).passes;
+        assert!(passes.iter().any(|pass| pass.label == "splat"), "{fields}");
+        let splatted = host.codes(&mut player);
+        host.renderer.is_oracle = true;
+        let drawn = host.codes(&mut player);
+        assert2::assert!(drawn.sum(0) > 1e5);
+        assert2::assert!(splatted.psnr(&drawn) > 50.0, "{fields}");
+    }
+}
+
+#[test]
 fn a_material_colours_each_particle() {
     let material = b"//! params.blue = { default = 0 }\nfn material(particle: Particle) -> vec4f { return vec4f(particle.uv.y, particle.life, params.blue, particle.color.a); }";
     let ron = small(&format!(
