@@ -25,7 +25,6 @@ struct Queue {
     quads: array<Quad>,
 }
 
-var<uniform> splats: SplatValues;
 var<storage, read_write> light: array<atomic<u32>>;
 var<storage, read_write> queue: Queue;
 // With trails: for each thread, the one whose particle it takes.
@@ -35,10 +34,19 @@ var order: texture_2d<u32>;
 const MOST_PIXELS_FOR_A_THREAD = 256;
 // Keeps one addition within the range of an `i32`, and the sum within a half float's.
 const BRIGHTEST_SPLAT = 65000.0;
+// An addition that looks at the sum must wait for it, so only one in this many units does, by
+// chance. A sum then gets from `FULL` to its wrapping unseen with a chance of e^-64.
+const UNITS_FOR_A_LOOK = f32(FULL / 64u);
 
-// The light that a quad adds to a pixel. It rounds by a hash of particle and pixel, so that light
-// fainter than a unit is not lost.
-fn units_at(quad: Quad, is_piece: bool, id: u32, pixel: vec2i) -> vec3u {
+// The light that a quad adds to a pixel.
+struct Addition {
+    index: u32,
+    units: vec3u,
+    must_look: bool,
+}
+
+// It rounds by a hash of particle and pixel, so that light fainter than a unit is not lost.
+fn addition_at(quad: Quad, is_piece: bool, id: u32, pixel: vec2i) -> Addition {
     let place = vec2f(pixel) + 0.5 + canvas.origin + light_window.corner;
     var color: vec4f;
     if is_piece {
@@ -48,30 +56,35 @@ fn units_at(quad: Quad, is_piece: bool, id: u32, pixel: vec2i) -> vec3u {
     } else {
         color = shade_quad(quad, place, texel_of(picture_0, quad, place));
     }
-    let rounding = to_unit(hash_with(id, light_index(pixel)));
-    return vec3u(vec3i(min(color.rgb, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNITS + rounding));
+    let index = light_index(pixel);
+    let chance = to_unit(hash_with(id, index));
+    let units = min(color.rgb, vec3f(BRIGHTEST_SPLAT)) * LIGHT_UNITS + chance;
+    let must_look = max(max(units.r, units.g), units.b) > (1.0 - chance) * UNITS_FOR_A_LOOK;
+    return Addition(index, vec3u(vec3i(units)), must_look);
+}
+
+fn add_blindly(addition: Addition) {
+    if any(addition.units != vec3u()) {
+        atomicAdd(&light[addition.index], addition.units.r);
+        atomicAdd(&light[addition.index + 1u], addition.units.g);
+        atomicAdd(&light[addition.index + 2u], addition.units.b);
+    }
 }
 
 // Stops at `FULL`, where a sum would otherwise wrap to black.
-fn add_units(index: u32, units: vec3u) {
-    let most = max(max(units.r, units.g), units.b);
-    if most > splats.safe_units {
-        let red = atomicAdd(&light[index], units.r);
-        let green = atomicAdd(&light[index + 1u], units.g);
-        let blue = atomicAdd(&light[index + 2u], units.b);
-        let are_full = vec3u(red, green, blue) >= FULL - units;
+fn add_and_look(addition: Addition) {
+    if any(addition.units != vec3u()) {
+        let red = atomicAdd(&light[addition.index], addition.units.r);
+        let green = atomicAdd(&light[addition.index + 1u], addition.units.g);
+        let blue = atomicAdd(&light[addition.index + 2u], addition.units.b);
+        let are_full = vec3u(red, green, blue) >= FULL - addition.units;
         if any(are_full) {
             for (var channel = 0u; channel < 3u; channel++) {
                 if are_full[channel] {
-                    atomicStore(&light[index + channel], FULL);
+                    atomicStore(&light[addition.index + channel], FULL);
                 }
             }
         }
-    } else if most != 0u {
-        // It cannot make the sum wrap, so it need not wait to see that.
-        atomicAdd(&light[index], units.r);
-        atomicAdd(&light[index + 1u], units.g);
-        atomicAdd(&light[index + 2u], units.b);
     }
 }
 
@@ -88,11 +101,25 @@ fn splat_scan(scan: Scan, quad: Quad, is_piece: bool, id: u32) {
     // Its start moves along the row.
     var ends = row_ends(scan, row);
     loop {
-        let pixel = scanned_pixel(scan, vec2i(ends.x, row));
-        add_units(light_index(pixel), units_at(quad, is_piece, id, pixel));
-        let is_at_end = ends.x + 1 >= ends.y;
-        row += i32(is_at_end);
-        ends = select(ends + vec2i(1, 0), row_ends(scan, row), is_at_end);
+        // A look is rare, and stays out of the inner loop. Its addition is copied out in a branch of
+        // its own, since Mesa 22's software driver overwrites what a finished thread last computed.
+        var looking = Addition();
+        loop {
+            let pixel = scanned_pixel(scan, vec2i(ends.x, row));
+            let addition = addition_at(quad, is_piece, id, pixel);
+            let is_at_end = ends.x + 1 >= ends.y;
+            row += i32(is_at_end);
+            ends = select(ends + vec2i(1, 0), row_ends(scan, row), is_at_end);
+            if addition.must_look {
+                looking = addition;
+                break;
+            }
+            add_blindly(addition);
+            if row == scan.rows.y {
+                break;
+            }
+        }
+        add_and_look(looking);
         if row == scan.rows.y {
             break;
         }
@@ -158,7 +185,7 @@ fn splat_together(quad: Quad, thread: u32) {
     for (var number = i32(thread); number < size.x * size.y; number += i32(QUEUE_GROUP_THREADS)) {
         let row = scan.rows.x + number / size.x;
         let pixel = scanned_pixel(scan, vec2i(row_ends(scan, row).x + number % size.x, row));
-        add_units(light_index(pixel), units_at(quad, is_piece, id, pixel));
+        add_and_look(addition_at(quad, is_piece, id, pixel));
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
         EmitStyle, Emitted, Features, ParticleRange, ParticleShader, ParticleThreads, Stream,
     },
     post::{LIGHT_PIXEL_BYTES, SummedLight, provide_light_window},
-    value::{Blend, Quad, QuadKind, wgsl_constants, wgsl_struct},
+    value::{Blend, Quad, QuadKind, wgsl_constants},
     world::{Area, Bounds},
 };
 
@@ -36,13 +36,6 @@ const QUEUE_HEAD_BYTES: u64 = 16;
 const QUEUE_GROUP_THREADS: u32 = 256;
 const QUEUE_GROUPS: u32 = 256;
 
-wgsl_struct! {
-    struct SplatValues {
-        /// If every quad added this much to one pixel, that would still leave half of a `u32`.
-        safe_units: u32,
-    }
-}
-
 #[derive(Debug, Hash)]
 struct SplatShader {
     shading: Shading,
@@ -56,12 +49,11 @@ impl ShaderCode for SplatShader {
         provide_light_window(linker);
         linker.provide(
             "shared/splat",
-            SplatValues::LAYOUT.wgsl()
-                + &wgsl_constants![
-                    ORDER_WIDTH,
-                    QUEUE_GROUP_THREADS,
-                    MAY_GROW_LARGE = self.may_grow_large
-                ],
+            wgsl_constants![
+                ORDER_WIDTH,
+                QUEUE_GROUP_THREADS,
+                MAY_GROW_LARGE = self.may_grow_large
+            ],
         );
         let particles = ParticleShader {
             file: "draw/splat",
@@ -148,14 +140,7 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], 
     };
     let mut items: Vec<_> = items.iter().collect();
     items.sort_by_key(look);
-    let quads = items
-        .iter()
-        .map(|item| item.count)
-        .fold(1, u32::saturating_add);
-    let values = context.graph.uniform(&SplatValues {
-        safe_units: u32::MAX / 2 / quads,
-    });
-    let for_canvas = canvas_bindings(context, canvas.area).read("splats", values);
+    let for_canvas = canvas_bindings(context, canvas.area);
 
     // The light must fit one binding, so a large window is summed in bands.
     let row_bytes = u64::from(window.size.x) * LIGHT_PIXEL_BYTES;

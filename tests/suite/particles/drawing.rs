@@ -41,8 +41,14 @@ fn a_million_faint_particles_on_one_pixel_neither_stall_nor_wrap() {
             host_on(executor).light(&mut load(&ron)).at(0.0, 0.0)[0]
         };
         near_all(
-            [pile(5e-7, 1.0), pile(1e-3, 5e-4), pile(1.0, 1e-5)],
-            [0.5, 0.5, 0.655],
+            [
+                pile(5e-7, 1.0),
+                pile(1e-3, 5e-4),
+                pile(0.15, 1e-5),
+                pile(1.0, 1e-5),
+                pile(900.0, 1e-5),
+            ],
+            [0.5, 0.5, 0.655, 0.655, 0.655],
             0.01,
         );
     }
