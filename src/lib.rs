@@ -83,7 +83,10 @@ pub use frame::{
 };
 #[cfg(feature = "watch")]
 pub use live::Watch;
-pub use live::{EditHistory, EffectHandle, InstanceHandle, Player, Pose};
+pub use live::{
+    Color, EditHistory, EffectHandle, InstanceHandle, ParamHandle, ParamValue, Player, Pose,
+    Transform,
+};
 pub use offscreen::{Gpu, Offscreen};
 pub use readback::Image;
 pub use render::{Compile, Renderer, Target, Usage};

@@ -72,6 +72,10 @@ pub const GLYPH_STEPS: usize = 65_536;
 pub const SHEET_FRAMES: usize = 65_536;
 /// A sheet's frames a second.
 pub const SHEET_FPS: f64 = 1e6;
+/// Seconds for which the scene's own events are kept for an instance that is paused or slowed.
+pub const PAUSE_SECONDS: f64 = 600.0;
+/// An instance's speed.
+pub const INSTANCE_SPEED: f64 = 1000.0;
 /// Seconds on the clock, about 31 years.
 pub const SECONDS: f64 = 1e9;
 /// Particles that one inspection lists.

@@ -1,8 +1,8 @@
 //! One thread for the whole process, which does the slow work that a frame must never wait for.
 
 use std::sync::{
-    LazyLock,
-    mpsc::{self, Receiver, Sender, TryRecvError},
+    Arc, LazyLock, Weak,
+    mpsc::{self, Sender},
 };
 
 type Task = Box<dyn FnOnce() + Send>;
@@ -21,18 +21,19 @@ pub fn start() {
 }
 
 /// A task that has been handed to the worker.
-pub struct Ticket(Receiver<()>);
+pub struct Ticket(Weak<()>);
 
 impl Ticket {
     /// Also true of a task that will never run, for want of a thread.
     pub fn is_done(&self) -> bool {
-        self.0.try_recv() == Err(TryRecvError::Disconnected)
+        self.0.strong_count() == 0
     }
 }
 
 /// The task must be one that can be done without.
 pub fn run(task: impl FnOnce() + Send + 'static) -> Ticket {
-    let (while_running, ticket) = mpsc::channel();
+    let while_running = Arc::new(());
+    let ticket = Arc::downgrade(&while_running);
     let _ = TASKS.send(Box::new(move || {
         task();
         drop(while_running);

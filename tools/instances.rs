@@ -1,91 +1,237 @@
-//! Times the library as a game uses it: 500 live instances, 50 new ones a second, for ten simulated
-//! minutes.
+//! Times the CPU's part of the library as a game uses it, in a scene of 2,000 nodes.
 //!
 //! `cargo run --release --example instances`
 
 use std::time::Instant;
 
-use fxrun::{Gpu, Player, Renderer, Target, wgpu};
+use fxrun::{Color, Error, Gpu, InstanceHandle, Player, Renderer, Target, wgpu};
 
-const SCENE: &str = r#"Scene(params: {"tint": "orange"}, nodes: [
-    Emitter(name: "puff", play_on_start: false, looping: false, burst_count: 12, lifetime: 10, speed: 20, start_size: 6, start_color: Param("tint")),
-])"#;
-const FRAMES_A_MINUTE: u32 = 3600;
+const PARAMS: &str = r#"{"tint": "orange", "throttle": 300}"#;
+const USED_NODES: &str = r#"
+    Rect(name: "enemy", play_on_start: false, size: 16, color: Param("tint"),
+        effects: [Outline(color: Param("tint")), HitFlash(name: "hit_flash", play_on_start: false)]),
+    Blob(name: "bolt", play_on_start: false, radius: 6, color: Param("tint")),
+    Emitter(name: "puff", play_on_start: false, looping: false, burst_count: 12, lifetime: 1, speed: 20, start_size: 6, start_color: Param("tint")),
+    Emitter(name: "jet", play_on_start: false, rate: 5, lifetime: 2, speed: Param("throttle"), start_size: 2, noise: (strength: 9)),
+    Emitter(name: "thruster", rate: Param("throttle"), lifetime: 1, start_size: 6),"#;
+const IDLE_NODES: usize = 1995;
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
-fn resident_mib() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status
-        .lines()
-        .find_map(|line| {
-            line.strip_prefix("VmRSS:")?
-                .trim_end_matches("kB")
-                .trim()
-                .parse::<f64>()
-                .ok()
-        })
-        .map_or(f64::NAN, |kib| kib / 1024.0)
+struct Game {
+    gpu: Gpu,
+    view: wgpu::TextureView,
+    renderer: Renderer,
+    player: Player,
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let Gpu { device, queue, .. } = Gpu::headless()?;
-    // A tiny target, since it is the CPU's part that is timed.
-    let size = wgpu::Extent3d {
-        width: 16,
-        height: 9,
-        depth_or_array_layers: 1,
-    };
-    let dimension = wgpu::TextureDimension::D2;
-    let format = wgpu::TextureFormat::Rgba8Unorm;
-    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size,
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension,
-        format,
-        usage,
-        view_formats: &[],
-    });
-    let view = texture.create_view(&Default::default());
-    let mut player = Player::from_text(SCENE)?;
-    let mut renderer = Renderer::new(&device, &queue);
-    println!("{}", device.adapter_info().name);
-    for minute in 1..=10 {
-        let mut spawning = 0.0;
-        let mut drawing = 0.0;
-        let mut spawns = 0;
-        for frame in 0..FRAMES_A_MINUTE {
-            if frame % 6 != 0 {
-                let begun = Instant::now();
-                let tint = ["\"red\"", "\"blue\""][frame as usize % 2];
-                player.spawn_with(
-                    "puff",
-                    [
-                        (frame * 37 % 1200) as f32 - 600.0,
-                        (frame * 91 % 600) as f32 - 300.0,
-                    ],
-                    &[("tint", tint)],
-                )?;
-                spawning += begun.elapsed().as_secs_f64();
-                spawns += 1;
-            }
-            let begun = Instant::now();
-            let mut encoder = device.create_command_encoder(&Default::default());
-            player.advance(1.0 / 60.0);
-            player.draw(&mut renderer, &mut encoder, &Target::new(&view))?;
-            drawing += begun.elapsed().as_secs_f64();
-            queue.submit([encoder.finish()]);
-            device.poll(wgpu::PollType::wait_indefinitely())?;
+impl Game {
+    fn new(gpu: &Gpu) -> Result<Self, Error> {
+        let idle =
+            |index: usize| format!(r#"Rect(name: "idle{index}", size: 4, play_on_start: false),"#);
+        let idle_nodes: String = (0..IDLE_NODES).map(idle).collect();
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d {
+                width: 640,
+                height: 360,
+                depth_or_array_layers: 1,
+            },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        Ok(Self {
+            gpu: gpu.clone(),
+            view: texture.create_view(&Default::default()),
+            renderer: Renderer::new(&gpu.device, &gpu.queue),
+            player: Player::from_text(&format!(
+                "Scene(size: (1280, 720), params: {PARAMS}, nodes: [{USED_NODES}{idle_nodes}])"
+            ))?,
+        })
+    }
+
+    fn spawn(
+        &mut self,
+        node: &str,
+        count: usize,
+        height: f32,
+    ) -> Result<Vec<InstanceHandle>, Error> {
+        let tint = self.player.param("tint")?;
+        let one = |index: usize| {
+            self.player
+                .spawn_values(node, place(index, height), &[(tint, color(index).into())])
+        };
+        (0..count).map(one).collect()
+    }
+
+    /// Returns the seconds that it took on the CPU, with `update`.
+    fn frame(
+        &mut self,
+        update: impl FnOnce(&mut Player) -> Result<(), Error>,
+    ) -> Result<f64, Error> {
+        let begun = Instant::now();
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        self.player.advance(FRAME_SECONDS);
+        update(&mut self.player)?;
+        self.player
+            .draw(&mut self.renderer, &mut encoder, &Target::new(&self.view))?;
+        let seconds = begun.elapsed().as_secs_f64();
+        self.gpu.queue.submit([encoder.finish()]);
+        let finished = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        finished.map_err(|error| Error::Gpu(error.to_string()))?;
+        Ok(seconds)
+    }
+
+    /// Prints the median of 200 frames.
+    fn report(
+        mut self,
+        label: &str,
+        mut update: impl FnMut(&mut Player, usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut times = Vec::new();
+        for frame in 0..200 {
+            times.push(self.frame(|player| update(player, frame))?);
         }
-        let frame_ms = drawing * 1e3 / f64::from(FRAMES_A_MINUTE);
-        let spawn_us = spawning * 1e6 / f64::from(spawns);
-        let instances = player.inspect().instances;
-        let objects = renderer.usage().objects;
+        self.renderer.request_inspection();
+        self.frame(|player| update(player, times.len()))?;
+        let passes = self
+            .renderer
+            .take_inspection()
+            .map_or(0, |found| found.passes.len());
+        println!("| {label} | {:.2} | {passes} |", 1e3 * median(times));
+        Ok(())
+    }
+}
+
+fn place(index: usize, height: f32) -> [f32; 2] {
+    [
+        (index * 37 % 1200) as f32 - 600.0,
+        (index * 91 % 600) as f32 - 300.0 + height,
+    ]
+}
+
+fn color(index: usize) -> Color {
+    Color::hex((index as u32).wrapping_mul(0x9e3779) & 0xffffff)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn resident_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let kib: f64 = line.trim_end_matches("kB").trim().parse().ok()?;
+    Some(kib / 1024.0)
+}
+
+fn calls(gpu: &Gpu) -> Result<(), Error> {
+    let mut player = Game::new(gpu)?.player;
+    let throttle = player.param("throttle")?;
+    let tint = player.param("tint")?;
+    let mut time = |label: &str, call: &dyn Fn(&mut Player, usize) -> Result<(), Error>| {
+        let mut times = Vec::new();
+        for index in 0..200 {
+            player.advance(FRAME_SECONDS);
+            let begun = Instant::now();
+            call(&mut player, index)?;
+            times.push(begun.elapsed().as_secs_f64());
+        }
+        println!("| `{label}` | {:.1} |", 1e6 * median(times));
+        Ok::<(), Error>(())
+    };
+    println!("| Call | µs |\n|-|-|");
+    time("drive", &|player, index| {
+        player.drive(throttle, index as f32)
+    })?;
+    time("spawn_values", &|player, index| {
+        player
+            .spawn_values("puff", place(index, 0.0), &[(tint, color(index).into())])
+            .map(drop)
+    })?;
+    time("get", &|player, _| player.get("idle1000.size").map(drop))?;
+    time("set", &|player, index| {
+        player.set("idle1000.size", &index.to_string())
+    })
+}
+
+fn frames(gpu: &Gpu) -> Result<(), Error> {
+    println!("\n| Frame | ms on the CPU | Passes |\n|-|-|-|");
+    Game::new(gpu)?.report("The thruster alone", |_, _| Ok(()))?;
+
+    let mut game = Game::new(gpu)?;
+    let throttle = game.player.param("throttle")?;
+    let enemies = game.spawn("enemy", 200, 0.0)?;
+    let bolts = game.spawn("bolt", 50, 0.0)?;
+    game.report(
+        "200 enemies with outlines and flashes, 50 bolts, a driven thruster",
+        |player, frame| {
+            for (index, &instance) in enemies.iter().chain(&bolts).enumerate() {
+                player.move_instance(instance, place(index, frame as f32 / 4.0))?;
+            }
+            player.trigger_instance(enemies[frame % enemies.len()], "hit_flash")?;
+            player.drive(throttle, (frame * 7 % 300) as f32)
+        },
+    )?;
+
+    let mut game = Game::new(gpu)?;
+    let throttle = game.player.param("throttle")?;
+    let jets = game.spawn("jet", 1000, 0.0)?;
+    game.report("1,000 stepped emitters, each driven", |player, frame| {
+        let drive = |(index, &jet): (usize, &InstanceHandle)| {
+            player.drive_instance(jet, throttle, ((frame + index) % 50) as f32)
+        };
+        jets.iter().enumerate().try_for_each(drive)
+    })?;
+
+    let mut game = Game::new(gpu)?;
+    game.spawn("enemy", 150, 90_000.0)?;
+    game.spawn("jet", 150, 90_000.0)?;
+    game.report("300 instances out of view", |_, _| Ok(()))
+}
+
+/// Drives, fades and spawns in every frame, and draws one frame in each ten minutes.
+fn hours(gpu: &Gpu) -> Result<(), Error> {
+    const FRAMES_AN_HOUR: usize = 216_000;
+    let mut game = Game::new(gpu)?;
+    let throttle = game.player.param("throttle")?;
+    let tint = game.player.param("tint")?;
+    let enemy = game.player.spawn("enemy", [0.0, 0.0])?;
+    println!("\n| Hour | µs for a frame's calls | MiB |\n|-|-|-|");
+    for hour in 1..=10 {
+        let mut seconds = 0.0;
+        for frame in 0..FRAMES_AN_HOUR {
+            let begun = Instant::now();
+            let player = &mut game.player;
+            player.advance(FRAME_SECONDS);
+            player.drive(throttle, (frame % 300) as f32)?;
+            player.drive_instance(enemy, tint, color(frame))?;
+            player.fade("thruster", (frame % 2) as f32, 0.2)?;
+            player.spawn_values("puff", place(frame, 0.0), &[(tint, color(frame).into())])?;
+            seconds += begun.elapsed().as_secs_f64();
+            if frame % (FRAMES_AN_HOUR / 6) == 0 {
+                game.frame(|_| Ok(()))?;
+            }
+        }
+        let each = 1e6 * seconds / FRAMES_AN_HOUR as f64;
         println!(
-            "minute {minute}: {instances} instances, {frame_ms:.3} ms a frame, {spawn_us:.1} µs a spawn, {:.1} MiB, {objects} GPU objects",
-            resident_mib()
+            "| {hour} | {each:.1} | {:.1} |",
+            resident_mib().unwrap_or(f64::NAN)
         );
     }
     Ok(())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let gpu = Gpu::headless()?;
+    println!("{}\n", gpu.device.adapter_info().name);
+    calls(&gpu)?;
+    frames(&gpu)?;
+    Ok(hours(&gpu)?)
 }

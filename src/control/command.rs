@@ -24,6 +24,11 @@ pub enum Command {
         #[arg(value_name = "PATH=VALUE", required = true)]
         values: Vec<String>,
     },
+    /// Give parameters values from now on, leaving the past and the file as they are
+    Drive {
+        #[arg(value_name = "NAME=VALUE", required = true)]
+        values: Vec<String>,
+    },
     /// Add an effect or a node to a node, or to `scene`
     Add {
         target: String,

@@ -159,6 +159,7 @@ impl Session {
             )?,
             Command::Get { path } => result = player.get(path)?.into(),
             Command::Set { values } => player.set_all(values)?,
+            Command::Drive { values } => player.drive_all(values)?,
             Command::Add { target, ron } => player.add(target, ron)?,
             Command::Remove { path } => player.remove(path)?,
             Command::Enable { path } => player.set_enabled(path, true)?,

@@ -144,7 +144,7 @@ impl<'a, 'w> ItemBuilder<'a, 'w> {
             return;
         }
         let own = Inherited {
-            order: above.order + instance.node.look.order.at(instance.clock),
+            order: above.order + instance.order(),
             opacity: above.opacity * opacity,
             whole_opacity: above.whole_opacity * opacity,
             ..above
@@ -191,7 +191,7 @@ impl<'a, 'w> ItemBuilder<'a, 'w> {
         if let Some(emitter) = node.emitter() {
             return add_emitter(workspace, drawn, emitter, items);
         }
-        if !drawn.instance.is_present(self.world.now) {
+        if !drawn.instance.shows(self.world.now) {
             return;
         }
         match SurfaceLook::of(scene, node, node.facing) {

@@ -20,6 +20,12 @@ pub struct Item<'a> {
     pub content: Content<'a>,
 }
 
+impl Item<'_> {
+    pub fn order(&self) -> f32 {
+        self.rank.order
+    }
+}
+
 /// Where an item comes among others. Outside perspective, only `order` differs.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rank {

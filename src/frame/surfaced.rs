@@ -36,7 +36,7 @@ const LARGEST_TEXT: f32 = 4096.0;
 /// The most pieces that an instance draws, if it is a line or a trail.
 pub fn most_pieces(world: &World, index: usize, lens: &Lens) -> u64 {
     let instance = &world.instances[index];
-    let shows = || instance.is_present(world.now) && instance.opacity(world.now) > 0.0;
+    let shows = || instance.shows(world.now) && instance.opacity(world.now) > 0.0;
     match &instance.node.kind {
         NodeKind::Line(line, _) if shows() => line_pieces(
             line,
@@ -323,6 +323,7 @@ impl<'a, 'w, 'g> GeometryWriter<'a, 'w, 'g> {
 
 fn velocity_of(world: &World, index: usize) -> Vec3 {
     const SECONDS: f64 = 1.0 / 240.0;
-    let before = world.pose_at(index, world.now.after(-SECONDS)).translation;
+    let earlier = world.instances[index].own_clock.before(world.now, SECONDS);
+    let before = world.pose_at(index, earlier).translation;
     Vec3::from(world.instances[index].pose.translation - before) / SECONDS as f32
 }

@@ -2,7 +2,8 @@
 
 use crate::{
     diagnostic::Diagnostic,
-    scene::{NodeId, Scene},
+    scene::{NodeId, NodeKind, Scene, path::include_prefix},
+    world::{EventTrack, NodeEvents},
 };
 
 /// What a live event is for.
@@ -46,4 +47,74 @@ pub fn find(scene: &Scene, path: &str) -> Result<Addressee, Diagnostic> {
         return Err(Diagnostic::error(message).suggest(name, names));
     }
     Ok(Addressee { node, effect })
+}
+
+/// Something of an instance of `root`: that node itself if `name` is empty, or else a node within it, an
+/// effect by its path, or the first effect of that name.
+pub fn find_within(scene: &Scene, root: NodeId, name: &str) -> Result<Addressee, Diagnostic> {
+    let own = &scene.nodes[root];
+    if name.is_empty() {
+        return Ok(Addressee {
+            node: root,
+            effect: None,
+        });
+    }
+    let is_within = |id: NodeId| scene.lineage(id).any(|above| std::ptr::eq(above, own));
+    let within = || (root..scene.nodes.len()).take_while(|&id| is_within(id));
+    let node_name = name.split('.').next().unwrap_or(name);
+    for prefix in [&format!("{}/", own.path), include_prefix(&own.path)] {
+        if scene
+            .by_path
+            .get(&format!("{prefix}{node_name}"))
+            .is_some_and(|&id| is_within(id))
+        {
+            return find(scene, &format!("{prefix}{name}"));
+        }
+    }
+    for node in within() {
+        let effect = scene.nodes[node]
+            .effects()
+            .iter()
+            .position(|effect| *effect.name == *name);
+        if effect.is_some() {
+            return Ok(Addressee { node, effect });
+        }
+    }
+    let names = within().map(|id| &scene.nodes[id]).flat_map(|node| {
+        let effects = node.effects().iter().map(|effect| &*effect.name);
+        effects.chain(node.common.name.as_deref())
+    });
+    Err(
+        Diagnostic::error(format!("`{}` has no node or effect `{name}`", own.path))
+            .suggest(name, names),
+    )
+}
+
+impl Addressee {
+    /// Those that a trigger is for. A region that is always there is not doubled: its effects begin anew.
+    pub fn triggered(self, scene: &Scene) -> Vec<Self> {
+        let node = &scene.nodes[self.node];
+        let is_steady_region =
+            matches!(node.kind, NodeKind::PostProcess(_)) && node.plays_on_start();
+        if self.effect.is_some() || !is_steady_region {
+            return vec![self];
+        }
+        (0..node.effects().len())
+            .map(|index| Self {
+                effect: Some(index),
+                ..self
+            })
+            .collect()
+    }
+
+    pub fn track_in<'e>(self, scene: &Scene, events: &'e mut NodeEvents) -> &'e mut EventTrack {
+        let node = &scene.nodes[self.node];
+        match self.effect {
+            Some(index) => events
+                .effects
+                .entry((node.id, node.effects()[index].id))
+                .or_default(),
+            None => events.nodes.entry(node.id).or_default(),
+        }
+    }
 }

@@ -6,7 +6,9 @@ mod clock;
 mod edits;
 mod lookup;
 mod moves;
+mod param;
 mod player;
+mod pose;
 mod room;
 mod spawner;
 #[cfg(feature = "watch")]
@@ -16,8 +18,9 @@ mod watch;
 pub use edits::SavedEdits;
 pub use edits::{EditHistory, EffectHandle};
 pub use lookup::find_node;
-pub use moves::Pose;
+pub use param::{Color, ParamHandle, ParamValue};
 pub use player::Player;
+pub use pose::{Pose, Transform};
 pub use spawner::InstanceHandle;
 #[cfg(feature = "watch")]
 pub use watch::Watch;

@@ -4,54 +4,10 @@
 //! been drawn, so it takes the next step of the clock, whose length is not yet known.
 
 use super::clock::PlayClock;
-use crate::{
-    Error,
-    world::{Events, Move, Moves, Placement},
-};
+use crate::world::{Events, Move, Moves, Placement};
 
 /// How long after a drawn instant a glide is dated, until the clock next advances.
 const JUST_AFTER: f64 = 1e-9;
-
-/// A position and a rotation.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pose {
-    /// x right, y up, z toward the viewer.
-    pub position: [f32; 3],
-    /// Degrees counter-clockwise about z.
-    pub rotation: f32,
-}
-
-impl From<[f32; 2]> for Pose {
-    fn from([x, y]: [f32; 2]) -> Self {
-        [x, y, 0.0].into()
-    }
-}
-
-impl From<[f32; 3]> for Pose {
-    fn from(position: [f32; 3]) -> Self {
-        Self {
-            position,
-            rotation: 0.0,
-        }
-    }
-}
-
-impl Pose {
-    pub(super) fn checked(self) -> Result<Placement, Error> {
-        let placement = Placement {
-            position: self.position.into(),
-            degrees: self.rotation,
-        };
-        let is_finite = placement.position.is_finite() && placement.degrees.is_finite();
-        if is_finite {
-            Ok(placement)
-        } else {
-            Err(Error::Invalid(format!(
-                "a pose must be finite, but is {self:?}"
-            )))
-        }
-    }
-}
 
 /// How a thing gets to its new place.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,9 +70,13 @@ pub fn record(
 /// Glides that were made after the last frame was drawn take the step that the clock has just made.
 pub fn settle(events: &mut Events, clock: &PlayClock) {
     let undated = clock.previous.seconds() + JUST_AFTER;
-    let of_spawns = events.spawns.iter_mut().map(|spawn| &mut spawn.track);
-    for track in events.nodes.values_mut().chain(of_spawns) {
-        let newest_first = track.moves.0.iter_mut().rev();
+    let of_nodes = events
+        .of_scene
+        .nodes
+        .values_mut()
+        .map(|track| &mut track.moves);
+    for moves in of_nodes.chain(events.spawns.iter_mut().map(|spawn| &mut spawn.moves)) {
+        let newest_first = moves.0.iter_mut().rev();
         for waiting in newest_first.take_while(|one| one.time == undated) {
             waiting.time = clock.seconds().max(undated);
         }

@@ -98,6 +98,7 @@ impl Room<'_> {
         let has_moved_nodes = self
             .0
             .events
+            .of_scene
             .nodes
             .values()
             .any(|track| !track.moves.0.is_empty());
@@ -138,7 +139,7 @@ impl Room<'_> {
             .nodes
             .iter()
             .zip(&footprint.nodes)
-            .filter(|(node, _)| self.0.events.nodes.contains_key(&node.id))
+            .filter(|(node, _)| self.0.events.of_scene.nodes.contains_key(&node.id))
         {
             let is_switched_on = !node.plays_on_start() && self.has_been_played(node);
             cost = cost.plus(own.times(self.triggered_runs(node) + u64::from(is_switched_on)));
@@ -153,6 +154,7 @@ impl Room<'_> {
     fn cues_of(&self, node: &Node) -> &[TimedCue] {
         self.0
             .events
+            .of_scene
             .nodes
             .get(&node.id)
             .map_or(&[], |track| track.cues_until(self.now()))
@@ -186,7 +188,7 @@ impl Room<'_> {
     /// Counts the frame at the clock's time, without what has been spawned.
     fn try_frame(&self, scene: &Arc<Scene>) -> Result<(), Diagnostic> {
         let events = Events {
-            nodes: self.0.events.nodes.clone(),
+            of_scene: self.0.events.of_scene.clone(),
             camera: self.0.events.camera,
             ..Events::default()
         };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{clock::PlayClock, edits::Document};
 use crate::{
-    Error,
+    Error, limits,
     scene::{
         NodeId, Scene,
         path::{Edit, include_prefix},
@@ -42,6 +42,8 @@ pub struct Spawner {
     restarted_at: u64,
     /// Those that came to their end in the last step of the clock.
     pub ended: Vec<InstanceHandle>,
+    /// The seconds further back than usual that a slowed instance may read the scene's events.
+    pub longest_lag: f64,
 }
 
 impl Spawner {
@@ -78,6 +80,16 @@ impl Spawner {
         self.ended
             .extend(ended.map(|spawn| InstanceHandle(spawn.serial)));
         spawns.retain(|spawn| now < spawn.end + spawn.lingers + history);
+    }
+
+    /// `remembered` are the seconds of its own for which an instance reads events.
+    pub fn note_lag(&mut self, spawns: &[Spawned], now: f64, remembered: f64) {
+        let lag = |spawn: &Spawned| now - remembered - spawn.real_time_before(now, remembered);
+        let paced = spawns.iter().filter(|spawn| !spawn.pace.is_plain());
+        self.longest_lag = paced
+            .map(lag)
+            .fold(0.0, f64::max)
+            .min(limits::PAUSE_SECONDS);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::{
     scene::footprint::EPOCH,
-    world::{Instance, Moment, Run, World},
+    world::{Instance, Moment, OwnClock, Run, World},
 };
 
 /// A time that is within this share of a step from a whole one is taken to be on it.
@@ -11,7 +11,7 @@ pub const STEP_ROUNDING: f64 = 1e-6;
 
 /// Steps are counted from the start of the emitter's run, or of the turn of its loop.
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct Grid<'a> {
     pub step_seconds: f64,
     /// The step that holds the frame, and how far into it the frame is.
     pub now: i64,
@@ -21,12 +21,13 @@ pub struct Grid {
     /// For a seamless scene.
     pub steps_in_loop: Option<i64>,
     pub loop_seconds: Option<f64>,
-    /// When the run began, on the scene's clock.
+    own_clock: OwnClock<'a>,
+    /// When the run began, on that clock.
     start: f64,
 }
 
-impl Grid {
-    pub fn new(world: &World, instance: &Instance, run: &Run) -> Self {
+impl<'a> Grid<'a> {
+    pub fn new(world: &World, instance: &Instance<'a>, run: &Run) -> Self {
         let loop_seconds = instance.clock.loop_seconds;
         let mut step_seconds = 1.0 / EPOCH as f64;
         let mut steps_in_loop = None;
@@ -45,21 +46,26 @@ impl Grid {
             step_seconds,
             now: steps.floor() as i64,
             fraction: steps - steps.floor(),
-            steps_of_past_turns: ((world.now.real - time) / step_seconds).round() as i64,
+            steps_of_past_turns: ((instance.own_clock.time_at(world.now) - time) / step_seconds)
+                .round() as i64,
             steps_in_loop,
             loop_seconds,
+            own_clock: instance.own_clock,
             start: run.from,
         }
     }
 
-    /// The instant that is `fraction` of the way through a step.
+    /// The instant that is `fraction` of the way through a step. Driven values are those of the step's
+    /// start, since a frame within it cannot know any later ones.
     pub fn moment(&self, step: i64, fraction: f64) -> Moment {
-        let time = |step: i64| self.start + (step as f64 + fraction) * self.step_seconds;
+        let time =
+            |step: i64, fraction: f64| self.start + (step as f64 + fraction) * self.step_seconds;
+        let counted = self.since_the_start(step);
         Moment {
-            real: time(self.since_the_start(step)),
-            looped: time(self.within_loop(step)),
+            looped: time(self.within_loop(step), fraction),
             loop_seconds: self.loop_seconds,
-            host_lag: 0.0,
+            driven: self.own_clock.moment(time(counted, 0.0)).driven,
+            ..self.own_clock.moment(time(counted, fraction))
         }
     }
 
@@ -82,8 +88,8 @@ impl Grid {
             .map_or(step, |steps| step.rem_euclid(steps))
     }
 
-    /// Where a time on the scene's clock lies on the grid.
-    pub fn steps_at(&self, real: f64) -> f64 {
-        (real - self.start) / self.step_seconds - self.steps_of_past_turns as f64
+    /// Where one of its run's times lies on the grid.
+    pub fn steps_at(&self, time: f64) -> f64 {
+        (time - self.start) / self.step_seconds - self.steps_of_past_turns as f64
     }
 }

@@ -77,10 +77,12 @@ impl Group<'_, '_> {
         let world = self.root.world;
         let root = self.root.instance();
         let sizes: Vec<_> = self.members.iter().map(|member| member.size).collect();
-        let seeds = self
-            .members
-            .iter()
-            .map(|member| world.instances[member.index].clock.seed);
+        let sources = self.members.iter().map(|member| {
+            let instance = &world.instances[member.index];
+            hash::mix(instance.clock.seed, instance.node.fingerprints.motion)
+        });
+        // A spawn may have a scene of its own, whose fingerprints know nothing of the running one.
+        let has_own_scene = root.scene.generation != world.scene.generation;
         let count = births::count(self.births);
         let expected_slots = ring_slots(self.members[0].profile.births);
         // Births by distance have no bound, so their ring grows by doubling.
@@ -104,8 +106,7 @@ impl Group<'_, '_> {
                     .map(f32::to_bits)
             })
         });
-        // If any of this changes, the group is replayed. A load gives a scene a new generation, and a
-        // spawn may have a scene of its own. The revision changes when the clock goes back.
+        // If any of this changes, the group is replayed. The revision changes when the clock goes back.
         let signature = hash::key((
             &sizes,
             lenses,
@@ -113,9 +114,9 @@ impl Group<'_, '_> {
             view.world.is_perspective,
             // It decides which particles fire.
             self.cap,
-            seeds.fold(0, hash::mix),
-            world.scene.generation,
-            root.scene.generation,
+            sources.fold(0, hash::mix),
+            has_own_scene.then_some(world.scene.actors_fingerprint),
+            self.root.grid.loop_seconds.map(f64::to_bits),
             world.events.revision,
             self.root.run.from.to_bits(),
         ));
@@ -216,6 +217,7 @@ impl<'a> GroupWriter<'a, '_> {
             grid: context.grid,
             run: member.fired_by.is_none().then_some(group.root),
             is_local: is_local(member),
+            lately: member.lately,
         };
         let features = features_of(context, group, member);
         let steps = steps_of_modules(group, member, steps_behind);
@@ -225,7 +227,7 @@ impl<'a> GroupWriter<'a, '_> {
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
 
-        let extremes = &member.profile.extremes;
+        let extremes = &member.extremes;
         let reached = of_births.travelled(extremes, &modules.travel(&around, extremes.life));
         let diameter = reached.largest(extremes)
             * job.drawing.size_scale
@@ -311,7 +313,7 @@ impl<'a> GroupWriter<'a, '_> {
         let of_parent = self.member_bounds[parent];
         let inherited = of_parent.inherited(link.inherit_velocity, own);
         if link.inherit_size {
-            return inherited.enlarged_by(&of_parent, &group.members[parent].profile.extremes);
+            return inherited.enlarged_by(&of_parent, &group.members[parent].extremes);
         }
         inherited
     }

@@ -37,7 +37,7 @@ pub struct EmitterContext<'a> {
     pub emitter: &'a Emitter,
     pub profile: &'a Profile,
     pub values: &'a EmitterValues,
-    pub grid: &'a Grid,
+    pub grid: &'a Grid<'a>,
 }
 
 impl EmitterContext<'_> {
@@ -192,7 +192,10 @@ pub fn write_samples(
     job.schedule.births = tables.births.len() as u32;
     job.schedule.samples_last = steps as u32;
     for ago in 0..=steps + 1 {
-        let moment = grid.moment(grid.now - ago + 1, 0.0);
+        let moment = Moment {
+            driven: grid.moment(grid.now - ago, 0.0).driven,
+            ..grid.moment(grid.now - ago + 1, 0.0)
+        };
         let pose = context.world.pose_at(context.index, moment);
         bounds.include(&pose);
         tables.vec4s.push_poses(&[pose]);

@@ -1,7 +1,10 @@
 //! What an emitter's streams can come to be, found without a clock.
 
 use super::{features::Features, reach::Extremes};
-use crate::scene::{Emitter, Node, NodeId, ParticleSpace, Scene};
+use crate::{
+    scene::{Emitter, Node, NodeId, ParticleSpace, Scene},
+    value::Lately,
+};
 
 /// Each set of features that the emitter's streams can have. `actors` are all of the scene's force
 /// fields and colliders.
@@ -47,11 +50,14 @@ pub fn least_diameter(scene: &Scene, id: NodeId, emitter: &Emitter) -> f32 {
         let [x, y, ..] = &node.common.scale.0.0;
         x.least_magnitude().min(y.least_magnitude())
     };
+    if scene.nodes[id].is_driven {
+        return 0.0;
+    }
     let scale: f32 = scene.lineage(id).map(least_scale).product();
-    Extremes::of(emitter).size * scale
+    Extremes::of(emitter, Lately::default()).size * scale
 }
 
 /// Whether half floats are too coarse to add up the light of its particles.
 pub fn is_faint(emitter: &Emitter) -> bool {
-    Extremes::of(emitter).is_faint()
+    Extremes::of(emitter, Lately::default()).is_faint()
 }

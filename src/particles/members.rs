@@ -8,11 +8,16 @@ use super::{
     features::Features,
     memory::MemberSize,
     modules::{Actor, Nearby},
-    profile::Profile,
+    profile::{Profile, extremes_of},
+    reach::Extremes,
 };
 use crate::{
     limits,
-    scene::{Emitter, NodeId, ParticleSpace, footprint::state_vec4s},
+    scene::{
+        Emitter, NodeId, ParticleSpace,
+        footprint::{EPOCH, state_vec4s},
+    },
+    value::Lately,
     world::World,
 };
 
@@ -27,6 +32,9 @@ pub struct Member<'a, 'w> {
     /// All but those that follow from its group.
     pub features: Features,
     pub size: MemberSize,
+    /// For as long as any of its particles has lived.
+    pub lately: Lately<'a>,
+    pub extremes: Extremes,
     /// 0 for the root, 1 for those that it fires, and so on.
     pub depth: usize,
 }
@@ -116,7 +124,16 @@ impl<'a, 'w> Roster<'a, 'w> {
             .map(|actor| self.world.instances[actor.index].node);
         let features = actors.fold(profile.features.clone(), Features::with);
         let stride = state_vec4s(emitter, features.modules.attributes());
+        // A birth takes the values of its step's start.
+        let seconds = node.particles.chain_seconds + 2.0 / EPOCH as f64;
+        let lately = self.world.instances[index].lately(self.world.now, seconds);
         Some(Member {
+            lately,
+            extremes: if node.is_driven {
+                extremes_of(node, emitter, lately)
+            } else {
+                profile.extremes
+            },
             index,
             emitter,
             profile,

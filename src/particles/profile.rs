@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{features::Features, reach::Extremes, values::EmitterValues};
 use crate::{
-    scene::Emitter,
+    scene::{Emitter, Node},
+    value::Lately,
     world::{Instance, World},
 };
 
@@ -19,6 +20,7 @@ pub struct Profile {
     pub features: Features,
     /// About the most of its own births that matter at once.
     pub births: u64,
+    /// While nothing drives it.
     pub extremes: Extremes,
     /// `None` if any is animated or random.
     pub values: Option<EmitterValues>,
@@ -36,15 +38,19 @@ impl Profile {
             forces_vary: emitter.forces_vary(),
             features: Features::least(node, emitter),
             births: node.tracked_births(),
-            extremes: Extremes::of(emitter).off_center(
-                node.texture()
-                    .map_or(0.0, |texture| texture.offset.abs().max_element()),
-            ),
+            extremes: extremes_of(node, emitter, Lately::default()),
             values: node
                 .has_plain_fields
                 .then(|| EmitterValues::new(instance, emitter)),
         }
     }
+}
+
+pub fn extremes_of(node: &Node, emitter: &Emitter, lately: Lately) -> Extremes {
+    let offset = node
+        .texture()
+        .map_or(0.0, |texture| texture.offset.abs().max_element());
+    Extremes::of(emitter, lately).off_center(offset)
 }
 
 impl Profiles {

@@ -8,7 +8,7 @@ use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
 use super::job_layout::WHOLE_PARENT_SIZE;
 use crate::{
     scene::{Emitter, EmitterShape},
-    value::{Anim, Components},
+    value::{Components, Lately},
     world::{Bounds, Lens, Projected},
 };
 
@@ -30,6 +30,7 @@ pub struct MotionBounds {
 }
 
 /// The most that an emitter's own fields ever come to.
+#[derive(Clone, Copy)]
 pub struct Extremes {
     /// The distance of a birth from the emitter.
     shape: f32,
@@ -90,22 +91,24 @@ impl TravelLimits {
 }
 
 impl Extremes {
-    pub fn of(emitter: &Emitter) -> Self {
-        let widest_aspect = emitter.aspect.largest_magnitude().max(1.0);
-        let size_scale = emitter.size_scale.largest_magnitude();
+    pub fn of(emitter: &Emitter, lately: Lately) -> Self {
+        let widest_aspect = lately.largest_of(&emitter.aspect).max(1.0);
+        let size_scale = lately.largest_of(&emitter.size_scale);
         let trail = emitter.trail.as_ref();
         let trail_width = trail.map_or(0.0, |trail| {
-            trail.width.largest_magnitude() * trail.width_curve.greatest().unwrap_or(1.0)
+            lately.largest(&trail.width) * lately.peak(&trail.width_curve).unwrap_or(1.0)
         });
         let model = emitter.model.as_ref();
         let model_size = model.map_or(1.0, |loaded| 2.0 * loaded.model.radius);
         Self {
-            shape: farthest_birth(&emitter.shape),
-            life: emitter.lifetime.largest_magnitude(),
-            speed: emitter.speed.largest_magnitude(),
-            size: largest_diameter(emitter) * widest_aspect * size_scale * model_size + trail_width,
-            stretch: emitter.stretch.largest_magnitude(),
-            light: most_light(emitter),
+            shape: farthest_birth(&emitter.shape, lately),
+            life: lately.largest_of(&emitter.lifetime),
+            speed: lately.largest_of(&emitter.speed),
+            size: largest_diameter(emitter, lately) * widest_aspect * size_scale * model_size
+                + trail_width,
+            stretch: lately.largest(&emitter.stretch),
+            // What is not faint as it is written has no pipelines ready for that.
+            light: most_light(emitter, lately).max(most_light(emitter, Lately::default())),
         }
     }
 
@@ -125,7 +128,7 @@ impl Extremes {
     }
 }
 
-fn most_light(emitter: &Emitter) -> f32 {
+fn most_light(emitter: &Emitter, lately: Lately) -> f32 {
     let mut colors: Vec<_> = emitter
         .color_gradient
         .values()
@@ -138,7 +141,7 @@ fn most_light(emitter: &Emitter) -> f32 {
     let most_of = |colors: &[&Components]| {
         let greatest = |channels: Range<usize>| {
             let all = colors.iter().flat_map(|color| &color[channels.clone()]);
-            all.map(Anim::largest_magnitude).fold(0.0, f32::max)
+            all.map(|anim| lately.largest(anim)).fold(0.0, f32::max)
         };
         greatest(0..3) * greatest(3..4)
     };
@@ -151,9 +154,9 @@ fn most_light(emitter: &Emitter) -> f32 {
     most_of(&colors) * most_of(&[&emitter.color.0]) * tint
 }
 
-fn farthest_birth(shape: &EmitterShape) -> f32 {
+fn farthest_birth(shape: &EmitterShape, lately: Lately) -> f32 {
     let dimensions = shape.dimensions();
-    let mut largest = dimensions.iter().map(|size| size.largest_magnitude());
+    let mut largest = dimensions.iter().map(|size| lately.largest(size));
     match shape {
         EmitterShape::Rect(_) | EmitterShape::Box(_) => {
             let diagonal_squared: f32 = largest.map(|side| side * side).sum();
@@ -168,15 +171,16 @@ fn farthest_birth(shape: &EmitterShape) -> f32 {
     }
 }
 
-fn largest_diameter(emitter: &Emitter) -> f32 {
-    let start = emitter.start_size.largest_magnitude();
-    match (emitter.size_curve.greatest(), &emitter.end_size) {
+fn largest_diameter(emitter: &Emitter, lately: Lately) -> f32 {
+    let start = lately.largest_of(&emitter.start_size);
+    match (lately.peak(&emitter.size_curve), &emitter.end_size) {
         (Some(factor), _) => start * factor,
         (None, Some(end)) => {
-            let whole_range = |size: &Components| Vec2::new(size[0].bounds().x, size[1].bounds().y);
+            let whole_range =
+                |size: &Components| Vec2::new(lately.bounds(&size[0]).x, lately.bounds(&size[1]).y);
             let sizes = [whole_range(&emitter.start_size), whole_range(end)];
             let eased = emitter.size_easing.bounds_between(sizes[0], sizes[1]);
-            eased.y.max(start).max(end.largest_magnitude())
+            eased.y.max(start).max(lately.largest_of(end))
         }
         (None, None) => start,
     }

@@ -1,7 +1,10 @@
 //! Where a moving emitter has been at each step. What is past does not change, so a frame works out
 //! only its newest steps.
 
-use std::{cell::RefCell, collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
@@ -39,7 +42,8 @@ pub struct Route {
     now: i64,
     /// The most steps that it may remember.
     room: usize,
-    known: RefCell<KnownSteps>,
+    /// Nothing contends for it. A `RefCell` would keep a renderer from being `Sync`.
+    known: Mutex<KnownSteps>,
 }
 
 #[derive(Default)]
@@ -63,13 +67,17 @@ impl Route {
         let instance = &world.instances[index];
         let now = grid.since_the_start(grid.now);
         let times = [instance.began, instance.run.map_or(0.0, |run| run.from)].map(f64::to_bits);
-        let scenes = [
-            world.scene.generation,
-            instance.scene.generation,
+        let view_size = world.view_size.to_array().map(f32::to_bits);
+        let loop_length = grid.loop_seconds.map(f64::to_bits);
+        let placement = instance.node.fingerprints.placement;
+        let signature = hash::key((
+            placement,
+            loop_length,
             world.events.revision,
-        ];
-        let signature = hash::key((scenes, times, world.view_size.to_array().map(f32::to_bits)));
-        let known = self.known.get_mut();
+            times,
+            view_size,
+        ));
+        let known = self.known.get_mut().unwrap_or_else(PoisonError::into_inner);
         let is_valid = signature == self.signature && now >= self.now;
         let oldest = known.oldest.take().filter(|_| is_valid).unwrap_or(i64::MAX);
         let unwanted = known.steps.partition_point(|(number, _)| *number < oldest);
@@ -82,12 +90,16 @@ impl Route {
         }
     }
 
+    fn known(&self) -> MutexGuard<'_, KnownSteps> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn remembered_steps(&self) -> usize {
-        self.known.borrow().steps.len()
+        self.known().steps.len()
     }
 
     pub fn path_in(&self, world: &World, index: usize, grid: &Grid, step: i64) -> StepPath {
-        let known = &mut *self.known.borrow_mut();
+        let known = &mut *self.known();
         let number = grid.since_the_start(step);
         known.oldest = known.oldest.or(Some(number));
         if let Some(found) = known.find(number) {

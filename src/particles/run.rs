@@ -15,7 +15,7 @@ pub struct EmitterRun<'a> {
     pub index: usize,
     pub emitter: &'a Emitter,
     pub run: Run,
-    pub grid: Grid,
+    pub grid: Grid<'a>,
     /// Whether births differ with their time.
     pub is_moving: bool,
     pub route: Route,

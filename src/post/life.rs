@@ -25,7 +25,7 @@ pub struct Running<'a> {
     pub layer: Layer,
     pub priority: f64,
     /// Begins anew with each of its beginnings.
-    pub clock: Clock,
+    pub clock: Clock<'a>,
     /// As written or faded live, and the share of it that its life's own fades leave.
     pub level: f32,
     pub envelope: f32,
@@ -43,15 +43,15 @@ pub struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
-    pub fn new(world: &World, owner: usize, effect: &'a Effect) -> Self {
+    pub fn new(world: &World<'a>, owner: usize, effect: &'a Effect) -> Self {
         let instance = &world.instances[owner];
         let life = &effect.life;
-        let now = world.now.real;
-        let track = world
-            .events
-            .effects
-            .get(&(instance.node.id, effect.id))
-            .filter(|_| instance.hears_events);
+        let now = instance.own_clock.time_at(world.now);
+        let track = instance.events.effects.get(&(instance.node.id, effect.id));
+        let is_on = effect
+            .switch
+            .as_ref()
+            .is_none_or(|switch| switch.at(instance.clock) != 0.0);
         let last_cue = track.and_then(|track| track.cues_until(now).last());
         let phase = Phase::new(life, instance.clock, last_cue, now);
         let clock = phase.clock;
@@ -80,7 +80,7 @@ impl<'a> Running<'a> {
             params,
             sources: effect.material.arguments.iter().collect(),
             triggered_at: phase.triggered_at,
-            is_alive: phase.has_begun && clock.time < end.min(lasts),
+            is_alive: is_on && phase.has_begun && clock.time < end.min(lasts),
         }
     }
 

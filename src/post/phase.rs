@@ -11,20 +11,20 @@ use crate::{
 /// In seconds. A frame at the very instant of a beginning sees it, however the two were rounded.
 const MARGIN: f64 = 1e-9;
 
-pub(super) struct Phase {
+pub(super) struct Phase<'a> {
     /// False before its start, and after a stop.
     pub has_begun: bool,
     /// Counts from the last beginning.
-    pub clock: Clock,
+    pub clock: Clock<'a>,
     /// The seconds from one beginning to the next, if it repeats.
     pub period: Option<f64>,
     /// The point of a live trigger.
     pub triggered_at: Option<Vec3>,
 }
 
-impl Phase {
+impl<'a> Phase<'a> {
     /// `clock` is its owner's.
-    pub fn new(life: &Life, clock: Clock, last_cue: Option<&TimedCue>, now: f64) -> Self {
+    pub fn new(life: &Life, clock: Clock<'a>, last_cue: Option<&TimedCue>, now: f64) -> Self {
         let period = (life.every > 0.0).then(|| snap_period(life.every, clock.loop_seconds));
         let mut phase = Self {
             has_begun: false,

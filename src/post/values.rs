@@ -288,7 +288,7 @@ pub fn behavior_values(behavior: &Material, clock: Clock) -> Vec<Vec4> {
     fx.with_parameters(behavior, clock)
 }
 
-pub fn material_pictures(material: &Material, clock: Clock) -> Vec<ShaderPicture<'_>> {
+pub fn material_pictures<'a>(material: &'a Material, clock: Clock) -> Vec<ShaderPicture<'a>> {
     let arguments: Vec<_> = material.arguments.iter().collect();
     // It reads no node, so it needs no owner.
     shader_pictures(&material.shader.header, &arguments, clock, 0)

@@ -1,5 +1,7 @@
 //! The graph of a frame in the making, with what each instant that it draws adds to.
 
+use std::ops::RangeBounds;
+
 use glam::Vec4;
 
 use super::{
@@ -50,7 +52,11 @@ impl<'a> FrameBuilder<'a> {
             ..self.snapshot
         };
         let (world, view) = snapshot.look(resolution);
-        let stacks = Stacks::new(&world, &view);
+        let part = self.request.part;
+        let mut stacks = Stacks::new(&world, &view);
+        if !part.has_regions {
+            stacks.effects.clear();
+        }
         let mut streams = Vec::new();
         let mut frame = Frame::default();
         // A file takes the place of the nodes, but its effects may read some.
@@ -65,9 +71,8 @@ impl<'a> FrameBuilder<'a> {
             let crops_layers = self.request.options.optimizations.bounds;
             let bytes_before = tables.bytes();
             frame = Frame::new(&world, &view, &stacks, &streams, tables, crops_layers);
-            if is_file {
-                frame.world.clear();
-                frame.overlay.clear();
+            for items in [&mut frame.world, &mut frame.overlay] {
+                items.retain(|item| !is_file && part.orders.contains(&item.order()));
             }
             weigh::surfaces(tables, bytes_before, tally)?;
             weigh::letters(&world, &view, &frame, tally)?;

@@ -4,7 +4,7 @@ use crate::{
     frame::{Chain, Frame},
     graph::TextureId,
     particles::Stream,
-    post::{DisplayTransform, Operation, Stacks},
+    post::{DisplayTransform, Operation, Running, Stacks},
     scene::Layer,
     world::{Area, View, World},
 };
@@ -20,6 +20,12 @@ pub struct Evaluation<'a> {
 }
 
 impl<'a> Evaluation<'a> {
+    /// Whether nothing is drawn, and no effect runs.
+    pub fn is_empty(&self) -> bool {
+        let has_items = !self.frame.world.is_empty() || !self.frame.overlay.is_empty();
+        !has_items && self.stacks.effects.iter().all(Running::is_idle)
+    }
+
     /// `file` is where the picture lies, if it does not fill the view.
     pub fn region_effects(&self, file: Option<Area>) -> RegionEffects<'a> {
         let effects = &self.stacks.effects;

@@ -2,14 +2,15 @@
 //!
 //! How much of it runs depends on the output:
 //!
-//! | `Output`  | `Scene` stack | Display transform and UI | `All` stack |
-//! |-----------|---------------|--------------------------|-------------|
-//! | `Light`   | yes           |                          |             |
-//! | `Hdr`     | yes           |                          | yes         |
-//! | `Encoded` | yes           | yes                      | yes         |
+//! | `Output`  | `Scene` stack | Display transform | UI and `All` stack |
+//! |-----------|---------------|-------------------|--------------------|
+//! | `Light`   | yes           |                   |                    |
+//! | `Hdr`     | yes           |                   | yes                |
+//! | `Encoded` | yes           | yes               | yes                |
 
 use super::{
     builder::FrameBuilder,
+    evaluation::Evaluation,
     metering::metered_exposure,
     report::{Report, report},
     request::TARGET,
@@ -18,6 +19,7 @@ use crate::{
     diagnostic::Diagnostic,
     draw::{draw_items, draw_read_nodes},
     effect::Output,
+    graph::TextureId,
     particles::Timeline,
     post::{Destination, Operation, resample},
     scene::Layer,
@@ -33,27 +35,45 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
 
     // What exists now. This also adds the passes that step its particles up to this instant.
     let now = builder.evaluate(builder.snapshot.time, resolution, Timeline::Frame)?;
+    let is_in_place = request
+        .backdrop
+        .is_some_and(|backdrop| backdrop.is_the_target);
+    // A host's own light then stays bit for bit.
+    let changes_nothing = is_in_place && request.output == Output::Hdr && now.is_empty();
+    if !changes_nothing {
+        add_picture(builder, &now, exposure);
+    }
+
+    let report = request
+        .inspects
+        .map(|detail| report(&mut builder.context(&now), &now, exposure, detail))
+        .transpose()?;
+    builder.check_memory(&now)?;
+    Ok(report)
+}
+
+fn add_picture(builder: &mut FrameBuilder, now: &Evaluation, exposure: Option<TextureId>) {
+    let request = builder.request;
+    let scene = builder.snapshot.scene;
     // `fxrun apply` gives a file, whose rectangle the effects work on in place of the view.
     let effects = now.region_effects(request.file());
-    let mut canvas = builder.background(&now);
-    let context = &mut builder.context(&now);
+    let mut canvas = builder.background(now);
+    let context = &mut builder.context(now);
 
     // All but the UI, as light. This adds the passes of layers, of `emit` and of drawing.
     draw_items(context, &mut canvas, &now.frame.world);
 
     // Operations wait in this list for as long as they can, so that they share passes.
     let mut waiting: Vec<Operation> = effects.of_layer(Layer::Scene).collect();
-    if request.is_for_the_eye() {
+    if request.has_display_transform() {
         waiting.push(Operation::Display(now.display_transform(exposure)));
-
-        // The UI, and whatever else escapes the `Scene` stack.
-        if !now.frame.overlay.is_empty() {
-            // It is drawn on their result, so the waiting operations must run now.
-            draw_read_nodes(context, &mut canvas, &waiting);
-            canvas.apply(context.graph, &context.post, &waiting, Destination::WORKING);
-            waiting.clear();
-            draw_items(context, &mut canvas, &now.frame.overlay);
-        }
+    }
+    if request.has_overlay() && !now.frame.overlay.is_empty() {
+        // It is drawn on their result, so the waiting operations must run now.
+        draw_read_nodes(context, &mut canvas, &waiting);
+        canvas.apply(context.graph, &context.post, &waiting, Destination::WORKING);
+        waiting.clear();
+        draw_items(context, &mut canvas, &now.frame.overlay);
     }
     if request.output != Output::Light {
         waiting.extend(effects.of_layer(Layer::All));
@@ -83,11 +103,4 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
         };
         canvas.apply(graph, &context.post, &waiting, destination);
     }
-
-    let report = request
-        .inspects
-        .map(|detail| report(context, &now, exposure, detail))
-        .transpose()?;
-    builder.check_memory(&now)?;
-    Ok(report)
 }

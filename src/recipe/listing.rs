@@ -103,7 +103,9 @@ fn whole_picture_chains(
     endings: &[ChainUse],
 ) -> Vec<(Vec<ChainStep>, ChainUse)> {
     let steps_of = |layer: Layer| -> Vec<ChainStep> {
-        let effects = stack.iter().filter(|effect| effect.layer() == layer);
+        let effects = stack
+            .iter()
+            .filter(|effect| request.part.has_regions && effect.layer() == layer);
         effects.map(PossibleEffect::chain_step).collect()
     };
     let mut chains = Vec::new();
@@ -117,7 +119,7 @@ fn whole_picture_chains(
     }
 
     let mut before_overlay = steps_of(Layer::Scene);
-    if request.is_for_the_eye() {
+    if request.has_display_transform() {
         before_overlay.push(ChainStep::display(is_metered, scene.curves));
     }
     let after_overlay = match request.output {
@@ -128,7 +130,7 @@ fn whole_picture_chains(
     let may_have_overlay = nodes.any(|(_, node)| node.look.ui || node.look.above_effects);
     for &ending in endings {
         chains.push(([&before_overlay[..], &after_overlay[..]].concat(), ending));
-        if may_have_overlay && request.is_for_the_eye() {
+        if may_have_overlay && request.has_overlay() {
             let over_a_texture = ChainUse {
                 may_read_light: false,
                 ..ending

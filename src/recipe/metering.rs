@@ -21,7 +21,8 @@ pub fn metered_exposure(
     view: Resolution,
 ) -> Result<Option<TextureId>, Diagnostic> {
     let snapshot = builder.snapshot;
-    let Some(auto) = &snapshot.scene.settings.auto_exposure else {
+    let auto = snapshot.scene.settings.auto_exposure.as_ref();
+    let Some(auto) = auto.filter(|_| builder.request.part.has_regions) else {
         return Ok(None);
     };
     let executor = builder.request.options.executor;

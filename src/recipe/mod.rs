@@ -16,4 +16,4 @@ pub use listing::{list_pictures, list_pipelines};
 pub use planner::{Plan, Planner, trial};
 pub use report::{ListedStream, Report};
 pub use request::Detail;
-pub use request::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Request, Snapshot, TARGET};
+pub use request::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Part, Request, Snapshot, TARGET};

@@ -1,6 +1,6 @@
 //! What a frame is made from, and what it is made for.
 
-use std::sync::Arc;
+use std::{ops::Bound, sync::Arc};
 
 use glam::{UVec2, Vec2};
 
@@ -54,6 +54,7 @@ pub struct Backdrop {
     pub is_opaque: bool,
     /// Whether it is cut from a larger scene. A file with any transparency is not.
     pub is_cropped: bool,
+    pub is_the_target: bool,
     /// For a file that only goes through the stacks: where it lies. Otherwise it fills the view.
     pub file: Option<Area>,
 }
@@ -65,10 +66,26 @@ pub struct DepthBuffer {
     pub softness: f32,
 }
 
+/// How much of a frame is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub orders: (Bound<f32>, Bound<f32>),
+    /// Whether it has the two stacks and the display transform.
+    pub has_regions: bool,
+}
+
+impl Part {
+    pub const WHOLE: Self = Self {
+        orders: (Bound::Unbounded, Bound::Unbounded),
+        has_regions: true,
+    };
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub target: TextureDesc,
     pub output: Output,
+    pub part: Part,
     pub supersample: u32,
     pub backdrop: Option<Backdrop>,
     pub depth: Option<DepthBuffer>,
@@ -99,6 +116,7 @@ impl Request {
         Self {
             target: TextureDesc::new(size.extend(1), COLOR_FORMAT),
             output: Output::Light,
+            part: Part::WHOLE,
             supersample: 1,
             backdrop: None,
             depth: None,
@@ -121,9 +139,13 @@ impl Request {
         self.backdrop?.file
     }
 
-    /// Whether the frame goes through the display transform, and has the UI.
-    pub fn is_for_the_eye(&self) -> bool {
-        !matches!(self.output, Output::Light | Output::Hdr)
+    pub fn has_display_transform(&self) -> bool {
+        self.part.has_regions && !matches!(self.output, Output::Light | Output::Hdr)
+    }
+
+    /// Whether it has the UI, and whatever else escapes the `Scene` stack.
+    pub fn has_overlay(&self) -> bool {
+        self.output != Output::Light && self.file().is_none()
     }
 
     pub fn resolution(&self, scene: &Scene) -> Resolution {

@@ -1,5 +1,6 @@
 //! The renderer that programs use. It has the recipe plan a frame, and `gpu` run it.
 
+mod host;
 mod memory;
 mod precompile;
 mod renderer;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     Error,
     gpu::{Pipelines, Resources},
@@ -32,13 +34,20 @@ struct Prepared {
 
 #[derive(Default)]
 pub struct Precompiler {
-    ready: Option<Prepared>,
+    /// The newest scene for each purpose, since a host may draw to several kinds of target in turn.
+    ready: FxHashMap<u64, Arc<Scene>>,
     compiling: Option<(Prepared, Ticket)>,
 }
 
 impl Precompiler {
     pub fn is_compiling(&self) -> bool {
         self.compiling.is_some()
+    }
+
+    /// Older scenes are let go, with all that they hold.
+    fn add_ready(&mut self, Prepared { scene, purpose }: Prepared) {
+        self.ready.retain(|_, other| Arc::ptr_eq(other, &scene));
+        self.ready.insert(purpose, scene);
     }
 
     /// The newest scene whose pipelines are ready.
@@ -55,15 +64,13 @@ impl Precompiler {
             .compiling
             .take_if(|(_, ticket)| ticket.is_done() || !may_wait);
         if let Some((prepared, _)) = finished {
-            self.ready = Some(prepared);
+            self.add_ready(prepared);
         }
         let wanted = Prepared {
             scene: snapshot.scene.clone(),
             purpose: purpose(snapshot, request),
         };
-        let usable = self.ready.as_ref();
-        let usable = usable.filter(|ready| ready.purpose == wanted.purpose);
-        let stand_in = usable.map(|ready| ready.scene.clone());
+        let stand_in = self.ready.get(&wanted.purpose).cloned();
         if let Some(scene) = &stand_in
             && (Arc::ptr_eq(scene, snapshot.scene) || self.is_compiling())
         {
@@ -93,7 +100,7 @@ impl Precompiler {
                 pipelines.get(pipeline, dialect)?;
             }
         }
-        self.ready = Some(wanted);
+        self.add_ready(wanted);
         Ok(snapshot.scene.clone())
     }
 }
@@ -107,6 +114,7 @@ fn purpose(snapshot: Snapshot, request: &Request) -> u64 {
         request.target.format,
         request.target.usage,
         request.output,
+        request.part.has_regions,
         request.supersample,
         request.depth.is_some(),
         request.backdrop.is_some(),

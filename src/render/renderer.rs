@@ -1,6 +1,7 @@
 //! The renderer: makes sure of a scene's pipelines, plans a frame, and records it.
 
 use super::{
+    host::{DepthViews, LostFrames},
     memory::{self, GpuDemand},
     precompile::{Compile, Precompiler},
     report::{Inbox, Readout},
@@ -51,6 +52,18 @@ pub struct Renderer {
     gauge: Gauge,
     wants_inspection: Option<Detail>,
     inbox: Inbox,
+    depth_views: DepthViews,
+    lost_frames: LostFrames,
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("Renderer")
+            .field("executor", &self.executor)
+            .field("usage", &self.usage())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Renderer {
@@ -71,6 +84,8 @@ impl Renderer {
             gauge: Gauge::new(),
             wants_inspection: None,
             inbox: Inbox::default(),
+            depth_views: DepthViews::default(),
+            lost_frames: LostFrames::default(),
         }
     }
 
@@ -127,6 +142,9 @@ impl Renderer {
         if let Some(error) = self.pipelines.late_errors.take() {
             self.release();
             return Err(Error::Gpu(format!("the GPU reported an error: {error}")));
+        }
+        if self.lost_frames.take() {
+            self.release();
         }
         let mut request = target.request(self.options(snapshot.scene))?;
         self.check_size(snapshot.scene, &request)?;
@@ -226,10 +244,14 @@ impl Renderer {
     ) -> Result<(), Error> {
         let timed_passes = plan.report.as_ref().map(|report| &report.inspection.passes);
         let timer = timed_passes.and_then(|passes| PassTimer::new(&self.device, passes.len()));
+        let depth = target
+            .depth
+            .map(|(view, _)| self.depth_views.readable(view));
+        self.lost_frames.watch(encoder);
         let recording = Recording {
             graph: &plan.graph,
             schedule,
-            externals: &target.externals(),
+            externals: &target.externals(depth.as_ref()),
             dialect: self.pipelines.driver.dialect(request.options.executor),
             timer: timer.as_ref(),
         };

@@ -1,5 +1,7 @@
 //! What a frame is drawn into, and what it is drawn over.
 
+use std::ops::{Bound, RangeBounds};
+
 use glam::UVec3;
 use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView};
 
@@ -8,14 +10,14 @@ use crate::{
     draw::DrawOptions,
     effect::{Alpha, Output},
     graph::TextureDesc,
-    recipe::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Request, TARGET},
+    recipe::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Part, Request, TARGET},
     world::Area,
 };
 
 /// Where [`Player::draw`](crate::Player::draw) puts a frame. The whole of the view is replaced.
 ///
 /// An `…Srgb` format and a plain 8-bit or 10-bit one both end up holding sRGB-encoded values. A
-/// float format holds linear light, after the display transform.
+/// float format holds linear light, after the display transform, unless it asks for [`Self::scene_light`].
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub(crate) view: &'a TextureView,
@@ -24,6 +26,7 @@ pub struct Target<'a> {
     pub(crate) depth: Option<(&'a TextureView, f32)>,
     pub(crate) alpha: Alpha,
     pub(crate) supersample: u32,
+    pub(crate) part: Part,
     /// Takes the place of what the format implies.
     pub(crate) output: Option<Output>,
     /// Set where the backdrop is a file that `fxrun apply` works on.
@@ -54,6 +57,7 @@ impl<'a> Target<'a> {
             depth: None,
             alpha: Alpha::Premultiplied,
             supersample: 1,
+            part: Part::WHOLE,
             output: None,
             file: None,
             readback_bytes: 0,
@@ -84,6 +88,30 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// Writes linear light that nothing limits, for a game that has its own tone mapping. Everything
+    /// is drawn but the display transform. The picture that it is drawn [over](Self::over) keeps its
+    /// alpha, and is taken to be premultiplied. The format must be a float or an `…Srgb` one.
+    pub fn scene_light(self) -> Self {
+        Self {
+            output: Some(Output::Hdr),
+            ..self
+        }
+    }
+
+    /// Draws only what has its `order` in this range, such as `..0.0`, so that the game's own sprites
+    /// can go between two parts. A node that has effects goes whole, by its own `order`.
+    pub fn orders(mut self, range: impl RangeBounds<f32>) -> Self {
+        self.part.orders = (range.start_bound().cloned(), range.end_bound().cloned());
+        self
+    }
+
+    /// Leaves out the regions' effects on the whole picture, and the display transform, for a part
+    /// that another is drawn over.
+    pub fn without_regions(mut self) -> Self {
+        self.part.has_regions = false;
+        self
+    }
+
     /// How a transparent background is stored. The default is premultiplied.
     pub fn with_alpha(self, alpha: Alpha) -> Self {
         Self { alpha, ..self }
@@ -97,21 +125,19 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Its views, by the names that the graph has for them.
-    pub(super) fn externals(&self) -> Vec<(&'static str, &'a TextureView)> {
+    /// Its views, by the names that the graph has for them. `depth` takes the place of its own.
+    pub(super) fn externals(
+        &self,
+        depth: Option<&'a TextureView>,
+    ) -> Vec<(&'static str, &'a TextureView)> {
         let mut views = vec![(TARGET, self.view)];
         views.extend(self.backdrop.map(|view| (BACKDROP, view)));
-        views.extend(self.depth.map(|(view, _)| (DEPTH, view)));
+        views.extend(depth.map(|view| (DEPTH, view)));
         views
     }
 
     pub(super) fn request(&self, options: DrawOptions) -> Result<Request, Error> {
-        if !(1..=8).contains(&self.supersample) {
-            return Err(Error::Invalid(format!(
-                "supersampling must be from 1 to 8, but is {}",
-                self.supersample
-            )));
-        }
+        self.check_options().map_err(Error::Invalid)?;
         let target = TextureDesc {
             format: self.format,
             ..describe(TARGET, self.view, TextureUsages::RENDER_ATTACHMENT)?
@@ -128,6 +154,7 @@ impl<'a> Target<'a> {
         Ok(Request {
             target,
             output: self.output.unwrap_or(for_the_eye),
+            part: self.part,
             supersample: self.supersample,
             backdrop: backdrop.transpose()?,
             depth: depth.transpose()?,
@@ -137,8 +164,32 @@ impl<'a> Target<'a> {
         })
     }
 
+    fn check_options(&self) -> Result<(), String> {
+        if !(1..=8).contains(&self.supersample) {
+            return Err(format!(
+                "supersampling must be from 1 to 8, but is {}",
+                self.supersample
+            ));
+        }
+        if self.output == Some(Output::Hdr) && !holds_light(self.format) {
+            return Err(format!(
+                "scene light needs a float or an sRGB format, but the target's is {:?}",
+                self.format
+            ));
+        }
+        let is_nan = |end: Bound<f32>| matches!(end, Bound::Included(order) | Bound::Excluded(order) if order.is_nan());
+        if is_nan(self.part.orders.0) || is_nan(self.part.orders.1) {
+            return Err("a range of orders must not end at NaN".into());
+        }
+        Ok(())
+    }
+
     fn describe_backdrop(&self, view: &TextureView) -> Result<Backdrop, Error> {
-        let desc = describe(BACKDROP, view, TextureUsages::TEXTURE_BINDING)?;
+        let mut desc = describe(BACKDROP, view, TextureUsages::TEXTURE_BINDING)?;
+        let is_the_target = view == self.view;
+        if is_the_target {
+            desc.format = self.format;
+        }
         Ok(match self.file {
             Some(BackdropFile {
                 area,
@@ -150,13 +201,15 @@ impl<'a> Target<'a> {
                 is_straight: is_encoded,
                 is_cropped: is_opaque,
                 is_opaque: false,
+                is_the_target,
                 file: Some(area),
             },
             None => Backdrop {
                 desc,
                 is_encoded: !holds_light(desc.format),
                 is_straight: false,
-                is_opaque: true,
+                is_opaque: self.output != Some(Output::Hdr),
+                is_the_target,
                 is_cropped: true,
                 file: None,
             },
@@ -169,7 +222,7 @@ fn describe(name: &str, view: &TextureView, usage: TextureUsages) -> Result<Text
     let texture = view.texture();
     let sample_type = texture.format().sample_type(None, None);
     let is_color = matches!(sample_type, Some(TextureSampleType::Float { .. }));
-    let has_fit_format = is_color || name == DEPTH;
+    let has_fit_format = is_color || (name == DEPTH && texture.format().has_depth_aspect());
     if !has_fit_format || !texture.usage().contains(usage) || texture.sample_count() != 1 {
         return Err(Error::Invalid(format!(
             "the {name} must have one sample, a float or normalised format and the usage {usage:?}"

@@ -16,6 +16,7 @@ pub use config::{
     AlphaChoice, Config, Executor, ExportConfig, Setting, SettingType, TABLES, TOP_TABLE, Table,
     WindowConfig,
 };
+pub use decode::driven::{DrivenParam, ParamKind};
 pub use decode::{
     EASINGS, easing_of,
     numeric::{animation_records, color_of},

@@ -1,6 +1,12 @@
 //! The spanned tree.
 
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    mem,
+};
+
+use rustc_hash::FxHasher;
 
 use crate::diagnostic::Span;
 
@@ -91,6 +97,29 @@ impl Value {
             Kind::Record(None, _) => "named fields".into(),
             Kind::List(_) => "a list".into(),
             Kind::Map(_) => "a map".into(),
+        }
+    }
+
+    /// A hash of what it means, wherever it is written.
+    pub fn content_key(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.hash_content(&mut hasher);
+        hasher.finish()
+    }
+
+    fn hash_content(&self, hasher: &mut FxHasher) {
+        (mem::discriminant(&self.kind), self.name(), self.text()).hash(hasher);
+        match self.kind {
+            Kind::Bool(flag) => flag.hash(hasher),
+            Kind::Number(number) => number.to_bits().hash(hasher),
+            _ => (self.items().len() + self.fields().len()).hash(hasher),
+        }
+        self.items()
+            .iter()
+            .for_each(|item| item.hash_content(hasher));
+        for field in self.fields() {
+            field.key.hash(hasher);
+            field.value.hash_content(hasher);
         }
     }
 

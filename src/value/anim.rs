@@ -2,9 +2,10 @@
 
 use std::{f64::consts::TAU, sync::Arc};
 
-use glam::Vec2;
+use super::{Clock, Driving, Easing, Salt, hash, snap_frequency, snap_period};
 
-use super::{Clock, Easing, Salt, hash, snap_frequency, snap_period};
+/// A driven value changes, but not by itself. So it is taken to settle after this, which is no time to speak of.
+pub const AT_ONCE: f64 = 1e-12;
 
 #[derive(Clone, Debug)]
 pub enum Anim {
@@ -52,6 +53,15 @@ pub enum Motion {
         max: Anim,
         salt: u32,
     },
+    /// A component of a parameter that a host may drive.
+    Driven {
+        slot: usize,
+        component: usize,
+        /// What it is until then.
+        undriven: Anim,
+        /// Where it says how long something lasts: the most that the scene has been loaded for.
+        longest: Option<f32>,
+    },
     /// Holds a wandering value within its field's range.
     Clamp {
         inner: Anim,
@@ -91,6 +101,21 @@ impl Anim {
 
     pub fn follows_life(&self) -> bool {
         self.has(|motion| matches!(motion, Motion::Life { .. }))
+    }
+
+    pub fn is_driven(&self) -> bool {
+        self.has(|motion| matches!(motion, Motion::Driven { .. }))
+    }
+
+    /// For one that is only driven: the times at which it may change, in order.
+    pub fn driven_times(&self, driving: Driving) -> Vec<f64> {
+        let Some(Motion::Driven { slot, undriven, .. }) = self.motion() else {
+            return Vec::new();
+        };
+        let mut times = undriven.driven_times(driving);
+        times.extend(driving.tracks_of(*slot).flat_map(|track| track.times()));
+        times.sort_by(f64::total_cmp);
+        times
     }
 
     /// Whether it has a `Life` or a `Vary`.
@@ -147,6 +172,7 @@ impl Anim {
                 each.fold(0.0, f64::max)
             }
             Some(Motion::Clamp { inner, .. }) => inner.settles_at(),
+            Some(Motion::Driven { undriven, .. }) => undriven.settles_at().max(AT_ONCE),
         }
     }
 
@@ -158,54 +184,50 @@ impl Anim {
     /// `None` if it never comes to rest.
     pub fn resting_value(&self) -> Option<f32> {
         let time = self.settles_at();
-        time.is_finite().then(|| self.at(Clock::default().at(time)))
+        (time.is_finite() && !self.ends_driven()).then(|| self.at(Clock::default().at(time)))
     }
 
-    /// The least and the greatest value it can take, as `x` and `y`.
-    pub fn bounds(&self) -> Vec2 {
-        let hull = |a: Vec2, b: Vec2| Vec2::new(a.x.min(b.x), a.y.max(b.y));
-        match self {
-            Self::Fixed(value) => Vec2::splat(*value),
-            Self::Moving(motion) => match &**motion {
-                Motion::Keys { keys, .. } | Motion::Life { keys } => {
-                    let mut previous = keys[0].value.bounds();
-                    let mut all = previous;
-                    for key in &keys[1..] {
-                        let own = key.value.bounds();
-                        all = hull(all, key.easing.bounds_between(previous, own));
-                        previous = own;
-                    }
-                    all
-                }
-                Motion::Sine {
-                    center, amplitude, ..
-                }
-                | Motion::Noise {
-                    center, amplitude, ..
-                } => center.bounds() + Vec2::new(-1.0, 1.0) * amplitude.largest_magnitude(),
-                Motion::Random { min, max, .. } | Motion::Vary { min, max, .. } => {
-                    hull(min.bounds(), max.bounds())
-                }
-                Motion::Clamp { inner, min, max } => {
-                    inner.bounds().clamp(Vec2::splat(*min), Vec2::splat(*max))
-                }
-            },
+    /// Whether a host can still change it once its keys are over.
+    fn ends_driven(&self) -> bool {
+        match self.motion() {
+            None => false,
+            Some(Motion::Driven { .. }) => true,
+            Some(Motion::Keys { keys, .. }) => keys[keys.len() - 1].value.ends_driven(),
+            Some(other) => other.parts().into_iter().any(Self::ends_driven),
         }
-    }
-
-    pub fn largest_magnitude(&self) -> f32 {
-        self.bounds().abs().max_element()
-    }
-
-    /// The nearest that it can come to zero.
-    pub fn least_magnitude(&self) -> f32 {
-        let bounds = self.bounds();
-        0.0_f32.clamp(bounds.x, bounds.y).abs()
     }
 
     /// Taking the value as cycles a second, the cycles completed by now. It never jumps, and
     /// costs the same at any time.
     pub fn cycles(&self, clock: Clock) -> f64 {
+        self.undriven_cycles(clock) + self.driven_cycles(clock)
+    }
+
+    /// What driving has added to them.
+    fn driven_cycles(&self, clock: Clock) -> f64 {
+        match self.motion() {
+            Some(Motion::Driven {
+                slot,
+                component,
+                undriven,
+                ..
+            }) => match clock.driving.area(*slot, *component) {
+                Some((area, seconds)) => {
+                    let before = clock.at(clock.time - seconds);
+                    area - (undriven.undriven_cycles(clock) - undriven.undriven_cycles(before))
+                }
+                None => undriven.driven_cycles(clock),
+            },
+            Some(
+                Motion::Clamp { inner: part, .. }
+                | Motion::Sine { center: part, .. }
+                | Motion::Noise { center: part, .. },
+            ) => part.driven_cycles(clock),
+            _ => 0.0,
+        }
+    }
+
+    fn undriven_cycles(&self, clock: Clock) -> f64 {
         let Some(length) = clock.loop_seconds else {
             return self.integral(clock);
         };
@@ -257,7 +279,12 @@ impl Anim {
                 let share = f64::from(hash::unit(salt.seed(clock)));
                 min.integral(clock) * (1.0 - share) + max.integral(clock) * share
             }
-            Some(Motion::Clamp { inner, .. }) => inner.integral(clock),
+            Some(
+                Motion::Clamp { inner, .. }
+                | Motion::Driven {
+                    undriven: inner, ..
+                },
+            ) => inner.integral(clock),
         }
     }
 }
@@ -276,7 +303,10 @@ impl Motion {
                 center, amplitude, ..
             } => vec![center, amplitude],
             Self::Random { min, max, .. } | Self::Vary { min, max, .. } => vec![min, max],
-            Self::Clamp { inner, .. } => vec![inner],
+            Self::Clamp { inner, .. }
+            | Self::Driven {
+                undriven: inner, ..
+            } => vec![inner],
         }
     }
 
@@ -317,6 +347,15 @@ impl Motion {
             Self::Life { keys } => key_value(keys, clock.individual.life.into(), clock),
             Self::Vary { max, salt, .. } if clock.individual.raised.contains(salt) => max.at(clock),
             Self::Vary { min, .. } => min.at(clock),
+            Self::Driven {
+                slot,
+                component,
+                undriven,
+                ..
+            } => match clock.driving.value(*slot) {
+                Some(value) => value[*component],
+                None => undriven.at(clock),
+            },
             Self::Clamp { inner, min, max } => inner.at(clock).clamp(*min, *max),
         }
     }

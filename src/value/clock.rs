@@ -1,10 +1,10 @@
 //! A node's own time and randomness.
 
-use super::hash;
+use super::{Driving, hash};
 
 /// What an animation is a function of.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Clock {
+pub struct Clock<'a> {
     /// Seconds since the node began.
     pub time: f64,
     /// The seed of this copy of the node.
@@ -13,6 +13,7 @@ pub struct Clock {
     /// The length of a seamless scene.
     pub loop_seconds: Option<f64>,
     pub individual: Individual,
+    pub driving: Driving<'a>,
 }
 
 /// The particle that a clock stands for. By default it is newly born, with each `Vary` at its `min`.
@@ -67,7 +68,7 @@ impl Salt {
     }
 }
 
-impl Clock {
+impl Clock<'_> {
     pub fn at(self, time: f64) -> Self {
         Self { time, ..self }
     }

@@ -43,11 +43,4 @@ impl Components {
     pub fn varies(&self) -> bool {
         self.0.iter().any(Anim::varies)
     }
-
-    pub fn largest_magnitude(&self) -> f32 {
-        self.0
-            .iter()
-            .map(Anim::largest_magnitude)
-            .fold(0.0, f32::max)
-    }
 }

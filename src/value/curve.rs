@@ -56,18 +56,6 @@ impl Stops<Anim> {
     pub fn at(&self, clock: Clock) -> LinearCurve {
         self.straightened(|number| Vec4::splat(number.at(clock)))
     }
-
-    /// The most that it can ever come to; `None` if it has no stops.
-    pub fn greatest(&self) -> Option<f32> {
-        let pairs = self.0.array_windows().map(|[from, to]| {
-            let bounds = to
-                .easing
-                .bounds_between(from.value.bounds(), to.value.bounds());
-            bounds.y
-        });
-        let first = self.0.first()?.value.bounds().y;
-        Some(pairs.fold(first, f32::max))
-    }
 }
 
 /// Straight lines between `(place, value)`, holding both ends. Two stops at one place are a jump.

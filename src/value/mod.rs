@@ -2,6 +2,7 @@
 
 mod anim;
 mod blend;
+mod bounds;
 mod clock;
 pub mod color;
 mod components;
@@ -16,9 +17,11 @@ mod spline;
 mod table;
 mod time;
 pub mod to_wgsl;
+mod track;
 
-pub use anim::{Anim, Key, Motion, as_written};
+pub use anim::{AT_ONCE, Anim, Key, Motion, as_written};
 pub use blend::{Blend, SplitBlend};
+pub use bounds::Lately;
 pub use clock::{Clock, Individual, Salt, SeedOwner, SharedSeeds};
 pub use components::Components;
 pub use curve::{CurveStop, LinearCurve, Stops};
@@ -32,3 +35,4 @@ pub use table::{List, Vec4Table, pose_rows, vec4s_in, vec4s_of};
 pub use time::{Time, snap_frequency, snap_period};
 pub use to_wgsl::StructLayout;
 pub(crate) use to_wgsl::{wgsl_constants, wgsl_struct};
+pub use track::{Driving, NO_TRACKS, Track, Tracks};

@@ -34,6 +34,35 @@ pub enum Camera {
 }
 
 impl Camera {
+    /// Says why it cannot be looked through, if it cannot.
+    pub(crate) fn check(self) -> Result<(), String> {
+        let are_finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
+        let is_good = match self {
+            Self::Flat {
+                position: [x, y],
+                zoom,
+                rotation,
+            } => are_finite(&[x, y, zoom, rotation]),
+            Self::Adjusted {
+                pan: [x, y],
+                zoom,
+                orbit: [around, up],
+            } => are_finite(&[x, y, zoom, around, up]),
+            Self::Matrices { view, projection } => [view, projection].iter().all(|columns| {
+                Mat4::from_cols_array_2d(columns)
+                    .as_dmat4()
+                    .inverse()
+                    .is_finite()
+            }),
+        };
+        if is_good {
+            return Ok(());
+        }
+        Err(format!(
+            "a camera must be finite, and its matrices must have inverses, but it is {self:?}"
+        ))
+    }
+
     /// Whether it has a perspective of its own, whatever the scene's camera has.
     pub(crate) fn is_in_perspective(self) -> bool {
         match self {

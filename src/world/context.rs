@@ -1,6 +1,6 @@
 //! What an instance is made from, beside its node.
 
-use super::{Run, instance::Origin};
+use super::{Run, Spawned, instance::Origin};
 use crate::{
     scene::Scene,
     value::{SharedSeeds, Time},
@@ -25,7 +25,7 @@ pub struct Context<'a> {
     pub run: Option<Run>,
     pub origin: Origin<'a>,
     pub is_transient: bool,
-    pub hears_events: bool,
+    pub spawn: Option<&'a Spawned>,
 }
 
 /// Rounds to the clock's own resolution, so that a frame at that instant sees what begins there.

@@ -1,16 +1,20 @@
 //! Walks the scene and its events, and lists every instance, each before its children.
 
+use std::borrow::Cow;
+
 use glam::{Affine3A, Vec2};
 
 use super::{
-    EventTrack, Events, Instance, Moment, Run, Spawned, World,
+    Cue, EventTrack, Events, Instance, LATE, Moment, NodeEvents, OwnClock, Run, Spawned, TimedCue,
+    World,
     context::{Context, NEVER, nearest_instant},
     instance::Origin,
     playings::playings,
+    switch::Switching,
 };
 use crate::{
     scene::{Node, NodeId, Scene},
-    value::{Clock, SharedSeeds, Time, as_written, hash},
+    value::{Clock, Driving, NO_TRACKS, SharedSeeds, Time, as_written, hash},
 };
 
 const ENDLESS: Run = Run {
@@ -24,7 +28,10 @@ const ENDLESS: Run = Run {
 impl<'a> World<'a> {
     pub fn new(scene: &'a Scene, events: &'a Events, time: Time, view_size: Vec2) -> Self {
         let loop_seconds = scene.loop_seconds();
-        let now = Moment::new(time, loop_seconds);
+        let mut now = Moment::new(time, loop_seconds);
+        if events.shows_late_at == Some(time) {
+            now.driven += LATE;
+        }
         let mut world = Self {
             scene,
             events,
@@ -43,7 +50,7 @@ impl<'a> World<'a> {
             run: Some(ENDLESS),
             origin: Origin::Own,
             is_transient: false,
-            hears_events: true,
+            spawn: None,
         };
         for &root in scene.roots() {
             world.add_copies(root, top, false);
@@ -57,14 +64,29 @@ impl<'a> World<'a> {
     }
 
     /// The clock of the scene's own fields.
-    pub fn clock(&self) -> Clock {
+    pub fn clock(&self) -> Clock<'a> {
         Clock {
             time: self.now.looped,
             seed: self.scene.settings.seed,
             shared_seeds: SharedSeeds::of_scene(self.scene.settings.seed),
             loop_seconds: self.scene.loop_seconds(),
+            driving: self.driving(None),
             ..Clock::default()
         }
+    }
+
+    fn driving(&self, spawn: Option<&'a Spawned>) -> Driving<'a> {
+        Driving {
+            tracks: [
+                spawn.map_or(&NO_TRACKS, |spawn| &spawn.params),
+                &self.events.params,
+            ],
+            time: self.now.driven,
+        }
+    }
+
+    fn events_of(&self, spawn: Option<&'a Spawned>) -> &'a NodeEvents {
+        spawn.map_or(&self.events.of_scene, |spawn| &spawn.events)
     }
 
     fn add_copies(&mut self, id: NodeId, mut outer: Context<'a>, is_spawned: bool) {
@@ -76,26 +98,55 @@ impl<'a> World<'a> {
         if outer.loop_seconds.is_none() && outer.plays_from_start {
             outer.loop_seconds = node.lifespan.included_loop;
         }
-        let track = self
-            .events
-            .nodes
-            .get(&node.id)
-            .filter(|_| outer.hears_events);
+        let track = self.events_of(outer.spawn).nodes.get(&node.id);
+        let own_clock = OwnClock::new(outer.spawn);
+        let now = own_clock.time_at(self.now);
+        let mut cues = Cow::Borrowed(track.map_or(&[][..], |track| track.cues_until(now)));
+        if let Some(switch) = &node.switch {
+            let began = own_clock.moment(outer.began).driven;
+            let switching = Switching::new(switch, self.driving(outer.spawn), began, own_clock);
+            let is_on = switching
+                .cues
+                .last()
+                .map_or(switching.starts_on, |last| last.cue == Cue::Play);
+            if node.links.is_fired && !is_on {
+                return;
+            }
+            // It does not start what waits.
+            let plays = is_spawned || node.plays_on_start();
+            let heard = switching
+                .cues
+                .into_iter()
+                .filter(|timed| plays || timed.cue == Cue::Stop);
+            cues.to_mut().extend(heard.map(|timed| TimedCue {
+                time: timed.time.min(now),
+                ..timed
+            }));
+            cues.to_mut().sort_by(|a, b| a.time.total_cmp(&b.time));
+            outer.run = outer.run.filter(|_| switching.starts_on);
+            outer.is_transient = true;
+        }
         for copy in 0..node.common.copies {
             let own = context_of_copy(node, copy, outer, is_spawned);
-            match track {
-                Some(track) if !track.cues.is_empty() => self.add_cued(node, copy, own, track),
-                _ => _ = self.add(node, own, track),
+            if cues.is_empty() {
+                self.add(node, own, track);
+            } else {
+                let delay = node.common.stagger * f64::from(copy);
+                self.add_playings(node, playings(node, own, delay, &cues, now), track);
             }
         }
     }
 
-    /// Adds an instance for each playing, and links each to the next.
-    fn add_cued(&mut self, node: &'a Node, copy: u32, own: Context<'a>, track: &'a EventTrack) {
-        let delay = node.common.stagger * f64::from(copy);
+    /// Adds an instance for each, and links each to the next.
+    fn add_playings(
+        &mut self,
+        node: &'a Node,
+        playings: Vec<Context<'a>>,
+        track: Option<&'a EventTrack>,
+    ) {
         let mut older: Option<usize> = None;
-        for playing in playings(node, own, delay, track, self.now.real) {
-            let Some(added) = self.add(node, playing, Some(track)) else {
+        for playing in playings {
+            let Some(added) = self.add(node, playing, track) else {
                 continue;
             };
             if let Some(older) = older {
@@ -112,17 +163,22 @@ impl<'a> World<'a> {
         context: Context<'a>,
         track: Option<&'a EventTrack>,
     ) -> Option<usize> {
-        let has_begun = |run: &Run| context.loop_seconds.is_some() || run.from <= self.now.real;
-        let run = context.run.filter(has_begun);
+        let own_clock = OwnClock::new(context.spawn);
+        let has_begun =
+            |run: &Run| context.loop_seconds.is_some() || run.from <= own_clock.time_at(self.now);
+        let mut run = context.run.filter(has_begun);
+        if let (Some(run), Some(spawn)) = (&mut run, context.spawn) {
+            end_with(run, spawn, self.now.real);
+        }
         if run.is_none() && !node.links.is_fired {
             return None;
         }
-        let track = match context.origin {
-            Origin::Spawn(spawn) => track.or(Some(&spawn.track)),
-            _ => track,
-        };
         let parent = context.parent.map(|parent| &self.instances[parent]);
-        let is_moved_by_host = track.is_some_and(|track| !track.moves.0.is_empty());
+        let moves = match context.origin {
+            Origin::Spawn(spawn) => Some(&spawn.moves),
+            _ => track.map(|track| &track.moves),
+        };
+        let is_moved_by_host = moves.is_some_and(|moves| !moves.0.is_empty());
         let is_hosted = is_moved_by_host || parent.is_some_and(|parent| parent.is_hosted);
         let mut instance = Instance {
             scene: context.scene,
@@ -134,8 +190,10 @@ impl<'a> World<'a> {
                 seed: hash::mix(context.salt, node.id),
                 shared_seeds: context.shared_seeds,
                 loop_seconds: context.loop_seconds,
+                driving: self.driving(context.spawn),
                 ..Clock::default()
             },
+            own_clock,
             began: context.began,
             run,
             newer: None,
@@ -144,7 +202,8 @@ impl<'a> World<'a> {
             moves: node.transform.moves || is_hosted || parent.is_some_and(|parent| parent.moves),
             is_hosted,
             is_transient: context.is_transient,
-            hears_events: context.hears_events,
+            spawn: context.spawn,
+            events: self.events_of(context.spawn),
             track,
             origin: context.origin,
         };
@@ -171,11 +230,18 @@ impl<'a> World<'a> {
     }
 }
 
+/// Whatever plays within a spawned instance stops and goes with that.
+fn end_with(run: &mut Run, spawn: &Spawned, now: f64) {
+    run.stop = run.stop.min(spawn.stop);
+    run.until = run.until.min(spawn.stop).min(spawn.own_end());
+    if now >= spawn.removal {
+        run.cut = NEVER;
+    }
+}
+
 fn spawned(spawn: &Spawned, scene_seed: u64) -> Context<'_> {
     let run = Run {
         from: spawn.time,
-        stop: spawn.stop,
-        until: spawn.stop.min(spawn.end),
         ..ENDLESS
     };
     let salt = hash::mix(scene_seed, spawn.seed);
@@ -190,7 +256,7 @@ fn spawned(spawn: &Spawned, scene_seed: u64) -> Context<'_> {
         run: Some(run),
         origin: Origin::Spawn(spawn),
         is_transient: true,
-        hears_events: false,
+        spawn: Some(spawn),
     }
 }
 

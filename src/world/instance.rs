@@ -2,24 +2,18 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{EventTrack, Events, Placement, Spawned};
+use super::{
+    events::Events,
+    moment::{Moment, OwnClock},
+    spawned::Spawned,
+    tracks::{EventTrack, Moves, NodeEvents, Placement},
+};
 use crate::{
-    scene::{Node, Scene},
-    value::{Clock, Time, pose},
+    scene::{Node, NodeKind, Scene},
+    value::{Clock, Lately, Time, pose},
 };
 
-/// A time on the scene's clock, also within one turn of a seamless scene.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
-    pub real: f64,
-    pub looped: f64,
-    /// The length of the turn that `looped` is within. Included scenes may each have their own.
-    pub loop_seconds: Option<f64>,
-    /// A host's moves are read this many seconds earlier.
-    pub host_lag: f64,
-}
-
-/// One playing of a node, which its children share. Times are on the scene's clock.
+/// One playing of a node, which its children share. Times are on its [`OwnClock`].
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
     /// When its emitters begin.
@@ -47,7 +41,8 @@ pub struct Instance<'a> {
     pub parent: Option<usize>,
     /// Its descendants come right after it, up to this index.
     pub end: usize,
-    pub clock: Clock,
+    pub clock: Clock<'a>,
+    pub own_clock: OwnClock<'a>,
     /// When its clock began.
     pub began: f64,
     /// `None` for a sub-emitter that only waits to be fired.
@@ -62,8 +57,10 @@ pub struct Instance<'a> {
     pub is_hosted: bool,
     /// Whether it may come and go while the scene plays.
     pub is_transient: bool,
-    /// Whether live events that name its node reach it.
-    pub hears_events: bool,
+    /// The spawned instance that it is part of.
+    pub spawn: Option<&'a Spawned>,
+    /// The live events that reach it, and those of them that name its node.
+    pub events: &'a NodeEvents,
     pub track: Option<&'a EventTrack>,
     pub(super) origin: Origin<'a>,
 }
@@ -77,49 +74,54 @@ pub struct World<'a> {
     pub instances: Vec<Instance<'a>>,
 }
 
-impl Moment {
-    pub fn new(time: Time, loop_seconds: Option<f64>) -> Self {
-        Self {
-            real: time.seconds(),
-            looped: loop_seconds
-                .map_or(time, |length| time.within(length))
-                .seconds(),
-            loop_seconds,
-            host_lag: 0.0,
-        }
-    }
-
-    pub fn after(self, seconds: f64) -> Self {
-        Self {
-            real: self.real + seconds,
-            looped: self.looped + seconds,
-            ..self
-        }
-    }
-}
-
-impl Instance<'_> {
+impl<'a> Instance<'a> {
     /// The scene time that its clock follows.
     pub fn time_of(&self, moment: Moment) -> f64 {
         match self.clock.loop_seconds {
-            None => moment.real,
+            None => self.own_clock.time_at(moment),
             own if own == moment.loop_seconds => moment.looped,
             Some(length) => Time::from_seconds(moment.real).within(length).seconds(),
         }
     }
 
-    pub fn clock_at(&self, moment: Moment) -> Clock {
+    pub fn clock_at(&self, moment: Moment) -> Clock<'a> {
         // Rounded to the nanosecond, so that a clock which began late still meets its keys exactly.
-        self.clock
-            .at(Time::from_seconds(self.time_of(moment) - self.began).seconds())
+        let mut clock = self
+            .clock
+            .at(Time::from_seconds(self.time_of(moment) - self.began).seconds());
+        clock.driving.time = moment.driven;
+        clock
+    }
+
+    /// For the bounds of its values over so many seconds up to now.
+    pub fn lately(&self, now: Moment, seconds: f64) -> Lately<'a> {
+        Lately {
+            driving: self.clock.driving,
+            since: self.own_clock.before(now, seconds).real,
+        }
     }
 
     /// Whether it is there to be drawn or to act, as opposed to only finishing its particles.
     pub fn is_present(&self, moment: Moment) -> bool {
+        let time = self.own_clock.time_at(moment);
         self.run.is_some_and(|run| {
-            (self.clock.loop_seconds.is_some() || run.from <= moment.real)
-                && moment.real < run.until
+            (self.clock.loop_seconds.is_some() || run.from <= time) && time < run.until
         })
+    }
+
+    /// Whether it has anything of its own to draw, particles apart.
+    pub fn shows(&self, moment: Moment) -> bool {
+        let NodeKind::Trail(trail, _) = &self.node.kind else {
+            return self.is_present(moment);
+        };
+        let time = self.own_clock.time_at(moment);
+        let runs_out = |run: Run| {
+            (run.until..run.until + f64::from(trail.seconds.at(self.clock))).contains(&time)
+        };
+        self.is_present(moment)
+            || self
+                .run
+                .is_some_and(|run| run.from < run.until && runs_out(run))
     }
 
     /// For a force field or a collider. One that has always been there also acts on prewarmed particles.
@@ -138,9 +140,18 @@ impl Instance<'_> {
         self.node.transform.is_placed || self.is_hosted || !matches!(self.origin, Origin::Own)
     }
 
+    pub fn order(&self) -> f32 {
+        let given = match self.origin {
+            Origin::Spawn(spawn) => spawn.order.at(self.clock.driving.time),
+            _ => None,
+        };
+        self.node.look.order.at(self.clock) + given.map_or(0.0, |order| order.x)
+    }
+
     pub fn opacity(&self, now: Moment) -> f32 {
         let own = self.node.look.opacity.at(self.clock);
-        self.track.map_or(own, |track| track.faded(own, now.real))
+        self.track
+            .map_or(own, |track| track.faded(own, self.own_clock.time_at(now)))
     }
 
     fn local_pose(&self, moment: Moment, view_size: Vec2) -> Affine3A {
@@ -154,28 +165,23 @@ impl Instance<'_> {
         let mut position = common.position.xyz(clock);
         let mut angles = common.rotation.xyz(clock);
         // A move made after this instant was drawn is dated just after it.
-        let moved = |track: &EventTrack| track.moves.at(moment.real - moment.host_lag + 2e-9);
+        let moved = |moves: &Moves| moves.at(moment.real - moment.host_lag + 2e-9);
         let placed = match self.origin {
             Origin::Own => None,
-            Origin::At(position) => Some(Placement {
-                position,
-                degrees: 0.0,
-            }),
-            Origin::Spawn(spawn) => Some(moved(&spawn.track).unwrap_or(spawn.placement)),
+            Origin::At(position) => Some(Placement::at(position)),
+            Origin::Spawn(spawn) => Some(moved(&spawn.moves).unwrap_or(spawn.placement)),
         };
         if placed.is_some() {
             position -= common.position.xyz(clock.at(0.0));
-        } else if let Some(moved) = self.track.and_then(moved) {
+        } else if let Some(moved) = self.track.and_then(|track| moved(&track.moves)) {
             position = moved.position;
-            angles.z = moved.degrees;
+            angles.z = moved.degrees();
         }
         if self.node.look.ui {
             position += (self.node.look.anchor.xy(clock) * view_size / 2.0).extend(0.0);
         }
         let own = pose(position, angles, common.scale.xyz(clock));
-        placed.map_or(own, |placed| {
-            pose(placed.position, Vec3::Z * placed.degrees, Vec3::ONE) * own
-        })
+        placed.map_or(own, |placed| placed.pose() * own)
     }
 
     fn follows_parent(&self, parent: &Instance) -> bool {

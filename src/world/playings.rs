@@ -4,19 +4,19 @@
 use glam::Vec3;
 
 use super::{
-    Cue, EventTrack, Run, TimedCue,
+    Cue, Run, TimedCue,
     context::{Context, NEVER, nearest_instant},
     instance::Origin,
 };
 use crate::{scene::Node, value::hash};
 
 /// Each playing that may still show at `now`, oldest first. `own` is the node's playing without any
-/// cue, and `delay` its copy's stagger.
+/// of the cues so far, and `delay` its copy's stagger.
 pub fn playings<'a>(
     node: &Node,
     own: Context<'a>,
     delay: f64,
-    track: &EventTrack,
+    cues: &[TimedCue],
     now: f64,
 ) -> Vec<Context<'a>> {
     let mut history = History {
@@ -25,7 +25,7 @@ pub fn playings<'a>(
         delay,
         playings: vec![own],
     };
-    for cue in track.cues_until(now) {
+    for cue in cues {
         history.hear(cue);
     }
 

@@ -103,6 +103,10 @@ fn every_verb_takes_effect() {
     .map(ctl);
     assert_eq!(state("/emitters/0/alive"), 40);
     assert2::assert!(folder.picture("live.png").at(-20.0, 10.0)[1] > 200.0);
+    ctl("drive tint=\"blue\"");
+    _ = ["spawn spark 20,-20", "screenshot live.png"].map(ctl);
+    assert2::assert!(folder.picture("live.png").at(20.0, -20.0)[2] > 150.0);
+    assert_eq!(ctl("get tint"), "\"red\"\n");
     ctl("play");
     eventually("the clock to run", || state("/time").as_f64() > Some(3.05));
     ctl("pause");

@@ -5,7 +5,7 @@ use wgpu::TextureFormat;
 
 use crate::support::*;
 
-fn clear(
+pub fn clear(
     host: &Host,
     color: Option<(&wgpu::TextureView, wgpu::Color)>,
     depth: Option<(&wgpu::TextureView, f32)>,

@@ -30,6 +30,7 @@ mod pictures;
 mod released;
 mod reloading;
 mod restoring;
+mod runtime;
 mod support;
 mod surfaces;
 mod transparency;

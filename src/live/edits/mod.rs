@@ -17,8 +17,10 @@ mod placement;
 mod saved;
 mod shaders;
 mod supersede;
+mod take_back;
 
 pub use added_effect::EffectHandle;
 pub use document::{Document, EditHistory};
 #[cfg(feature = "cli")]
 pub use saved::SavedEdits;
+pub use take_back::take_back_addition;

@@ -1,11 +1,14 @@
 //! The player's methods that read and change the scene's values.
 
+use std::sync::Arc;
+
 use super::Player;
 use crate::{
     Error,
     diagnostic::Diagnostic,
     live::{
-        edits::{Document, EditHistory, EffectHandle, freeze},
+        edits::{Document, EditHistory, EffectHandle, freeze, take_back_addition},
+        lookup::find,
         room::Room,
     },
     scene::{Scene, path::Edit},
@@ -17,7 +20,20 @@ impl Player {
         let asked = Edit::remove(path, "path");
         let file = self.document.edited_file(&self.scene, asked.prefix());
         let file = file.map_err(|error| error.at(&asked.span))?;
-        Ok(file.get(asked.local_path())?.to_string())
+        let value = file.get(asked.local_path())?;
+        // An `Include`'s own value outranks its file's, but not an edit.
+        let written = &self.scene.trees[asked.prefix()];
+        let is_parameter = written
+            .get("params")
+            .is_some_and(|all| all.get(asked.local_path()).is_some());
+        if is_parameter
+            && Arc::ptr_eq(&value.span.source, &written.span.source)
+            && let Some(include) = asked.prefix().strip_suffix('/')
+            && let Ok(given) = self.get(&format!("{include}.values.{}", asked.local_path()))
+        {
+            return Ok(given);
+        }
+        Ok(value.to_string())
     }
 
     /// Sets a value or a parameter, such as `set("look.display.curve", "Aces")`. It rebuilds the
@@ -42,6 +58,13 @@ impl Player {
 
     /// Removes a node, an effect, an entry of a list or a written field.
     pub fn remove(&mut self, path: &str) -> Result<(), Error> {
+        // What a game adds and removes again and again must leave no edits behind.
+        let mut edits = self.edit_history();
+        if find(&self.scene, path)
+            .is_ok_and(|found| take_back_addition(&mut edits, &self.scene, found))
+        {
+            return self.replace_edits(&edits);
+        }
         self.edit(vec![Edit::remove(path, "remove")])
     }
 
@@ -156,7 +179,7 @@ impl Player {
     }
 
     /// Runs the scene that a change of the edits makes.
-    fn change(
+    pub(super) fn change(
         &mut self,
         change: impl FnOnce(&mut Document, Room) -> Result<Scene, Error>,
     ) -> Result<(), Error> {

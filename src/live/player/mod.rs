@@ -1,15 +1,17 @@
 //! The player: loading, the clock, and drawing.
 
+mod driving;
 mod editing;
 mod instances;
 mod playback;
+mod spawning;
 #[cfg(feature = "watch")]
 mod watching;
 
-use std::{path::Path, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
 use glam::Vec2;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{
     clock::PlayClock,
@@ -66,6 +68,17 @@ pub struct Player {
     watcher: Option<super::watch::Watcher>,
 }
 
+impl fmt::Debug for Player {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Player")
+            .field("path", &self.document.loader.path)
+            .field("time", &self.time())
+            .field("instances", &self.events.spawns.len())
+            .finish_non_exhaustive()
+    }
+}
+
 impl Player {
     /// Loads a scene file from disk.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
@@ -99,7 +112,7 @@ impl Player {
             scene: Arc::new(empty),
             error: None,
             clock: PlayClock::at(Time::ZERO),
-            events: Events::default(),
+            events: Events::new(),
             history: 0.0,
             cues_so_far: 0,
             spawner: Spawner::default(),
@@ -158,6 +171,7 @@ impl Player {
             return;
         }
         self.clock.advance(seconds);
+        self.events.shows_late_at = None;
         moves::settle(&mut self.events, &self.clock);
         self.free_instances();
     }
@@ -168,9 +182,10 @@ impl Player {
         // `max` also takes NaN to 0.
         let time = Time::from_seconds(seconds.max(0.0));
         if time < self.clock.now {
-            self.events.revision += 1;
+            self.events.revise();
         }
         self.clock = PlayClock::at(time);
+        self.events.shows_late_at = None;
         self.free_instances();
     }
 
@@ -178,8 +193,7 @@ impl Player {
     pub fn restart(&mut self) {
         self.events = Events {
             camera: self.events.camera,
-            revision: self.events.revision + 1,
-            ..Events::default()
+            ..Events::new()
         };
         self.spawner.restart();
         self.cues_so_far = 0;
@@ -193,6 +207,7 @@ impl Player {
     }
 
     /// Looks through this camera instead of the scene's, or with `None` through the scene's again.
+    /// [`Self::draw`] refuses one that cannot be looked through.
     pub fn set_camera(&mut self, camera: Option<Camera>) {
         self.events.camera = camera;
     }
@@ -226,6 +241,10 @@ impl Player {
         encoder: &mut wgpu::CommandEncoder,
         target: &Target,
     ) -> Result<(), Error> {
+        self.events
+            .camera
+            .map_or(Ok(()), Camera::check)
+            .map_err(Error::Invalid)?;
         self.clock.is_drawn = true;
         renderer.draw(encoder, self.snapshot(), target)
     }
@@ -269,12 +288,20 @@ impl Player {
     fn adopt(&mut self, scene: Scene) {
         self.scene = Arc::new(scene);
         self.allowance = Allowance::default();
-        if !self.events.effects.is_empty() {
-            let mut present = FxHashSet::default();
-            for node in &self.scene.nodes {
-                present.extend(node.effects().iter().map(|effect| (node.id, effect.id)));
-            }
-            self.events.effects.retain(|key, _| present.contains(key));
+        // What is added later under the same name is something else.
+        let events = &mut self.events.of_scene;
+        if !events.nodes.is_empty() || !events.effects.is_empty() {
+            let by_id: FxHashMap<_, _> = self
+                .scene
+                .nodes
+                .iter()
+                .map(|node| (node.id, node))
+                .collect();
+            events.nodes.retain(|id, _| by_id.contains_key(id));
+            let has = |node: &&Node, id: u64| node.effects().iter().any(|effect| effect.id == id);
+            events
+                .effects
+                .retain(|(node, effect), _| by_id.get(node).is_some_and(|node| has(node, *effect)));
         }
         let spawns = &mut self.events.spawns;
         self.variants
@@ -289,17 +316,20 @@ impl Player {
     }
 
     fn free_instances(&mut self) {
+        let remembered = self.remembered_seconds(self.scene.longest_memory);
         let spawns = &mut self.events.spawns;
         self.spawner.free_ended(spawns, &self.clock, self.history);
+        self.spawner
+            .note_lag(spawns, self.clock.seconds(), remembered);
     }
 
-    /// The time before which nothing that happened to the node can still show.
-    fn horizon(&self, node: &Node) -> f64 {
-        let mut own_memory = node.lifespan.tail.max(node.lifespan.cycle);
-        if node.gone_at().is_finite() {
-            own_memory = own_memory.max(node.gone_at());
-        }
-        self.time() - self.history - self.scene.longest_chain - own_memory - EPOCHS_SECONDS
+    /// The time before which nothing can still show that happened to a node with such a memory.
+    fn horizon(&self, memory: f64) -> f64 {
+        self.time() - self.history - self.remembered_seconds(memory)
+    }
+
+    fn remembered_seconds(&self, memory: f64) -> f64 {
+        self.scene.longest_chain + memory + EPOCHS_SECONDS
     }
 
     fn watch_files(&mut self) {

@@ -6,10 +6,10 @@ use crate::{
     Error, limits,
     live::{
         lookup::{Addressee, find, find_node},
-        moves::{self, Pose, Travel},
+        moves::{self, Travel},
+        pose::{Pose, Transform},
         room::Room,
     },
-    scene::NodeKind,
     world::{Cue, EventTrack, Fade, TimedCue},
 };
 
@@ -32,31 +32,16 @@ impl Player {
     /// Plays one more cycle of a node over what is living, or begins an effect anew; at a point in
     /// the world, if one is given.
     pub fn trigger(&mut self, path: &str, at: Option<[f32; 3]>) -> Result<(), Error> {
-        let place = at.map(|at| Pose::from(at).checked()).transpose()?;
+        let place = at.map(|at| Transform::from(at).checked()).transpose()?;
         let cue = Cue::Trigger(place.map(|place| place.position));
-        let to = find(&self.scene, path)?;
-        let node = &self.scene.nodes[to.node];
-        let is_steady_region =
-            matches!(node.kind, NodeKind::PostProcess(_)) && node.plays_on_start();
-        if to.effect.is_some() || !is_steady_region {
-            return self.cue(to, cue);
-        }
-        // A region that is always there is not doubled: its effects begin anew.
-        for index in 0..node.effects().len() {
-            let effect = Some(index);
-            self.cue(Addressee { effect, ..to }, cue)?;
-        }
-        Ok(())
+        let all = find(&self.scene, path)?.triggered(&self.scene);
+        all.into_iter().try_for_each(|to| self.cue(to, cue))
     }
 
     /// Fades an effect's intensity, a drawn node's opacity, a region's weight or a field's strength
     /// to `to`, from 0 to 1.
     pub fn fade(&mut self, path: &str, to: f32, seconds: f64) -> Result<(), Error> {
-        if !(0.0..=1.0).contains(&to) || !(0.0..=limits::SECONDS).contains(&seconds) {
-            return Err(Error::Invalid(format!(
-                "a fade goes to a value from 0 to 1 in no less than 0 seconds, not to {to} in {seconds}"
-            )));
-        }
+        check_fade(to, seconds)?;
         let path = path
             .trim_end_matches(".intensity")
             .trim_end_matches(".opacity");
@@ -78,7 +63,7 @@ impl Player {
     }
 
     fn place_node(&mut self, path: &str, to: Pose, travel: Travel) -> Result<(), Error> {
-        let to = to.checked()?;
+        let to = Transform::from(to).checked()?;
         let node = find_node(&self.scene, path)?;
         let clock = self.clock;
         let track = self.track(Addressee { node, effect: None });
@@ -104,15 +89,18 @@ impl Player {
     /// Its events, without those that no longer matter.
     fn track(&mut self, of: Addressee) -> &mut EventTrack {
         let node = &self.scene.nodes[of.node];
-        let horizon = self.horizon(node);
-        let track = match of.effect {
-            Some(index) => {
-                let key = (node.id, node.effects()[index].id);
-                self.events.effects.entry(key).or_default()
-            }
-            None => self.events.nodes.entry(node.id).or_default(),
-        };
+        let horizon = self.horizon(node.lifespan.memory()) - self.spawner.longest_lag;
+        let track = of.track_in(&self.scene, &mut self.events.of_scene);
         track.forget_before(horizon);
         track
     }
+}
+
+pub(super) fn check_fade(to: f32, seconds: f64) -> Result<(), Error> {
+    if !(0.0..=1.0).contains(&to) || !(0.0..=limits::SECONDS).contains(&seconds) {
+        return Err(Error::Invalid(format!(
+            "a fade goes to a value from 0 to 1 in no less than 0 seconds, not to {to} in {seconds}"
+        )));
+    }
+    Ok(())
 }

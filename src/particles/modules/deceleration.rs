@@ -35,7 +35,7 @@ impl Module for DecelerationValues {
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         // By itself it only shortens a way. But it acts on the velocity before a change of the launch.
         if around.emitter.changes_launch() {
-            travel.pull += around.emitter.deceleration.largest_magnitude();
+            travel.pull += around.lately.largest(&around.emitter.deceleration);
         }
     }
 }

@@ -33,6 +33,6 @@ impl Module for DriftValues {
     }
 
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        travel.flow += around.emitter.drift.largest_magnitude();
+        travel.flow += around.lately.largest_of(&around.emitter.drift);
     }
 }

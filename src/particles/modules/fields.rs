@@ -6,7 +6,7 @@ use super::module::{Actor, Hook, Module, StepClock, Surroundings};
 use crate::{
     particles::{reach::TravelLimits, tables::Tables},
     scene::{Emitter, FieldKind, ForceField, Node, footprint::FIELD_VEC4S},
-    value::{List, StructLayout, mean_scale, vec4s_in, wgsl_constants, wgsl_struct},
+    value::{Lately, List, StructLayout, mean_scale, vec4s_in, wgsl_constants, wgsl_struct},
     world::{Instance, Moment},
 };
 
@@ -73,10 +73,14 @@ impl Module for FieldsValues {
     }
 
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        for (_, _, field) in fields_on(around) {
+        for (_, instance, field) in fields_on(around) {
+            let lately = Lately {
+                driving: instance.clock.driving,
+                ..around.lately
+            };
             if field.kind != FieldKind::Drag {
-                travel.pull += field.strength.largest_magnitude();
-            } else if field.strength.bounds().x < 0.0 {
+                travel.pull += lately.largest(&field.strength);
+            } else if lately.bounds(&field.strength).x < 0.0 {
                 // It takes the damping away.
                 travel.coast = travel.life;
             }
@@ -117,9 +121,9 @@ fn force_at(around: &Surroundings, index: usize, field: &ForceField, moment: Mom
     } else {
         field.direction.xyz(clock)
     };
-    let faded = instance
-        .track
-        .map_or(1.0, |track| track.faded(1.0, moment.real));
+    let faded = instance.track.map_or(1.0, |track| {
+        track.faded(1.0, instance.own_clock.time_at(moment))
+    });
     FieldForce {
         position: pose.translation.into(),
         strength: field.strength.at(clock) * faded,

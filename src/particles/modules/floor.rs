@@ -64,8 +64,9 @@ impl Module for FloorValues {
             return;
         };
         let pose = file_pose(around, around.grid.now);
-        let heights = pose.translation.y + floor.y.bounds() * pose.matrix3.y_axis.length();
-        let bounce = floor.bounce.largest_magnitude();
+        let heights =
+            pose.translation.y + around.lately.bounds(&floor.y) * pose.matrix3.y_axis.length();
+        let bounce = around.lately.largest(&floor.bounce);
         travel.floor = Some(FloorExtremes {
             lowest: heights.x,
             highest: heights.y,

@@ -34,10 +34,10 @@ impl Module for GravityValues {
 
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         let emitter = around.emitter;
-        let [x, y, z] = [0, 1, 2].map(|axis| emitter.gravity[axis].bounds());
+        let [x, y, z] = [0, 1, 2].map(|axis| around.lately.bounds(&emitter.gravity[axis]));
         travel.least_gravity = Vec3::new(x.x, y.x, z.x);
         travel.greatest_gravity = Vec3::new(x.y, y.y, z.y);
-        let least_damping = emitter.damping.bounds().x;
+        let least_damping = around.lately.bounds(&emitter.damping).x;
         if least_damping * travel.life > 0.01 {
             travel.coast = (1.0 - (-least_damping * travel.life).exp()) / least_damping;
         }

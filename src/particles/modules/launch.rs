@@ -37,6 +37,6 @@ impl Module for LaunchValues {
 
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         // A bounce may keep a part of the launch that would have been taken back.
-        travel.speed_scale = around.emitter.speed_scale.largest_magnitude().max(1.0);
+        travel.speed_scale = around.lately.largest(&around.emitter.speed_scale).max(1.0);
     }
 }

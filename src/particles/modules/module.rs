@@ -9,7 +9,7 @@ use crate::{
     assets::Picture,
     particles::{grid::Grid, reach::TravelLimits, run::EmitterRun, tables::Tables},
     scene::{Emitter, Node},
-    value::{Clock, StructLayout, Vec4Table, vec4s_in, vec4s_of},
+    value::{Clock, Lately, StructLayout, Vec4Table, vec4s_in, vec4s_of},
     world::{Instance, Moment, View, World},
 };
 
@@ -69,10 +69,12 @@ pub struct Surroundings<'a> {
     pub index: usize,
     pub emitter: &'a Emitter,
     pub nearby: &'a Nearby,
-    pub grid: &'a Grid,
+    pub grid: &'a Grid<'a>,
     /// `None` for a stream that another's particles fire.
     pub run: Option<&'a EmitterRun<'a>>,
     pub is_local: bool,
+    /// For the bounds of the emitter's values.
+    pub lately: Lately<'a>,
 }
 
 impl Surroundings<'_> {
@@ -88,9 +90,9 @@ impl Surroundings<'_> {
 
 /// The emitter's clock during one step.
 #[derive(Clone, Copy)]
-pub struct StepClock {
-    pub start: Clock,
-    pub middle: Clock,
+pub struct StepClock<'a> {
+    pub start: Clock<'a>,
+    pub middle: Clock<'a>,
 }
 
 pub trait Module: Pod {

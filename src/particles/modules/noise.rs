@@ -62,7 +62,7 @@ impl Module for NoiseValues {
 
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         if let Some(noise) = around.emitter.noise() {
-            travel.flow += MARGIN * noise.strength.largest_magnitude();
+            travel.flow += MARGIN * around.lately.largest(&noise.strength);
         }
     }
 }

@@ -43,8 +43,8 @@ impl Module for OrbitValues {
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
         if let Some(orbit) = &around.emitter.orbit {
             travel.orbit = Some(OrbitExtremes {
-                radius: orbit.radius.largest_magnitude(),
-                radians_a_second: orbit.speed.largest_magnitude().to_radians(),
+                radius: around.lately.largest(&orbit.radius),
+                radians_a_second: around.lately.largest(&orbit.speed).to_radians(),
             });
         }
     }

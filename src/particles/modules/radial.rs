@@ -35,7 +35,9 @@ impl Module for RadialValues {
     }
 
     fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        travel.pull += around.emitter.radial_acceleration.largest_magnitude();
-        travel.pull += around.emitter.tangential_acceleration.largest_magnitude();
+        travel.pull += around.lately.largest(&around.emitter.radial_acceleration);
+        travel.pull += around
+            .lately
+            .largest(&around.emitter.tangential_acceleration);
     }
 }

@@ -26,7 +26,7 @@ impl<'a> Watched<'a> {
         }
     }
 
-    pub fn clock(&self) -> Clock {
+    pub fn clock(&self) -> Clock<'a> {
         self.instance
             .clock_at(self.around.grid.moment(self.step, 0.0))
     }

@@ -45,7 +45,8 @@ fn no_frame_of_an_example_needs_more_than_was_listed_at_its_start() {
     ));
     for (name, mut player) in players {
         for executor in EXECUTORS {
-            for request in [for_a_file(executor), for_a_game(executor)] {
+            for request in [for_a_file, for_a_game, as_first_part].map(|request| request(executor))
+            {
                 player.seek(0.0);
                 let list = listed(&player, &request);
                 for time in [0.0, 0.05, 0.3, 0.9, 1.7, 2.6, 4.4, 9.0] {

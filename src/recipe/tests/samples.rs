@@ -8,7 +8,7 @@ use crate::{
     draw::DrawOptions,
     effect::{Alpha, Output},
     graph::{Graph, Pipeline, TextureDesc},
-    recipe::{Backdrop, DepthBuffer, Planner, Request},
+    recipe::{Backdrop, DepthBuffer, Part, Planner, Request},
     scene::{Executor, footprint::Tally},
 };
 
@@ -84,6 +84,7 @@ pub fn for_a_game(executor: Executor) -> Request {
     let request = for_a_file(executor);
     let backdrop = Backdrop {
         is_cropped: true,
+        is_the_target: false,
         desc: request.target,
         is_encoded: true,
         is_straight: false,
@@ -98,6 +99,25 @@ pub fn for_a_game(executor: Executor) -> Request {
         backdrop: Some(backdrop),
         depth: Some(depth),
         supersample: 2,
+        ..request
+    }
+}
+
+/// The first part of a frame, for a game that has its own tone mapping.
+pub fn as_first_part(executor: Executor) -> Request {
+    let request = for_a_game(executor);
+    let backdrop = request.backdrop.map(|own| Backdrop {
+        is_opaque: false,
+        ..own
+    });
+    Request {
+        output: Output::Hdr,
+        part: Part {
+            has_regions: false,
+            ..Part::WHOLE
+        },
+        supersample: 1,
+        backdrop,
         ..request
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     diagnostic::Diagnostic,
     limits,
     scene::{
-        decode::{Decoder, FileRef, Scope, ValueMap},
+        decode::{Decoder, FileRef, Scope, ValueMap, driven::marked},
         model::Node,
     },
     syntax::{self, Kind, Value},
@@ -50,10 +50,12 @@ pub fn open(
         owner: SeedOwner::Part,
         value: include.id,
     };
+    let shared_salts = decoder.scope.shared_salts.clone().with(&params, of_part);
+    decoder.driven.mark(&mut params, &prefix);
     let scope = Scope {
         prefix,
         seed: include.id,
-        shared_salts: decoder.scope.shared_salts.clone().with(&params, of_part),
+        shared_salts,
         params,
         folder: file.file.path.parent().unwrap_or(Path::new("")).into(),
         chain: [&decoder.scope.chain[..], &[file.file.key]].concat(),
@@ -93,6 +95,7 @@ fn give_values(values: &ValueMap, file: &FileRef, params: &mut Params, decoder: 
 /// Replaces each `Param` in a value that is about to leave the file whose parameters it means.
 fn substitute(value: &mut Value, decoder: &mut Decoder) {
     let replaced = decoder.resolved(value, |resolved, decoder| {
+        let slots = decoder.driven.claim(resolved);
         let mut resolved = resolved.clone();
         match &mut resolved.kind {
             Kind::Tuple(_, items) | Kind::List(items) => {
@@ -107,7 +110,11 @@ fn substitute(value: &mut Value, decoder: &mut Decoder) {
             }
             _ => {}
         }
-        Some(resolved)
+        Some(
+            slots
+                .into_iter()
+                .fold(resolved, |value, slot| marked(slot, value)),
+        )
     });
     if let Some(replaced) = replaced {
         *value = replaced;

@@ -8,7 +8,7 @@ use crate::{
         Argument, Effect, Emitter, Ending, Lifespan, Line, Node, NodeId, NodeKind, Playback,
         PostProcess, Scene, Settings, Sprite, Surface, Texture,
     },
-    value::{Anim, Components, as_written},
+    value::{AT_ONCE, Anim, Components, as_written},
 };
 
 const NEVER: f64 = f64::INFINITY;
@@ -27,7 +27,7 @@ pub fn duration(scene: &Scene, settings: &Settings) -> f64 {
     own.extend(camera.look_at.iter().flat_map(|target| target.iter()));
     let nodes = children_ending(scene, &settings.nodes.0);
     let still = nodes.still.max(all_settle_at(own));
-    if still.is_finite() && still > 0.0 {
+    if still.is_finite() && still > AT_ONCE {
         still
     } else {
         DEFAULT_SECONDS
@@ -57,6 +57,7 @@ pub fn measure(scene: &mut Scene) {
             lifespan.has_fields |= child.lifespan.has_fields;
         }
         scene.nodes[id].lifespan = lifespan;
+        scene.longest_memory = scene.longest_memory.max(lifespan.memory());
         scene.longest_chain = scene.longest_chain.max(chain_seconds);
     }
 }

@@ -13,6 +13,7 @@ use super::{
     counts,
     edits::{PendingEdits, Reviser, leads_nowhere},
     figures::make_figures,
+    fingerprints::join_fingerprints,
     include::params_of,
     lifespan, link,
     nodes::NodeReader,
@@ -23,7 +24,10 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     scene::{
         config::Config,
-        decode::{Animated, Decoder, Scope, SharedSalts},
+        decode::{
+            Animated, Decoder, Scope, SharedSalts,
+            driven::{DrivenParam, DrivenParams},
+        },
         footprint::{self, Footprint},
         model::{Blending, NodeKind, Scene, Settings, catalog},
         path::Edit,
@@ -40,6 +44,8 @@ static GENERATION: AtomicU64 = AtomicU64::new(1);
 pub struct Loader {
     pub path: PathBuf,
     pub assets: Assets,
+    /// By slot.
+    pub driven: Vec<DrivenParam>,
 }
 
 impl Loader {
@@ -47,6 +53,7 @@ impl Loader {
         Self {
             path: path.into(),
             assets: Assets::new(source),
+            driven: Vec::new(),
         }
     }
 
@@ -79,7 +86,7 @@ impl Loader {
     ) -> Result<Scene, Diagnostics> {
         self.assets.weights = Default::default();
         loop {
-            let mut built = self.build(edits, reviser.as_deref_mut());
+            let mut built = self.build_with_what_can_be_driven(edits, reviser.as_deref_mut());
             let asset_bytes = self.assets.weigh()?;
             if let Ok(scene) = &mut built {
                 scene.footprint = footprint::forecast(scene, asset_bytes);
@@ -94,8 +101,46 @@ impl Loader {
         }
     }
 
+    /// A parameter that cannot be driven stays as it is written, so a scene loads whatever a host asks for.
+    fn build_with_what_can_be_driven(
+        &mut self,
+        edits: &[Edit],
+        mut reviser: Option<&mut (dyn Reviser + '_)>,
+    ) -> Result<Scene, Diagnostics> {
+        let asked = self.driven.clone();
+        let built = self.build(&asked, edits, reviser.as_deref_mut());
+        if built.is_ok() || asked.is_empty() {
+            return built;
+        }
+        let mut build_with = |driven: &[DrivenParam]| {
+            reviser.iter_mut().for_each(|reviser| reviser.restart());
+            self.build(driven, edits, reviser.as_deref_mut())
+        };
+        // No parameter has an empty name.
+        let nothing = DrivenParam {
+            path: String::new(),
+            longest: 0.0,
+        };
+        let mut possible = vec![nothing.clone(); asked.len()];
+        build_with(&possible)?;
+        let mut refusals = Vec::new();
+        for (slot, param) in asked.into_iter().enumerate() {
+            possible[slot] = param;
+            if let Err(errors) = build_with(&possible) {
+                possible[slot] = nothing.clone();
+                refusals.extend(errors.errors().next().map(|error| (slot, error.clone())));
+            }
+        }
+        let mut scene = build_with(&possible)?;
+        for (slot, refusal) in refusals {
+            scene.driven[slot].kind = Err(refusal);
+        }
+        Ok(scene)
+    }
+
     fn build(
         &mut self,
+        driven: &[DrivenParam],
         edits: &[Edit],
         reviser: Option<&mut (dyn Reviser + '_)>,
     ) -> Result<Scene, Diagnostics> {
@@ -122,15 +167,18 @@ impl Loader {
         let tree = reader.edits.apply(&written, None, "", &mut decoder.found);
         decoder.asset_dirs = config.asset_dirs.clone();
         decoder.catalog = catalog();
-        let params = params_of(&tree);
+        decoder.driven = DrivenParams::new(driven);
+        let mut params = params_of(&tree);
         let of_scene = Salt {
             owner: SeedOwner::Scene,
             value: 0,
         };
+        let shared_salts = SharedSalts::default().with(&params, of_scene);
+        decoder.driven.mark(&mut params, "");
         decoder.scope = Scope {
             prefix: String::new(),
             seed: 0,
-            shared_salts: SharedSalts::default().with(&params, of_scene),
+            shared_salts,
             params,
             folder,
             chain: vec![key],
@@ -154,7 +202,10 @@ impl Loader {
             by_path: HashMap::new(),
             duration: 0.0,
             longest_chain: 0.0,
+            longest_memory: 0.0,
             curves: 0,
+            driven: decoder.driven.found,
+            actors_fingerprint: 0,
             has_lights: false,
             footprint: Footprint::default(),
             warnings: decoder.found,
@@ -194,6 +245,7 @@ fn finish(
     lifespan::measure(&mut scene);
     scene.duration = lifespan::duration(&scene, &scene.settings);
     seamless::mark_parts(&mut scene, seamless_parts);
+    join_fingerprints(&mut scene);
     seamless::warn(&mut scene, animated);
     Ok(scene)
 }

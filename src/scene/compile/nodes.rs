@@ -1,11 +1,12 @@
 //! Reads a scene's tree of nodes, with those of its includes, into one list.
 
-use std::{collections::HashMap, mem, ptr, sync::LazyLock};
+use std::{collections::HashMap, mem, sync::LazyLock};
 
 use super::{
     checks,
     edits::PendingEdits,
     include,
+    node_fields::NodeFields,
     textures::{adapt_defaults, particle_texture, plain_texture},
 };
 use crate::{
@@ -19,9 +20,9 @@ use crate::{
             fields::{field_names, read_fields, require},
         },
         model::{
-            Appearance, ArcBand, Blob, Children, Common, CostlyFields, Cylinder, Emitter, Facing,
-            Group, Include, Line, Look, Mesh, Node, NodeId, NodeKind, Settings, Sprite, Text,
-            TextureFields, Trail, TransformFacts, node_records,
+            ArcBand, Blob, Children, CostlyFields, Cylinder, Emitter, Facing, Group, Include, Line,
+            Mesh, Node, NodeId, NodeKind, Settings, Sprite, Text, TextureFields, Trail,
+            TransformFacts, node_records,
         },
         record::{Record, RecordInfo, Rule},
     },
@@ -247,38 +248,21 @@ impl NodeReader<'_> {
 
     /// Reads the fields that all kinds share into the node, and returns its kind's own.
     fn read_fields<T: Record>(&mut self, index: NodeId, value: &Value, decoder: &mut Decoder) -> T {
-        let mut own = T::default();
-        let mut common = Common::default();
-        let mut look = Look::default();
-        let mut has_plain_fields = true;
-        let mut appearance = Appearance::default();
-        let kind = KINDS.iter().find(|records| ptr::eq(records[0], T::info()));
-        let records = kind.map_or(&[][..], Vec::as_slice);
-        let takes = |shared: &RecordInfo| records.iter().any(|record| ptr::eq(*record, shared));
-        let takes_look = takes(Look::info());
-        let takes_appearance = takes(Appearance::info());
-        let known = || field_names(records);
-        read_fields(value.fields(), known, decoder, |field, decoder| {
-            let Field { key, value, .. } = field;
-            if key == "children" {
-                common.children = self.read_list(field, decoder);
-                return true;
-            }
-            let unfixed_before = decoder.unfixed_values;
-            if own.set(key, value, decoder) {
-                has_plain_fields &= decoder.unfixed_values == unfixed_before;
-                return true;
-            }
-            common.set(key, value, decoder)
-                || (takes_look && look.set(key, value, decoder))
-                || (takes_appearance && appearance.set(key, value, decoder))
-        });
-        let node = &mut self.nodes[index];
-        node.common = common;
-        node.look = look;
-        node.appearance = appearance;
-        node.has_plain_fields = has_plain_fields;
-        own
+        let mut fields = NodeFields::<T>::new(&KINDS);
+        let records = fields.records;
+        read_fields(
+            value.fields(),
+            || field_names(records),
+            decoder,
+            |field, decoder| {
+                if field.key == "children" {
+                    fields.common.children = self.read_list(field, decoder);
+                    return true;
+                }
+                fields.read(field, decoder)
+            },
+        );
+        fields.give_to(&mut self.nodes[index])
     }
 
     /// Makes the nodes of its file the first children of the `Include` at `index`.

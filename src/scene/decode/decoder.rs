@@ -3,6 +3,7 @@
 use std::{mem, path::PathBuf, sync::Arc};
 
 use super::{
+    driven::{DrivenParams, ParamKind, unmarked},
     hints,
     info::{Rule, Type},
     scope::{Catalog, Position, Scope},
@@ -12,7 +13,7 @@ use crate::{
     diagnostic::{Diagnostic, Diagnostics, Span},
     limits,
     syntax::{Kind, Value},
-    value::{Components, Individuality, hash},
+    value::{Anim, Components, Individuality, hash},
 };
 
 /// A value within a parameter's value is read through up to this many calls.
@@ -54,6 +55,9 @@ pub struct Decoder<'a> {
     pub unfixed_values: usize,
     /// Of the values that the innermost [`Self::gathering`] has read.
     pub individuality: Individuality,
+    pub driven: DrivenParams,
+    /// A hash of the parameters and the files that have been read.
+    pub fingerprint: u64,
     values_read: usize,
     depth: usize,
 }
@@ -71,6 +75,8 @@ impl<'a> Decoder<'a> {
             animated: Vec::new(),
             unfixed_values: 0,
             individuality: Individuality::default(),
+            driven: DrivenParams::default(),
+            fingerprint: 0,
             values_read: 0,
             depth: 0,
         }
@@ -94,17 +100,49 @@ impl<'a> Decoder<'a> {
     ) -> Option<T> {
         self.count_value(value)?;
         let mut param = None;
+        let mut slots = Vec::new();
         for _ in 0..=limits::NESTING {
-            let current: &Value = param.as_deref().unwrap_or(value);
-            if current.name() != Some("Param") {
-                self.depth += 1;
-                let result = read(current, self);
-                self.depth -= 1;
-                return result;
+            let mut current: &Value = param.as_deref().unwrap_or(value);
+            while let Some((slot, inner)) = unmarked(current) {
+                slots.push(slot);
+                current = inner;
             }
-            param = Some(self.param(current)?);
+            if current.name() == Some("Param") {
+                let named = self.param(current)?;
+                self.fingerprint = hash::mix(self.fingerprint, named.content_key());
+                param = Some(named);
+                continue;
+            }
+            self.driven.offer(&slots, current);
+            self.depth += 1;
+            let result = read(current, self);
+            self.depth -= 1;
+            if !slots.is_empty() {
+                let message = format!("{} cannot change while the scene plays", self.subject());
+                self.driven
+                    .refuse_unclaimed(current, Diagnostic::error(message).at(&value.span));
+            }
+            return result;
         }
         self.fail(Diagnostic::error("this parameter refers to itself").at(&value.span))
+    }
+
+    /// For a field that takes a switch: that switch, if it is driven. If not, nothing has been read.
+    pub fn driven_switch(&mut self, value: &Value) -> Option<Anim> {
+        let mut current = value;
+        for _ in 0..=limits::NESTING {
+            if let Some((slot, _)) = unmarked(current) {
+                let is_switch = matches!(self.driven.found[slot].kind, Ok(ParamKind::Switch));
+                let read = |own: &Value, decoder: &mut Self| decoder.driven.claim_switch(own);
+                return is_switch.then(|| self.resolved(value, read))?;
+            }
+            let name = current
+                .items()
+                .first()
+                .filter(|_| current.name() == Some("Param"))?;
+            current = self.scope.params.get(name.text()?)?;
+        }
+        None
     }
 
     /// Includes and parameters can multiply a small file without end. `None` once they have.

@@ -12,6 +12,7 @@ use crate::{
     diagnostic::{Diagnostic, Span},
     effect::{Role, Shader},
     syntax::Value,
+    value::hash,
 };
 
 /// A file that was found, with where the scene names it.
@@ -53,6 +54,7 @@ impl FileRef {
         for path in &places {
             match decoder.assets.read(path) {
                 Ok(file) => {
+                    decoder.fingerprint = hash::mix(decoder.fingerprint, file.key);
                     return Some(Self {
                         file,
                         span: span.clone(),

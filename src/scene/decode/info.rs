@@ -8,6 +8,8 @@ pub struct Rule {
     /// Whether `min` itself is refused.
     pub above: bool,
     pub per_particle: PerParticle,
+    /// Whether it says how long something lasts, which a load must know the most of.
+    pub is_lasting: bool,
 }
 
 /// When a particle reads a field of its emitter, which decides whether that takes `Life` and `Vary`.
@@ -35,6 +37,14 @@ impl Rule {
             max,
             above: false,
             per_particle: PerParticle::Never,
+            is_lasting: false,
+        }
+    }
+
+    pub const fn lasting(self) -> Self {
+        Self {
+            is_lasting: true,
+            ..self
         }
     }
 

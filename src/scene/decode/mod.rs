@@ -3,6 +3,7 @@
 
 pub mod choice;
 mod decoder;
+pub mod driven;
 mod easing;
 pub mod fields;
 mod files;

@@ -72,6 +72,8 @@ pub struct Effect {
     pub id: u64,
     pub span: Span,
     pub life: Life,
+    /// Where its `enabled` is driven: 1 while that is on.
+    pub switch: Option<Anim>,
     /// Whether the scene gives its `intensity`, for `merge`.
     pub writes_intensity: bool,
     pub material: Material,
@@ -146,11 +148,18 @@ fn one_effect(
 
     let first_animated = decoder.animated.len();
     let mut life = Life::default();
+    let mut switch = None;
     let material = decoder.as_owner(kind, salt, |decoder| {
         check_name(&name, &value.span_of("name"), decoder);
         let is_of_life = |field: &Field| Life::info().field(&field.key).is_some();
         let (of_life, own): (Vec<_>, Vec<_>) = value.fields().iter().cloned().partition(is_of_life);
         read_fields(&of_life, Vec::new, decoder, |field, decoder| {
+            if field.key == "enabled"
+                && let Some(driven) = decoder.driven_switch(&field.value)
+            {
+                switch = Some(driven);
+                return true;
+            }
             life.set(&field.key, &field.value, decoder)
         });
         effect_material(kind, &own, value, decoder)
@@ -171,6 +180,7 @@ fn one_effect(
         id,
         span: value.name_span(),
         life,
+        switch,
         writes_intensity: value.get("intensity").is_some(),
         material: material?,
     })

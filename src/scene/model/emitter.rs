@@ -86,7 +86,7 @@ record! {
         /// many as needed unless written.
         max_particles: Option<u32> = "" where Rule { min: 1.0, ..COUNT };
         /// Seconds that a particle lives.
-        lifetime: Range = "5" where Rule::between(0.0, limits::LIFETIME).at_birth();
+        lifetime: Range = "5" where Rule::between(0.0, limits::LIFETIME).at_birth().lasting();
         /// Where particles are born, and which way they fly.
         shape: EmitterShape = "Cone";
         /// `Uniform` fills the shape by area, and `Centred` by radius. `Even` spaces a burst evenly in

@@ -23,6 +23,15 @@ pub struct TransformFacts {
     pub fixed: Option<Affine3A>,
 }
 
+/// Hashes of what a node was made from, which stay the same through edits of other things.
+#[derive(Clone, Copy, Default)]
+pub struct Fingerprints {
+    /// Of all that decides where it is and when, with its ancestors'.
+    pub placement: u64,
+    /// Of that and its kind's own fields. For an emitter, also of all the nodes that act on its particles.
+    pub motion: u64,
+}
+
 /// How other nodes name it, and it them.
 #[derive(Default)]
 pub struct Links {
@@ -89,6 +98,14 @@ pub struct Lifespan {
     pub has_fields: bool,
     /// For the top nodes of an included scene that is seamless, the length of its loop.
     pub included_loop: Option<f64>,
+}
+
+impl Lifespan {
+    /// The longest after which what has been done to the node can still show.
+    pub fn memory(&self) -> f64 {
+        let gone = Some(self.ending.gone).filter(|gone| gone.is_finite());
+        self.tail.max(self.cycle).max(gone.unwrap_or(0.0))
+    }
 }
 
 /// Where a node's fields that multiply its memory are written, so that a refusal can point there.

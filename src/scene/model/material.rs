@@ -205,7 +205,9 @@ fn argument(
 ) -> Option<Argument> {
     let fixed = |number: f32| Argument::Numbers(Components::fixed(Vec4::X * number));
     Some(match param.kind {
-        ParamType::Float | ParamType::Int if matches!(value.kind, Kind::Number(_)) => {
+        ParamType::Float | ParamType::Int
+            if matches!(value.kind, Kind::Number(_)) && !decoder.driven.is_offered(value) =>
+        {
             corrected_number(param, value, decoder)?
         }
         ParamType::Float | ParamType::Int => {
@@ -215,7 +217,15 @@ fn argument(
             Argument::Numbers(read_components(value, decoder, numeric::PLANAR)?)
         }
         ParamType::Color => Argument::Numbers(read_components(value, decoder, numeric::COLOR)?),
-        ParamType::Bool => fixed(bool::decode(value, decoder)?.into()),
+        ParamType::Bool => match decoder.driven.claim_switch(value) {
+            Some(switch) => Argument::Numbers(Components([
+                switch,
+                Anim::Fixed(0.0),
+                Anim::Fixed(0.0),
+                Anim::Fixed(0.0),
+            ])),
+            None => fixed(bool::decode(value, decoder)?.into()),
+        },
         ParamType::Keyword => fixed(keyword(value, &param.values, decoder)? as f32),
         ParamType::Stops => {
             let usage = format!(

@@ -34,7 +34,7 @@ pub use drawn::{Blob, Filter, Sprite, Text};
 pub use effect::{Effect, Layer, Life, effect_name};
 pub use emitter::{Distribution, Emitter, Newest, ParticleResolution, ParticleSpace};
 pub use emitter_shape::{EmitterShape, FromShape, ShapeKind};
-pub use facts::{CostlyFields, Ending, Lifespan, TransformFacts};
+pub use facts::{CostlyFields, Ending, Fingerprints, Lifespan, TransformFacts};
 pub use force_field::{FieldKind, ForceField};
 pub use light::{Light, LightKind};
 pub use material::{Argument, Material};

@@ -7,7 +7,9 @@ use super::{
     drawn::{Blob, Ellipse, Rect, Sprite, Text},
     effect::{Effect, Effects},
     emitter::Emitter,
-    facts::{CostlyFields, FixedFigure, Lifespan, Links, ParticleFacts, TransformFacts},
+    facts::{
+        CostlyFields, Fingerprints, FixedFigure, Lifespan, Links, ParticleFacts, TransformFacts,
+    },
     force_field::ForceField,
     light::Light,
     region::PostProcess,
@@ -161,10 +163,15 @@ pub struct Node {
     pub look: Look,
     pub appearance: Appearance,
     pub kind: NodeKind,
+    /// Where its `enabled` is driven: 1 while that is on.
+    pub switch: Option<Anim>,
 
     // What a load works out from that.
     /// Whether none of its kind's own fields is animated or random.
     pub has_plain_fields: bool,
+    /// Whether any of them is driven.
+    pub is_driven: bool,
+    pub fingerprints: Fingerprints,
     /// Of its kind's own fields.
     pub individuality: Individuality,
     /// Where an emitter has a colour that is `Random`.
@@ -192,7 +199,10 @@ impl Node {
             look: Look::default(),
             appearance: Appearance::default(),
             kind: NodeKind::Group,
+            switch: None,
             has_plain_fields: true,
+            is_driven: false,
+            fingerprints: Fingerprints::default(),
             individuality: Individuality::default(),
             random_color: None,
             facing: Facing::Camera,

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostics,
-    scene::{config::Config, footprint::Footprint},
+    scene::{config::Config, decode::driven::Drivable, footprint::Footprint},
     syntax::Value,
 };
 
@@ -29,10 +29,16 @@ pub struct Scene {
     pub duration: f64,
     /// The longest that any particle and its descendants live.
     pub longest_chain: f64,
+    /// The longest after which what has been done to any node can still show.
+    pub longest_memory: f64,
     /// A [bit](Curve::bit) for each curve that the display can come to have.
     pub curves: u8,
     /// Whether any enabled node is a `Light`, present or not.
     pub has_lights: bool,
+    /// By slot.
+    pub driven: Vec<Drivable>,
+    /// Of all its force fields and colliders.
+    pub actors_fingerprint: u64,
     pub footprint: Footprint,
     pub warnings: Diagnostics,
 }

@@ -61,6 +61,7 @@ pub fn rule(param: &Param) -> Rule {
         min: param.above.or(param.min).unwrap_or(f32::MIN),
         max: param.max.unwrap_or(f32::MAX),
         above: param.above.is_some(),
+        is_lasting: param.unit == Unit::Seconds,
         ..Rule::ANY
     }
 }

@@ -68,7 +68,7 @@ record! {
         /// to 0 and a blade stays whole.
         width_curve: Stops<Anim> = "[]" where Rule::NOT_NEGATIVE;
         /// How far back it reaches.
-        seconds: Anim = "0.5" where Rule::between(0.0, 60.0);
+        seconds: Anim = "0.5" where Rule::between(0.0, 60.0).lasting();
         /// Its colour.
         color: Color = "\"white\"";
         /// Multiplies the colour from head to tail. If empty, it fades out.

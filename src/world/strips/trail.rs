@@ -38,7 +38,14 @@ pub fn trail_knots(world: &World, index: usize, trail: &Trail, now: Moment) -> V
     let rate = trail_rate(trail);
     let newest = (clock.time * rate).rem_euclid(1.0) / rate;
     let on_grid = (0..).map(|step| newest + f64::from(step) / rate);
-    let mut ages = vec![0.0];
+    // One that has been stopped runs out.
+    let own_time = instance.own_clock.time_at(now);
+    let until = instance
+        .run
+        .filter(|run| run.cut < f64::INFINITY)
+        .map_or(f64::NEG_INFINITY, |run| run.until);
+    let youngest = (own_time - until).max(0.0);
+    let mut ages = vec![youngest];
     ages.extend(on_grid.take_while(|&age| age < oldest));
     // A stop has a knot just before it too, since it may be a jump.
     for &(place, _) in curve.0.iter().chain(&gradient.0) {
@@ -46,10 +53,11 @@ pub fn trail_knots(world: &World, index: usize, trail: &Trail, now: Moment) -> V
         ages.extend(both.into_iter().filter(|&age| age < oldest));
     }
     ages.push(oldest);
+    ages.retain(|age| (youngest..=oldest).contains(age));
     ages.sort_by(|a, b| b.total_cmp(a));
     ages.dedup();
 
-    let pose_at = |age: f64| world.pose_at(index, now.after(-age));
+    let pose_at = |age: f64| world.pose_at(index, instance.own_clock.before(now, age));
     let tip = |pose: &Affine3A| pose.transform_point3(Vec3::Y * blade.unwrap_or(0.0));
     let mut strips = vec![Vec::new()];
     let mut last: Option<(f64, Vec3)> = None;

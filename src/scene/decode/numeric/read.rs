@@ -10,11 +10,13 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, suggest},
     scene::decode::{
-        Animated, Decoder, hints,
+        Animated, Decoder,
+        driven::ParamKind,
+        hints,
         numbers::{ANIMATIONS, number},
     },
     syntax::{Kind, Value},
-    value::{Anim, Components, Motion, color},
+    value::{AT_ONCE, Anim, Components, Motion, color},
 };
 
 /// How far above a bound that is itself refused an animation is held.
@@ -27,7 +29,7 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
     for (index, anim) in components.0.iter_mut().enumerate() {
         let rule = form.rule(index, decoder.position.rule);
         let bounds = anim.bounds();
-        let stays_within = rule.allows(bounds.x) && rule.allows(bounds.y);
+        let stays_within = rule.allows(bounds.x) && rule.allows(bounds.y) && !anim.is_driven();
         if stays_within || matches!(anim, Anim::Fixed(_)) {
             continue;
         }
@@ -46,7 +48,7 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
     if !components.is_fixed() {
         decoder.unfixed_values += 1;
     }
-    if components.varies() {
+    if components.iter().any(|anim| anim.settles_at() > AT_ONCE) {
         decoder.animated.push(Animated {
             components: components.clone(),
             span: value.span.clone(),
@@ -58,13 +60,37 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
 }
 
 fn unclamped(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Components> {
-    decoder.resolved(value, |value, decoder| match value.name() {
-        Some("Keys" | "Loop" | "Life") => keys(value, decoder, form, unclamped),
-        Some("Sine" | "Noise") => wave(value, decoder, form, unclamped),
-        Some("Random") => random(value, decoder, form, unclamped),
-        Some("Vary") => vary(value, decoder, form, unclamped),
-        _ => unanimated(value, decoder, form),
+    decoder.resolved(value, |value, decoder| {
+        let slots = decoder.driven.claim(value);
+        let mut components = match value.name() {
+            Some("Keys" | "Loop" | "Life") => keys(value, decoder, form, unclamped),
+            Some("Sine" | "Noise") => wave(value, decoder, form, unclamped),
+            Some("Random") => random(value, decoder, form, unclamped),
+            Some("Vary") => vary(value, decoder, form, unclamped),
+            _ => unanimated(value, decoder, form),
+        }?;
+        for slot in slots {
+            drive(&mut components, slot, decoder, form);
+        }
+        Some(components)
     })
+}
+
+/// Each component that the parameter fills follows its track.
+fn drive(components: &mut Components, slot: usize, decoder: &mut Decoder, form: Form) {
+    let is_lasting = decoder.position.rule.is_lasting;
+    for (index, anim) in components.0.iter_mut().enumerate() {
+        let component = match decoder.driven.found[slot].kind {
+            Ok(ParamKind::Number) => form.spread.contains(&index).then_some(0),
+            Ok(ParamKind::Tuple(count)) if !form.is_color() => (index < count).then_some(index),
+            _ => Some(index),
+        };
+        if let Some(component) = component {
+            *anim = decoder
+                .driven
+                .drive(slot, component, anim.clone(), is_lasting);
+        }
+    }
 }
 
 /// A value that is no animation itself, though its components may be.

@@ -83,7 +83,7 @@ fn shown_instances<'w, 'a>(world: &'w World<'a>, selected: Option<&Node>) -> Vec
             _ => false,
         };
         let is_wanted = has_outline || is_instance_of(instance, selected);
-        if instance.hears_events && is_wanted && seen.insert(instance.node.id) {
+        if instance.spawn.is_none() && is_wanted && seen.insert(instance.node.id) {
             shown.push(instance);
         }
     }

@@ -1,0 +1,182 @@
+//! The values that a host has driven parameters to, each with its time.
+
+use glam::{DVec4, Vec2, Vec4};
+
+use crate::limits;
+
+/// A value that holds from its time until the next one's.
+#[derive(Clone, Copy, Debug)]
+struct Point {
+    time: f64,
+    value: Vec4,
+    /// The integral of the values, from the track's `began` up to this.
+    area: DVec4,
+}
+
+/// In order of time. No two in a row have the same value.
+#[derive(Clone, Debug, Default)]
+pub struct Track {
+    points: Vec<Point>,
+    began: f64,
+}
+
+impl Track {
+    fn count_until(&self, time: f64) -> usize {
+        // Nearly every reading is of the newest.
+        match self.points.last() {
+            Some(last) if last.time > time => self.points.partition_point(|own| own.time <= time),
+            _ => self.points.len(),
+        }
+    }
+
+    fn point_at(&self, time: f64) -> Option<&Point> {
+        self.points[..self.count_until(time)].last()
+    }
+
+    /// `None` before the first.
+    pub fn at(&self, time: f64) -> Option<Vec4> {
+        self.point_at(time).map(|point| point.value)
+    }
+
+    /// After a seek backward, it takes the place of those that had come later.
+    pub fn set(&mut self, time: f64, value: Vec4) {
+        self.points.truncate(self.count_until(time.next_down()));
+        let area = match self.points.last() {
+            Some(last) if last.value == value => return,
+            Some(last) => last.area_until(time),
+            None => {
+                self.began = time;
+                DVec4::ZERO
+            }
+        };
+        self.points.push(Point { time, value, area });
+    }
+
+    /// For a track that has nothing yet. The value also holds for what is prewarmed before `time`.
+    pub fn set_from_the_start(&mut self, time: f64, value: Vec4) {
+        let long_before = time - 2.0 * f64::from(limits::LIFETIME);
+        self.began = time;
+        self.points = vec![Point {
+            time: long_before,
+            value,
+            area: value.as_dvec4() * (long_before - time),
+        }];
+    }
+
+    /// Drops what no reading after `horizon` depends on, once that is half of all.
+    pub fn forget_before(&mut self, horizon: f64) {
+        // Of a switch, the last turning off and the last turning on must both stay.
+        const KEPT: usize = 2;
+        let unwanted = self.points.len() / 2;
+        let first_wanted = self.points.get(unwanted + KEPT - 1);
+        if first_wanted.is_some_and(|point| point.time <= horizon) {
+            self.points.drain(..unwanted);
+        }
+    }
+
+    pub fn times(&self) -> impl Iterator<Item = f64> {
+        self.points.iter().map(|point| point.time)
+    }
+
+    /// The least and the greatest of one component from `since` until `time`; `None` if it has no
+    /// value by then.
+    fn bounds(&self, component: usize, since: f64, time: f64) -> Option<Vec2> {
+        let points =
+            &self.points[self.count_until(since).saturating_sub(1)..self.count_until(time)];
+        let values = points
+            .iter()
+            .map(|point| Vec2::splat(point.value[component]));
+        values.reduce(hull)
+    }
+
+    /// The integral of one component over all the time that it has had a value, and that time.
+    fn area(&self, component: usize, time: f64) -> Option<(f64, f64)> {
+        let point = self.point_at(time)?;
+        Some((point.area_until(time)[component], time - self.began))
+    }
+}
+
+impl Point {
+    fn area_until(&self, time: f64) -> DVec4 {
+        self.area + self.value.as_dvec4() * (time - self.time)
+    }
+}
+
+/// Of two ranges, each from its `x` to its `y`.
+pub(super) fn hull(a: Vec2, b: Vec2) -> Vec2 {
+    Vec2::new(a.x.min(b.x), a.y.max(b.y))
+}
+
+/// By the *slots* of the parameters, which are their places in the list of those that are driven.
+#[derive(Clone, Debug, Default)]
+pub struct Tracks(Vec<(usize, Track)>);
+
+pub static NO_TRACKS: Tracks = Tracks(Vec::new());
+
+impl Tracks {
+    fn get(&self, slot: usize) -> Option<&Track> {
+        self.0
+            .iter()
+            .find(|(own, _)| *own == slot)
+            .map(|(_, track)| track)
+    }
+
+    pub fn entry(&mut self, slot: usize) -> &mut Track {
+        let known = self.0.iter().position(|(own, _)| *own == slot);
+        let index = known.unwrap_or_else(|| {
+            self.0.push((slot, Track::default()));
+            self.0.len() - 1
+        });
+        &mut self.0[index].1
+    }
+}
+
+/// What a node's driven values are read from, and when.
+#[derive(Clone, Copy, Debug)]
+pub struct Driving<'a> {
+    /// Those of its spawned instance, and then the player's, which those outrank.
+    pub tracks: [&'a Tracks; 2],
+    /// On the player's clock.
+    pub time: f64,
+}
+
+impl Default for Driving<'_> {
+    fn default() -> Self {
+        Self {
+            tracks: [&NO_TRACKS; 2],
+            time: 0.0,
+        }
+    }
+}
+
+impl<'a> Driving<'a> {
+    pub(super) fn tracks_of(self, slot: usize) -> impl Iterator<Item = &'a Track> {
+        self.tracks
+            .into_iter()
+            .filter_map(move |tracks| tracks.get(slot))
+    }
+
+    /// `None` while nothing has driven it, as for the next two.
+    pub(super) fn value(self, slot: usize) -> Option<Vec4> {
+        self.tracks_of(slot).find_map(|track| track.at(self.time))
+    }
+
+    pub(super) fn area(self, slot: usize, component: usize) -> Option<(f64, f64)> {
+        self.tracks_of(slot)
+            .find_map(|track| track.area(component, self.time))
+    }
+
+    /// From `since` until now. `undriven` gives the bounds for any time in which it had no value.
+    pub(super) fn bounds(self, slot: usize, component: usize, since: f64, undriven: Vec2) -> Vec2 {
+        let mut all = Vec2::new(f32::MAX, f32::MIN);
+        for track in self.tracks_of(slot) {
+            all = track
+                .bounds(component, since, self.time)
+                .map_or(all, |own| hull(all, own));
+            if track.at(since).is_some() {
+                return all;
+            }
+        }
+        hull(all, undriven)
+    }
+}
