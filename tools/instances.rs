@@ -143,7 +143,7 @@ fn calls(gpu: &Gpu) -> Result<(), Error> {
             call(&mut player, index)?;
             times.push(begun.elapsed().as_secs_f64());
         }
-        println!("| `{label}` | {:.1} |", 1e6 * median(times));
+        println!("| `{label}` | {:.2} |", 1e6 * median(times));
         Ok::<(), Error>(())
     };
     println!("| Call | µs |\n|-|-|");
