@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{
-    context::NEVER,
     pace::Pace,
     tracks::{Moves, NodeEvents, Placement},
 };
@@ -56,9 +55,9 @@ impl Spawned {
             pace: Pace::default(),
             params: Tracks::default(),
             events: NodeEvents::default(),
-            stop: NEVER,
+            stop: f64::INFINITY,
             busy_until: time,
-            removal: NEVER,
+            removal: f64::INFINITY,
             end: time + own.spawned_seconds(),
             lingers: if own.lifespan.has_fields {
                 scene.longest_chain

@@ -23,8 +23,7 @@ fn shown(name: &str, bytes: &[u8]) -> [f32; 4] {
 /// Why a scene does not load.
 fn refusal(nodes: &str, files: &[(&str, &[u8])]) -> String {
     with_files(&small(nodes), files)
-        .err()
-        .expect("the scene is refused")
+        .expect_err("the scene is refused")
         .to_string()
 }
 

@@ -57,7 +57,7 @@ fn particles_with(nodes: &str, files: &[(&str, &[u8])], time: f64) -> Vec<Partic
 
 fn refusal(nodes: &str, files: &[(&str, &[u8])]) -> String {
     let loaded = with_files(&scene(nodes), files);
-    loaded.err().expect("it loads").to_string()
+    loaded.expect_err("it loads").to_string()
 }
 
 fn xy(particle: &ParticleState) -> [f32; 2] {
