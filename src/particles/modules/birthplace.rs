@@ -11,7 +11,7 @@ use crate::{
     particles::{bursts::Rhythm, tables::Tables},
     scene::{Distribution, Emitter, FromShape, NodeKind},
     value::{List, StructLayout, Vec4Table, hash, vec4s_in, wgsl_constants, wgsl_struct},
-    world::ladder_triangles,
+    world::quad_strip_triangles,
 };
 
 /// A shape that is swept, or gives its texture's colours, has this many patches across. One that
@@ -92,7 +92,7 @@ impl Module for BirthplaceValues {
             Some(table) => table.cells[node.figure_cell(figure.clock())],
             None => {
                 let key = hash::key((
-                    figure.ladders_key(),
+                    figure.quad_strips_key(),
                     shape.colors,
                     shape.sweep.map(f32::to_bits),
                 ));
@@ -145,8 +145,8 @@ impl BirthplaceValues {
 
 fn write_patches(figure: &Watched, shape: &FromShape, table: &mut Vec4Table) -> List {
     let node = figure.instance.node;
-    let ladders = figure.ladders(false);
-    let triangles: Vec<_> = ladders.iter().flat_map(ladder_triangles).collect();
+    let quad_strips = figure.quad_strips(false);
+    let triangles: Vec<_> = quad_strips.iter().flat_map(quad_strip_triangles).collect();
     let texture = node.picture().filter(|_| shape.colors).map(AsRef::as_ref);
     let fineness = match (
         texture.is_some() || shape.sweep.is_some(),

@@ -13,7 +13,7 @@ use crate::{
     particles::tables::Tables,
     scene::{Collider, Emitter, Node},
     value::{List, StructLayout, Vec4Table, hash, vec4s_in, wgsl_constants, wgsl_struct},
-    world::ladder_outline,
+    world::quad_strip_outline,
 };
 
 wgsl_struct! {
@@ -141,11 +141,11 @@ fn write_edges(collider: &Watched, figure: &Watched, tables: &mut Tables) -> Lis
         let tree = &trees[figure.instance.node.figure_cell(figure.clock())];
         return tables.shared_list(hash::key(ptr::from_ref(tree)), |table| write(tree, table));
     }
-    tables.shared_list(figure.ladders_key(), |table| {
+    tables.shared_list(figure.quad_strips_key(), |table| {
         let edges = figure
-            .ladders(true)
+            .quad_strips(true)
             .iter()
-            .flat_map(ladder_outline)
+            .flat_map(quad_strip_outline)
             .collect();
         write(&EdgeTree::new(edges), table)
     })

@@ -6,7 +6,7 @@ use super::module::Surroundings;
 use crate::{
     scene::{Facing, NodeKind},
     value::{Clock, hash},
-    world::{Instance, Ladder, LadderOptions, Moment, jump_between, shape_ladders},
+    world::{Instance, Moment, QuadStrip, QuadStripOptions, jump_between, shape_strips},
 };
 
 pub struct Watched<'a> {
@@ -64,17 +64,17 @@ impl<'a> Watched<'a> {
     }
 
     /// For a figure that is not fixed.
-    pub fn ladders(&self, is_flat: bool) -> Vec<Ladder> {
+    pub fn quad_strips(&self, is_flat: bool) -> Vec<QuadStrip> {
         let lens = self.around.view.solid_lens(self.instance.is_ui);
-        let options = LadderOptions {
+        let options = QuadStripOptions {
             is_flat,
             has_depth: lens.is_perspective && self.instance.node.facing == Facing::Camera,
         };
-        shape_ladders(self.around.world, self.index, self.moment(0.0), options)
+        shape_strips(self.around.world, self.index, self.moment(0.0), options)
     }
 
     /// The same for all the steps in which those are.
-    pub fn ladders_key(&self) -> u64 {
+    pub fn quad_strips_key(&self) -> u64 {
         let varies = self.instance.node.figure_varies();
         hash::key((self.index, varies.then(|| self.moment(0.0).real.to_bits())))
     }

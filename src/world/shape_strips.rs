@@ -1,4 +1,4 @@
-//! The ladders of each node that is drawn from its fields, and not from a picture or a model.
+//! The quad strips of each node that is drawn from its fields, and not from a picture or a model.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::{
     Moment, World,
-    ladder::{Ladder, Rung},
+    quad_strip::{CrossSection, QuadStrip},
     strips::{Knot, left_of, line_knots, trail_knots},
 };
 use crate::{
@@ -23,7 +23,7 @@ const CYLINDER_ROWS: u32 = 16;
 const LINE_PIXELS: f32 = 1000.0;
 
 #[derive(Clone, Copy, Hash)]
-pub struct LadderOptions {
+pub struct QuadStripOptions {
     /// Whether only its outline is wanted.
     pub is_flat: bool,
     /// Whether lightning is drawn out of its plane.
@@ -31,12 +31,12 @@ pub struct LadderOptions {
 }
 
 /// In the node's own space, but a trail's in the world.
-pub fn shape_ladders(
+pub fn shape_strips(
     world: &World,
     index: usize,
     moment: Moment,
-    options: LadderOptions,
-) -> Vec<Ladder> {
+    options: QuadStripOptions,
+) -> Vec<QuadStrip> {
     let instance = &world.instances[index];
     let clock = instance.clock_at(moment);
     let of_strips = |strips: Vec<Vec<Knot>>| strips.iter().map(|knots| strip(knots)).collect();
@@ -72,8 +72,8 @@ fn shares(steps: u32) -> impl Iterator<Item = f32> {
     (0..=steps).map(move |step| step as f32 / steps as f32)
 }
 
-fn white(ends: [Vec3; 2], u: f32) -> Rung {
-    Rung {
+fn white(ends: [Vec3; 2], u: f32) -> CrossSection {
+    CrossSection {
         ends,
         u,
         color: Vec3::ONE,
@@ -81,15 +81,15 @@ fn white(ends: [Vec3; 2], u: f32) -> Rung {
 }
 
 /// `contour` gives the closed line that lies a distance outside its edge.
-fn filled_or_stroked(contour: impl Fn(f32) -> Vec<Vec2>, stroke: f32) -> Ladder {
+fn filled_or_stroked(contour: impl Fn(f32) -> Vec<Vec2>, stroke: f32) -> QuadStrip {
     let outer = contour(stroke / 2.0);
     let inner = if stroke > 0.0 {
         contour(-stroke / 2.0)
     } else {
         vec![Vec2::ZERO; outer.len()]
     };
-    let rung = |(inner, outer): (Vec2, Vec2)| white([inner.extend(0.0), outer.extend(0.0)], 0.0);
-    Ladder::new(inner.into_iter().zip(outer).map(rung))
+    let section = |(inner, outer): (Vec2, Vec2)| white([inner.extend(0.0), outer.extend(0.0)], 0.0);
+    QuadStrip::new(inner.into_iter().zip(outer).map(section))
 }
 
 fn rounded_rect(half_size: Vec2, radius: f32, grown: f32) -> Vec<Vec2> {
@@ -120,12 +120,12 @@ fn ellipse(half_size: Vec2, grown: f32) -> Vec<Vec2> {
     shares(TURN_STEPS).map(point).collect()
 }
 
-fn arc(arc: &ArcBand, clock: Clock) -> Ladder {
+fn arc(arc: &ArcBand, clock: Clock) -> QuadStrip {
     let [from, to] = arc.sweep.xy(clock).to_array().map(f32::to_radians);
     let radius = arc.radius.at(clock);
     let half_width = arc.width.at(clock) / 2.0;
     let curve = arc.width_curve.at(clock);
-    let rung = |u: f32| {
+    let section = |u: f32| {
         let outward = Vec2::from_angle(from + (to - from) * u).extend(0.0);
         let half = half_width * curve.at(u).map_or(1.0, |factor| factor.x);
         white(
@@ -133,7 +133,7 @@ fn arc(arc: &ArcBand, clock: Clock) -> Ladder {
             u,
         )
     };
-    Ladder::new(shares(TURN_STEPS).map(rung))
+    QuadStrip::new(shares(TURN_STEPS).map(section))
 }
 
 /// Its radius and its height there.
@@ -150,18 +150,18 @@ fn cylinder_at(tube: &Cylinder, clock: Clock, v: f32) -> Vec2 {
     )
 }
 
-fn cylinder_profile(tube: &Cylinder, clock: Clock) -> Ladder {
-    let rung = |v: f32| {
+fn cylinder_profile(tube: &Cylinder, clock: Clock) -> QuadStrip {
+    let section = |v: f32| {
         let right = cylinder_at(tube, clock, v).extend(0.0);
         white([right.with_x(-right.x), right], 0.0)
     };
-    Ladder::new(shares(CYLINDER_ROWS).map(rung))
+    QuadStrip::new(shares(CYLINDER_ROWS).map(section))
 }
 
-fn cylinder_row(tube: &Cylinder, clock: Clock, row: u32) -> Ladder {
+fn cylinder_row(tube: &Cylinder, clock: Clock, row: u32) -> QuadStrip {
     let v = [row, row + 1].map(|edge| edge as f32 / CYLINDER_ROWS as f32);
     let rims = v.map(|v| cylinder_at(tube, clock, v));
-    let rung = |u: f32| {
+    let section = |u: f32| {
         // It begins at the back.
         let (sine, cosine) = (TAU * u).sin_cos();
         white(
@@ -169,9 +169,9 @@ fn cylinder_row(tube: &Cylinder, clock: Clock, row: u32) -> Ladder {
             u,
         )
     };
-    Ladder {
+    QuadStrip {
         v,
-        ..Ladder::new(shares(TURN_STEPS / 2).map(rung))
+        ..QuadStrip::new(shares(TURN_STEPS / 2).map(section))
     }
 }
 
@@ -185,14 +185,14 @@ fn line_scale(line: &Line, clock: Clock) -> f32 {
 }
 
 /// With round joins and ends, unless its knots have sides.
-fn strip(knots: &[Knot]) -> Ladder {
-    let across = |knot: &Knot, middle: Vec3, side: Vec3| Rung {
+fn strip(knots: &[Knot]) -> QuadStrip {
+    let across = |knot: &Knot, middle: Vec3, side: Vec3| CrossSection {
         ends: [middle - side, middle + side],
         u: knot.u,
         color: knot.color.truncate(),
     };
     if knots.iter().any(|knot| knot.side != Vec3::ZERO) {
-        return Ladder::new(
+        return QuadStrip::new(
             knots
                 .iter()
                 .map(|knot| across(knot, knot.position, knot.side)),
@@ -204,7 +204,7 @@ fn strip(knots: &[Knot]) -> Ladder {
         .array_windows()
         .map(|[start, end]| (end.position - start.position).normalize_or(Vec3::X))
         .collect();
-    let mut rungs = Vec::new();
+    let mut sections = Vec::new();
     for (index, knot) in knots.iter().enumerate() {
         let cap = |way: Vec3, angle: f32| {
             let (ahead, aside) = angle.sin_cos();
@@ -215,23 +215,23 @@ fn strip(knots: &[Knot]) -> Ladder {
             index.checked_sub(1).map(|before| ways[before]),
             ways.get(index).copied(),
         ) {
-            (None, Some(way)) => {
-                rungs.extend(shares(CORNER_STEPS).map(|share| cap(way, (share - 1.0) * FRAC_PI_2)))
-            }
+            (None, Some(way)) => sections
+                .extend(shares(CORNER_STEPS).map(|share| cap(way, (share - 1.0) * FRAC_PI_2))),
             (Some(way), None) => {
-                rungs.extend(shares(CORNER_STEPS).map(|share| cap(way, share * FRAC_PI_2)))
+                sections.extend(shares(CORNER_STEPS).map(|share| cap(way, share * FRAC_PI_2)))
             }
             (Some(coming), Some(going)) => {
                 let sides = join_sides(left_of(coming), left_of(going));
-                rungs.extend(sides.map(|side| across(knot, knot.position, side * knot.half_width)));
+                sections
+                    .extend(sides.map(|side| across(knot, knot.position, side * knot.half_width)));
             }
             (None, None) => {}
         }
     }
-    Ladder::new(rungs)
+    QuadStrip::new(sections)
 }
 
-/// The directions of the rungs at a join. A gentle one needs only the one between.
+/// The directions of the cross-sections at a join. A gentle one needs only the one between.
 fn join_sides(before: Vec3, after: Vec3) -> impl Iterator<Item = Vec3> {
     let angle = before.truncate().angle_to(after.truncate());
     let steps = (angle.abs() / FRAC_PI_2 * CORNER_STEPS as f32) as u32;
