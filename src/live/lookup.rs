@@ -59,19 +59,18 @@ pub fn find_within(scene: &Scene, root: NodeId, name: &str) -> Result<Addressee,
             effect: None,
         });
     }
-    let is_within = |id: NodeId| scene.lineage(id).any(|above| std::ptr::eq(above, own));
-    let within = || (root..scene.nodes.len()).take_while(|&id| is_within(id));
+    let within = scene.subtree(root);
     let node_name = name.split('.').next().unwrap_or(name);
     for prefix in [&format!("{}/", own.path), include_prefix(&own.path)] {
         if scene
             .by_path
             .get(&format!("{prefix}{node_name}"))
-            .is_some_and(|&id| is_within(id))
+            .is_some_and(|id| within.contains(id))
         {
             return find(scene, &format!("{prefix}{name}"));
         }
     }
-    for node in within() {
+    for node in within.clone() {
         let effect = scene.nodes[node]
             .effects()
             .iter()
@@ -80,7 +79,7 @@ pub fn find_within(scene: &Scene, root: NodeId, name: &str) -> Result<Addressee,
             return Ok(Addressee { node, effect });
         }
     }
-    let names = within().map(|id| &scene.nodes[id]).flat_map(|node| {
+    let names = scene.nodes[within].iter().flat_map(|node| {
         let effects = node.effects().iter().map(|effect| &*effect.name);
         effects.chain(node.common.name.as_deref())
     });

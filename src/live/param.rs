@@ -32,7 +32,7 @@ impl Color {
 
     /// From a number such as `0xff8800`.
     pub fn hex(rgb: u32) -> Self {
-        let [_, red, green, blue] = rgb.to_be_bytes().map(|code| f32::from(code) / 255.0);
+        let [red, green, blue] = color::from_hex(rgb).to_array();
         Self::srgb(red, green, blue)
     }
 

@@ -100,6 +100,11 @@ impl Value {
         }
     }
 
+    /// Whether it is a number such as `0xff8800`, which stands for a colour.
+    pub fn is_hex(&self) -> bool {
+        matches!(self.kind, Kind::Number(_)) && self.span.text().starts_with("0x")
+    }
+
     /// A hash of what it means, wherever it is written.
     pub fn content_key(&self) -> u64 {
         let mut hasher = FxHasher::default();

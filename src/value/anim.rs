@@ -4,7 +4,8 @@ use std::{f64::consts::TAU, sync::Arc};
 
 use super::{Clock, Driving, Easing, Salt, hash, snap_frequency, snap_period};
 
-/// A driven value changes, but not by itself. So it is taken to settle after this, which is no time to speak of.
+/// When a driven value is taken to settle. It is above 0, so the value counts as one that varies, but too
+/// short to add to how long its node lasts.
 pub const AT_ONCE: f64 = 1e-12;
 
 #[derive(Clone, Debug)]

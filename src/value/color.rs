@@ -3,6 +3,12 @@
 use color::{ColorSpace, Srgb};
 use glam::{Vec3, Vec4};
 
+/// The sRGB-encoded values of a number such as `0xff8800`.
+pub fn from_hex(rgb: u32) -> Vec3 {
+    let [_, red, green, blue] = rgb.to_be_bytes().map(f32::from);
+    Vec3::new(red, green, blue) / 255.0
+}
+
 /// Linear light from sRGB-encoded values.
 pub fn decode(encoded: Vec3) -> Vec3 {
     Srgb::to_linear_srgb(encoded.into()).into()

@@ -7,7 +7,7 @@ use crate::{
     diagnostic::Span,
     live::lookup::Addressee,
     scene::{
-        NodeId, Scene,
+        Scene,
         path::{Change, include_prefix},
     },
 };
@@ -21,13 +21,11 @@ pub fn take_back_addition(history: &mut EditHistory, scene: &Scene, found: Addre
     let Some(index) = history.0.iter().position(|live| adds(live, span)) else {
         return false;
     };
-    let is_within = |id: &NodeId| {
-        found.effect.is_none() && scene.lineage(*id).any(|above| std::ptr::eq(above, node))
+    let removed_nodes = match found.effect {
+        Some(_) => &[],
+        None => &scene.nodes[scene.subtree(found.node)],
     };
-    let within = (found.node..scene.nodes.len())
-        .take_while(is_within)
-        .map(|id| &scene.nodes[id]);
-    let paths: Vec<&str> = within.map(|node| &*node.path).collect();
+    let paths: Vec<&str> = removed_nodes.iter().map(|node| &*node.path).collect();
 
     let mut later = history.0.split_off(index).into_iter();
     let mut dropped = Vec::from_iter(later.next().map(|addition| addition.edit.span.source));

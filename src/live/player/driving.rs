@@ -107,7 +107,8 @@ impl Player {
         Ok(components)
     }
 
-    /// What is driven after its instant has been drawn shows if that is drawn again, but not to a seek.
+    /// The time for a value that is driven now. If this instant has been drawn, that is [`LATE`]: drawing
+    /// again shows the value, but a later seek back here shows the frame as it was first drawn.
     pub(super) fn driving_time(&mut self) -> f64 {
         if !self.clock.is_drawn {
             return self.time();
@@ -171,7 +172,7 @@ fn plain_value(value: &Value) -> Option<ParamValue> {
     };
     Some(match &value.kind {
         &Kind::Bool(is_on) => is_on.into(),
-        &Kind::Number(rgb) if value.span.text().starts_with("0x") => Color::hex(rgb as u32).into(),
+        &Kind::Number(rgb) if value.is_hex() => Color::hex(rgb as u32).into(),
         Kind::Text(css) => {
             let [red, green, blue, alpha] = color::parse(css).ok()?.to_array();
             Color::srgb(red, green, blue).with_alpha(alpha).into()

@@ -87,14 +87,15 @@ impl Player {
                 "`{name}` is disabled, so it cannot be triggered"
             )));
         }
-        let mut lasts = 0.0;
         if found.effect.is_none() {
             self.claim_memory(&scene, found.node)?;
-            lasts = node.last_copy_delay() + node.lifespan.memory();
-            if node.gone_at().is_finite() {
-                lasts = node.spawned_seconds();
-            }
         }
+        // An effect shows only on its node, so it keeps no instance alive.
+        let lasts = match found.effect {
+            Some(_) => 0.0,
+            None if node.gone_at().is_finite() => node.spawned_seconds(),
+            None => node.last_copy_delay() + node.lifespan.memory(),
+        };
         self.cues_so_far += 1;
         let cue = TimedCue {
             time,

@@ -188,7 +188,7 @@ fn kind_of(value: &Value, params: &HashMap<String, Arc<Value>>, depth: usize) ->
     match (&value.kind, value.name()) {
         _ if depth > limits::NESTING => None,
         (Kind::Bool(_), _) => Some(ParamKind::Switch),
-        (Kind::Number(_), _) if value.span.text().starts_with("0x") => Some(ParamKind::Color),
+        (Kind::Number(_), _) if value.is_hex() => Some(ParamKind::Color),
         (Kind::Number(_), _) => Some(ParamKind::Number),
         (Kind::Text(css), _) => color::parse(css).ok().map(|_| ParamKind::Color),
         (Kind::Tuple(None, items), _) => (2..=4)

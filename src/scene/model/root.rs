@@ -1,6 +1,6 @@
 //! The scene as a whole.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use glam::Vec2;
 
@@ -103,6 +103,13 @@ impl Scene {
             Some(parent) => format!("{}.children.{index}", self.address(parent)),
             None => format!("{prefix}nodes.{index}"),
         }
+    }
+
+    /// The node and its descendants, which follow it in the list.
+    pub fn subtree(&self, id: NodeId) -> Range<NodeId> {
+        let is_descendant = |node: &&Node| node.parent.is_some_and(|parent| parent >= id);
+        let descendants = self.nodes[id + 1..].iter().take_while(is_descendant);
+        id..id + 1 + descendants.count()
     }
 
     /// The node and its ancestors, upward.

@@ -49,7 +49,7 @@ fn joined(path: &str, part: impl std::fmt::Display) -> String {
 fn guessed(name: &str, value: &Value) -> FieldInfo {
     let kind = match &value.kind {
         Kind::Bool(_) => Type::Bool,
-        Kind::Number(_) if !value.span.text().starts_with("0x") => Type::Number,
+        Kind::Number(_) if !value.is_hex() => Type::Number,
         Kind::Tuple(None, items) if items.len() == 2 => Type::Vector,
         _ => Type::Color,
     };

@@ -95,14 +95,11 @@ fn drive(components: &mut Components, slot: usize, decoder: &mut Decoder, form: 
 
 /// A value that is no animation itself, though its components may be.
 fn unanimated(value: &Value, decoder: &mut Decoder, form: Form) -> Option<Components> {
-    let is_hex = || value.span.text().starts_with("0x");
     match &value.kind {
         Kind::Text(css) if form.is_color() => css_color(css, value, decoder),
-        &Kind::Number(hex) if form.is_color() && is_hex() && hex <= LARGEST_HEX_COLOR => {
-            let [_, r, g, b] = (hex as u32)
-                .to_be_bytes()
-                .map(|byte| f32::from(byte) / 255.0);
-            Some(from_encoded(Vec4::new(r, g, b, 1.0), decoder))
+        &Kind::Number(hex) if form.is_color() && value.is_hex() && hex <= LARGEST_HEX_COLOR => {
+            let encoded = color::from_hex(hex as u32);
+            Some(from_encoded(encoded.extend(1.0), decoder))
         }
         Kind::Number(_) if form.number_alone => {
             let number = number(value, decoder)? as f32;
