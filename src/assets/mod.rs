@@ -17,6 +17,7 @@ mod store;
 mod texels;
 mod text;
 mod texture;
+mod uses;
 mod weights;
 
 pub use atlas::Atlas;
@@ -34,4 +35,5 @@ pub use store::Assets;
 pub use texels::{OUTSHINING, StoredAlpha};
 pub use text::{Align, Font, Outlines};
 pub use texture::{Cells, Cut, Recipe};
+pub use uses::AssetUses;
 pub use weights::Weight;

@@ -1,7 +1,7 @@
 //! Remembers every file that a load read or looked for, and what it decoded to.
 
 use std::{
-    any::{Any, TypeId},
+    any::TypeId,
     collections::HashMap,
     convert::Infallible,
     hash::Hash,
@@ -10,8 +10,11 @@ use std::{
     sync::Arc,
 };
 
+use rustc_hash::FxHashSet;
+
 use super::{
     AssetSource, File,
+    uses::{AssetKey, AssetUses, Decoded},
     weights::{Weight, Weights},
 };
 use crate::{
@@ -23,7 +26,7 @@ use crate::{
 
 type ReadOutcome = Result<Arc<File>, Arc<io::Error>>;
 pub type ReadFiles = HashMap<PathBuf, ReadOutcome>;
-type CachedAsset = HashMap<(TypeId, u64), Arc<dyn Any + Send + Sync>>;
+type CachedAsset = HashMap<AssetKey, Decoded>;
 
 pub struct Assets {
     source: Arc<dyn AssetSource>,
@@ -39,6 +42,10 @@ pub struct Assets {
     pub budget: Budget,
     /// Of what the current load has asked for.
     pub weights: Weights,
+    /// Since they were last taken.
+    uses: AssetUses,
+    /// The keys of those that the current load has made again.
+    used_again: FxHashSet<u64>,
 }
 
 impl Assets {
@@ -52,6 +59,8 @@ impl Assets {
             stale: CachedAsset::new(),
             budget: Budget::default(),
             weights: Weights::default(),
+            uses: AssetUses::default(),
+            used_again: FxHashSet::default(),
         }
     }
 
@@ -59,7 +68,43 @@ impl Assets {
         &*self.source
     }
 
+    pub fn begin_load(&mut self) {
+        self.weights = Weights::default();
+        self.used_again.clear();
+        self.take_uses();
+    }
+
+    /// All that has been asked for since the last call.
+    pub fn take_uses(&mut self) -> AssetUses {
+        mem::take(&mut self.uses).with_key()
+    }
+
+    /// Asks for the same again, unless one of its files has changed. Returns whether it has asked.
+    pub fn use_again(&mut self, uses: &AssetUses) -> bool {
+        let Some(key) = uses.key.filter(|key| !self.used_again.contains(key)) else {
+            return true;
+        };
+        let mut files = uses.files.iter();
+        if !files.all(|(path, then)| self.read_once(path).ok().map(|file| file.key) == *then) {
+            return false;
+        }
+        for (key, value) in &uses.decoded {
+            self.decoded.entry(*key).or_insert_with(|| value.clone());
+        }
+        for (key, weight, span) in &uses.weighed {
+            self.weights.admit(hash::key(key), *weight, true, span);
+        }
+        self.used_again.insert(key)
+    }
+
     pub fn read(&mut self, path: &Path) -> ReadOutcome {
+        let outcome = self.read_once(path);
+        let contents = outcome.as_ref().ok().map(|file| file.key);
+        self.uses.files.push((path.into(), contents));
+        outcome
+    }
+
+    fn read_once(&mut self, path: &Path) -> ReadOutcome {
         if let Some(lent) = self.lent.get(path) {
             return Ok(lent.clone());
         }
@@ -126,9 +171,10 @@ impl Assets {
     pub fn admit<T: 'static>(&mut self, key: impl Hash, weight: Weight, span: &Span) -> Option<()> {
         let key = (TypeId::of::<T>(), hash::key(key));
         let is_decoded = self.decoded.contains_key(&key) || self.stale.contains_key(&key);
-        self.weights
-            .admit(hash::key(key), weight, is_decoded, span)
-            .then_some(())
+        let is_admitted = self.weights.admit(hash::key(key), weight, is_decoded, span);
+        self.uses.weighed.push((key, weight, span.clone()));
+        self.uses.has_put_off |= !is_admitted;
+        is_admitted.then_some(())
     }
 
     /// The bytes of the files and of all that the load has asked to decode, or a refusal if that is
@@ -156,6 +202,7 @@ impl Assets {
             None => Arc::new(make()?),
         };
         self.decoded.insert(key, value.clone());
+        self.uses.decoded.push((key, value.clone()));
         Ok(value)
     }
 

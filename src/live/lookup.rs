@@ -64,7 +64,7 @@ pub fn find_within(scene: &Scene, root: NodeId, name: &str) -> Result<Addressee,
     for prefix in [&format!("{}/", own.path), include_prefix(&own.path)] {
         if scene
             .by_path
-            .get(&format!("{prefix}{node_name}"))
+            .get(&*format!("{prefix}{node_name}"))
             .is_some_and(|id| within.contains(id))
         {
             return find(scene, &format!("{prefix}{name}"));

@@ -33,7 +33,7 @@ pub struct EmitterValues {
 pub fn quad_kind(scene: &Scene, node: &Node, emitter: &Emitter) -> QuadKind {
     let is_nearest = emitter.filter == Filter::Nearest || scene.settings.pixel_art;
     let is_in_plane = matches!(node.facing, Facing::Node | Facing::Upright);
-    let may_be_oblong = node.particles.may_be_oblong || is_in_plane;
+    let may_be_oblong = node.may_be_oblong || is_in_plane;
     match emitter.textures().first().and_then(TextureSource::built_in) {
         _ if node.picture().is_some() && is_nearest => QuadKind::Picture,
         _ if node.picture().is_some() && may_be_oblong => QuadKind::Squeezed,

@@ -108,7 +108,7 @@ impl<'a> PossibleRegions<'a> {
             is_transient: false,
             is_looping: scene.settings.seamless,
         };
-        for &root in scene.roots() {
+        for &root in &scene.roots {
             regions.add(scene, &scene.nodes[root], top);
         }
         // What is spawned comes after all of the scene's own nodes.
@@ -130,7 +130,7 @@ impl<'a> PossibleRegions<'a> {
             NodeKind::PostProcess(region) => Some(region),
             _ => None,
         };
-        if !common.enabled || (region.is_none() && common.children.0.is_empty()) {
+        if !common.enabled || (region.is_none() && node.children.is_empty()) {
             return;
         }
         let is_looping = outer.is_looping || node.lifespan.included_loop.is_some();
@@ -144,7 +144,7 @@ impl<'a> PossibleRegions<'a> {
             if let Some(region) = region {
                 self.add_region(scene, region, own.is_transient);
             }
-            for &child in &common.children.0 {
+            for &child in &node.children {
                 self.add(scene, &scene.nodes[child], own);
             }
         }
@@ -159,7 +159,7 @@ impl<'a> PossibleRegions<'a> {
             self.on_the_whole.push(possible);
         }
         for target in &region.targets {
-            if let Some(&node) = scene.by_path.get(&target.path) {
+            if let Some(&node) = scene.by_path.get(&*target.path) {
                 self.by_target.entry(node).or_default().push(possible);
             }
         }

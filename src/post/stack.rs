@@ -101,7 +101,7 @@ impl<'a> Stacks<'a> {
                 continue;
             }
             for target in &region.targets {
-                if let Some(&node) = instance.scene.by_path.get(&target.path) {
+                if let Some(&node) = instance.scene.by_path.get(&*target.path) {
                     let id = instance.scene.nodes[node].id;
                     self.targeted.entry(id).or_default().push(running.clone());
                 }

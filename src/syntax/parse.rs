@@ -152,10 +152,10 @@ impl<'a> Parser<'a> {
     }
 
     fn nothing_at(&self, offset: usize) -> Value {
-        Value {
-            span: Span::new(self.source, offset..offset),
-            kind: Kind::Record(None, Vec::new()),
-        }
+        Value::new(
+            Span::new(self.source, offset..offset),
+            Kind::Record(None, Vec::new()),
+        )
     }
 
     fn whole(&mut self) -> Value {
@@ -215,10 +215,7 @@ impl<'a> Parser<'a> {
             }
         };
         self.take();
-        Value {
-            span: self.span_from(token.start),
-            kind,
-        }
+        Value::new(self.span_from(token.start), kind)
     }
 
     /// A pair of brackets and what is in them.
@@ -237,7 +234,7 @@ impl<'a> Parser<'a> {
             }
             _ => Kind::Tuple(name, self.items(entries)),
         };
-        Value { span, kind }
+        Value::new(span, kind)
     }
 
     /// Reads from an opening bracket to its partner.

@@ -4,16 +4,36 @@ use std::{
     fmt,
     hash::{Hash, Hasher},
     mem,
+    ops::{Deref, DerefMut},
+    sync::Arc,
 };
 
 use rustc_hash::FxHasher;
 
 use crate::diagnostic::Span;
 
+/// Clones share all that they hold. Changing a part of one copies only the values on the way to it.
 #[derive(Clone, Debug)]
-pub struct Value {
+pub struct Value(Arc<ValueParts>);
+
+#[derive(Clone, Debug)]
+pub struct ValueParts {
     pub span: Span,
     pub kind: Kind,
+}
+
+impl Deref for Value {
+    type Target = ValueParts;
+
+    fn deref(&self) -> &ValueParts {
+        &self.0
+    }
+}
+
+impl DerefMut for Value {
+    fn deref_mut(&mut self) -> &mut ValueParts {
+        Arc::make_mut(&mut self.0)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +57,39 @@ pub struct Field {
 }
 
 impl Value {
+    pub fn new(span: Span, kind: Kind) -> Self {
+        Self(Arc::new(ValueParts { span, kind }))
+    }
+
+    /// The same for all its clones that have not been changed, and for no other living value.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// Whether one is an unchanged clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+
+    /// Whether both mean the same, and each part is written at the same place.
+    pub fn is_written_as(&self, other: &Self) -> bool {
+        let has_same_place =
+            |a: &Span, b: &Span| Arc::ptr_eq(&a.source, &b.source) && a.range == b.range;
+        let parts_agree = || {
+            self.parts()
+                .zip(other.parts())
+                .all(|(a, b)| a.is_written_as(b))
+        };
+        self.is(other)
+            || (has_same_place(&self.span, &other.span) && self.same_as(other) && parts_agree())
+    }
+
+    /// Its items, or its fields' values.
+    pub fn parts(&self) -> impl Iterator<Item = &Value> {
+        let of_fields = self.fields().iter().map(|field| &field.value);
+        self.items().iter().chain(of_fields)
+    }
+
     /// The identifier before the parentheses, or a bare keyword.
     pub fn name(&self) -> Option<&str> {
         match &self.kind {

@@ -52,7 +52,7 @@ impl<'a> World<'a> {
             is_transient: false,
             spawn: None,
         };
-        for &root in scene.roots() {
+        for &root in &scene.roots {
             world.add_copies(root, top, false);
         }
         for spawn in &events.spawns {
@@ -222,7 +222,7 @@ impl<'a> World<'a> {
         if node.kind_name == "Include" {
             inner.shared_seeds.part = context.salt;
         }
-        for &child in &node.common.children.0 {
+        for &child in &node.children {
             self.add_copies(child, inner, false);
         }
         self.instances[index].end = self.instances.len();

@@ -20,7 +20,7 @@ pub enum Thing {
     Named(String),
     /// The item whose text begins at this byte of this version of the file.
     Written {
-        file: Arc<Value>,
+        file: Value,
         offset: usize,
     },
     /// An item that an earlier edit made, by the text of that edit's value.
@@ -38,7 +38,7 @@ impl PartialEq for Thing {
                     file: other_file,
                     offset: other_offset,
                 },
-            ) => Arc::ptr_eq(file, other_file) && offset == other_offset,
+            ) => file.is(other_file) && offset == other_offset,
             (Self::Made(span), Self::Made(other)) => {
                 Arc::ptr_eq(&span.source, &other.source) && span.range.start == other.range.start
             }
@@ -49,14 +49,14 @@ impl PartialEq for Thing {
 
 impl Thing {
     /// An `Include` of the file that is written as `written`.
-    pub fn of_include(node: &Node, written: &Arc<Value>) -> Self {
+    pub fn of_include(node: &Node, written: &Value) -> Self {
         match &node.common.name {
             Some(name) => Self::Named(name.clone()),
             None => Self::at(&node.span, written),
         }
     }
 
-    fn at(span: &Span, written: &Arc<Value>) -> Self {
+    fn at(span: &Span, written: &Value) -> Self {
         if Arc::ptr_eq(&span.source, &written.span.source) {
             Self::Written {
                 file: written.clone(),
@@ -116,7 +116,7 @@ pub struct Anchor {
 impl Anchor {
     /// The anchor for the place that `hops` lead to in `edited`, which is `written` after some
     /// edits.
-    pub fn new(includes: Vec<Thing>, written: &Arc<Value>, edited: &Value, hops: &[Hop]) -> Self {
+    pub fn new(includes: Vec<Thing>, written: &Value, edited: &Value, hops: &[Hop]) -> Self {
         let mut anchor = Self {
             includes,
             thing: Thing::File,
@@ -146,7 +146,7 @@ impl Anchor {
 }
 
 /// The thing that `value` is, if it can move apart from what holds it.
-fn identify(value: &Value, holder: &Value, hops: &[Hop], written: &Arc<Value>) -> Option<Thing> {
+fn identify(value: &Value, holder: &Value, hops: &[Hop], written: &Value) -> Option<Thing> {
     if !matches!(holder.kind, Kind::List(_)) {
         return None;
     }
@@ -173,21 +173,21 @@ pub enum Likeness {
 #[derive(Default)]
 pub struct AnchorTracker {
     /// By the addresses of the two trees, which outlive this.
-    comparisons: HashMap<[*const Value; 2], HashMap<usize, Match>>,
+    comparisons: HashMap<[usize; 2], HashMap<usize, Match>>,
 }
 
 impl AnchorTracker {
     /// The same thing in the version `now`.
-    pub fn follow(&mut self, thing: &Thing, now: &Arc<Value>, likeness: Likeness) -> Option<Thing> {
+    pub fn follow(&mut self, thing: &Thing, now: &Value, likeness: Likeness) -> Option<Thing> {
         let Thing::Written { file, offset } = thing else {
             return Some(thing.clone());
         };
-        if Arc::ptr_eq(file, now) {
+        if file.is(now) {
             return Some(thing.clone());
         }
         let matches = self
             .comparisons
-            .entry([Arc::as_ptr(file), Arc::as_ptr(now)])
+            .entry([file.address(), now.address()])
             .or_insert_with(|| match_items(file, now));
         let found = matches
             .get(offset)

@@ -11,10 +11,7 @@ use crate::{
     Error,
     diagnostic::{Diagnostic, Diagnostics},
     live::room::Room,
-    scene::{
-        Loader, Scene,
-        path::{Edit, TreeEditor},
-    },
+    scene::{Loader, Scene, path::Edit},
 };
 
 /// All the live edits at one moment, for undoing.
@@ -49,21 +46,6 @@ impl Document {
     pub fn all_edits(&self) -> Vec<Edit> {
         let applied = self.applied().map(|live| &live.edit);
         self.overrides.iter().chain(applied).cloned().collect()
-    }
-
-    /// One of the running scene's files, with the edits that lead into it.
-    pub fn edited_file(&self, running: &Scene, prefix: &str) -> Result<TreeEditor, Diagnostic> {
-        let Some(tree) = running.trees.get(prefix) else {
-            let name = prefix.trim_end_matches('/');
-            return Err(Diagnostic::error(format!("no include is named `{name}`")));
-        };
-        let mut editor = TreeEditor::new(tree.clone());
-        for edit in self.all_edits() {
-            if edit.prefix() == prefix {
-                editor.apply(&edit)?;
-            }
-        }
-        Ok(editor)
     }
 
     pub fn unplaced(&self) -> Vec<Diagnostic> {

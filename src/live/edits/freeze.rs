@@ -1,31 +1,36 @@
 //! Writes the live edits into the scene's file.
 
-use std::fs;
+use std::{fs, path::Path};
 
-use super::{document::Document, live_edit::LiveEdit, placement::Placer};
+use super::{document::Document, placement::Placer};
 use crate::{
     Error,
+    assets::Assets,
     atomic::{Pending, cannot_write},
     diagnostic::{Diagnostic, Source},
     scene::{
         Reviser, Scene,
-        path::{TreeEditor, is_within},
+        path::{Change, Edit, Hop, TreeEditor, follow, is_within},
     },
-    syntax,
+    syntax::{self, Value},
 };
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The top file's text with every applied edit written into it.
 pub fn frozen_text(document: &mut Document, running: &Scene) -> Result<String, Error> {
-    let edits: Vec<_> = document.applied().cloned().collect();
-    for live in &edits {
-        refuse_if_included(live, running)?;
-    }
+    let applied = document.applied().cloned();
+    let (edits, included): (Vec<_>, Vec<_>) =
+        applied.partition(|live| live.edit.prefix().is_empty());
+    let assets = &document.loader.assets;
+    let as_values = included
+        .iter()
+        .map(|live| as_value_of_include(&live.edit, running, assets));
+    let as_values: Vec<_> = as_values.collect::<Result<_, _>>()?;
 
     // The edits were made over the values from the command line, which stay out of the file.
     let written = document.loader.tree()?;
-    let mut editor = TreeEditor::new(written.clone());
+    let mut editor = TreeEditor::clone(&written);
     let mut placer = Placer::new(&edits);
     placer.revise(None, &written, &mut editor);
     if let Some(unplaced) = placer.finish().iter().find(|live| !live.is_applied()) {
@@ -34,9 +39,10 @@ pub fn frozen_text(document: &mut Document, running: &Scene) -> Result<String, E
             "`{path}` tunes what `--set` made and the file lacks, so it cannot be frozen"
         )));
     }
+    as_values.iter().try_for_each(|edit| editor.apply(edit))?;
 
     let file = document.loader.file()?;
-    let frozen = Source::new(&file.path, syntax::rewrite(&written, editor.tree()));
+    let frozen = Source::new(&file.path, syntax::rewrite(written.tree(), editor.tree()));
     if !syntax::parse(&frozen).is_ok_and(|reread| reread.same_as(editor.tree())) {
         return Err(Error::Invalid(
             "the edits cannot be written back without changing more than their values".into(),
@@ -88,17 +94,58 @@ pub fn write(document: &mut Document, running: &Scene) -> Result<(), Error> {
     Ok(())
 }
 
-fn refuse_if_included(live: &LiveEdit, running: &Scene) -> Result<(), Diagnostic> {
-    let prefix = live.edit.prefix();
-    let Some(included) = running.trees.get(prefix).filter(|_| !prefix.is_empty()) else {
-        return Ok(());
+/// An edit of an included file's parameter, as one of the top file: of that `Include`'s `values`.
+/// Any other edit of an included file is refused.
+fn as_value_of_include(edit: &Edit, running: &Scene, assets: &Assets) -> Result<Edit, Diagnostic> {
+    let prefix = edit.prefix();
+    let file = &running.trees[prefix].span.source.path;
+    let refusal = || {
+        let message = format!(
+            "`{}` belongs to the included file {}, so it cannot be frozen",
+            edit.path,
+            file.display()
+        );
+        let hint =
+            "change it there, or give that file a parameter and set the `Include`'s `values`";
+        Diagnostic::error(message).hint(hint)
     };
-    let file = included.span.source.path.display();
-    Err(Diagnostic::error(format!(
-        "`{}` belongs to the included file {file}, so it cannot be frozen",
-        live.edit.path
-    ))
-    .hint("change it there, or give that file a parameter and set the `Include`'s `values`"))
+    let path = edit.local_path();
+    let name = path
+        .trim_start_matches("params.")
+        .split('.')
+        .next()
+        .unwrap_or(path);
+    let parameter = [Hop::field("params"), Hop::field(name)];
+    let include = prefix.trim_end_matches('/');
+    let is_in_reach =
+        follow(&running.trees[prefix], &parameter).is_some() && !include.contains('/');
+    let value = follow(running.edited_trees[prefix].tree(), &parameter);
+    let value = value.filter(|_| is_in_reach).ok_or_else(refusal)?;
+
+    let folder = file
+        .parent()
+        .filter(|&own| Some(own) != running.trees[""].span.source.path.parent());
+    if means_another_thing_outside(value, folder, assets) {
+        return Err(refusal());
+    }
+    let address = running.address(running.by_path[include]);
+    Ok(Edit {
+        path: format!("{address}.values.{name}"),
+        change: Change::Set(value.clone()),
+        span: edit.span.clone(),
+    })
+}
+
+/// Whether it names a parameter of an included file, or a file in that one's `folder`.
+fn means_another_thing_outside(value: &Value, folder: Option<&Path>, assets: &Assets) -> bool {
+    let path = folder
+        .zip(value.text())
+        .map(|(folder, name)| folder.join(name));
+    value.name() == Some("Param")
+        || path.is_some_and(|path| assets.has_read(&path))
+        || value
+            .parts()
+            .any(|part| means_another_thing_outside(part, folder, assets))
 }
 
 /// Files for the shaders that were added as text and that `frozen_text` names.

@@ -1,7 +1,7 @@
 //! Applies each live edit to the thing that it belongs to, wherever that now is, as a load comes to
 //! its file.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use super::{
     anchor::{Anchor, AnchorTracker, Thing},
@@ -30,7 +30,7 @@ struct IncludedFile {
 struct Include {
     thing: Thing,
     /// The file that it stands in.
-    written_in: Arc<Value>,
+    written_in: Value,
 }
 
 pub struct Placer<'a> {
@@ -74,8 +74,8 @@ impl<'a> Placer<'a> {
             .collect()
     }
 
-    fn part(&self, include: Option<&Node>, written: &Arc<Value>) -> IncludedFile {
-        let written = TreeEditor::new(written.clone());
+    fn part(&self, include: Option<&Node>, written: &TreeEditor) -> IncludedFile {
+        let written = written.clone();
         let Some(node) = include else {
             return IncludedFile {
                 prefix: String::new(),
@@ -182,7 +182,7 @@ impl<'a> Placer<'a> {
 }
 
 impl Reviser for Placer<'_> {
-    fn revise(&mut self, include: Option<&Node>, written: &Arc<Value>, editor: &mut TreeEditor) {
+    fn revise(&mut self, include: Option<&Node>, written: &TreeEditor, editor: &mut TreeEditor) {
         let part = self.part(include, written);
         for (index, live) in self.edits.iter().enumerate() {
             if self.outcomes[index].is_none() && self.leads_into(live, &part) {

@@ -1,7 +1,5 @@
 //! Live edits as plain data, from which another run can carry them on.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -69,7 +67,7 @@ impl SavedEdits {
 
 struct EditWriter<'a> {
     edits: &'a [LiveEdit],
-    files: Vec<Arc<Value>>,
+    files: Vec<Value>,
 }
 
 impl EditWriter<'_> {
@@ -102,7 +100,7 @@ impl EditWriter<'_> {
                 let text = self
                     .files
                     .iter()
-                    .position(|known| Arc::ptr_eq(known, file))
+                    .position(|known| known.is(file))
                     .unwrap_or_else(|| {
                         self.files.push(file.clone());
                         self.files.len() - 1
@@ -122,7 +120,7 @@ impl EditWriter<'_> {
 }
 
 struct EditReader {
-    files: Vec<Arc<Value>>,
+    files: Vec<Value>,
     edits: Vec<LiveEdit>,
 }
 
@@ -208,7 +206,7 @@ impl Document {
         let files = saved
             .texts
             .iter()
-            .map(|text| parse(text).map(Arc::new))
+            .map(|text| parse(text))
             .collect::<Result<_, _>>()?;
         let mut reader = EditReader {
             files,

@@ -18,8 +18,11 @@ impl Player {
     /// The value at a path, as RON: what the file or an edit gives, or else the default.
     pub fn get(&self, path: &str) -> Result<String, Error> {
         let asked = Edit::remove(path, "path");
-        let file = self.document.edited_file(&self.scene, asked.prefix());
-        let file = file.map_err(|error| error.at(&asked.span))?;
+        let Some(file) = self.scene.edited_trees.get(asked.prefix()) else {
+            let name = asked.prefix().trim_end_matches('/');
+            let report = Diagnostic::error(format!("no include is named `{name}`"));
+            return Err(report.at(&asked.span).into());
+        };
         let value = file.get(asked.local_path())?;
         // An `Include`'s own value outranks its file's, but not an edit.
         let written = &self.scene.trees[asked.prefix()];
@@ -36,8 +39,8 @@ impl Player {
         Ok(value.to_string())
     }
 
-    /// Sets a value or a parameter, such as `set("look.display.curve", "Aces")`. It rebuilds the
-    /// scene, so to move something every frame use [`Self::move_node`].
+    /// Sets a value or a parameter, such as `set("look.display.curve", "Aces")`. It acts as if it had
+    /// always been written so. For what changes as a game runs, see [`Self::drive`] and [`Self::move_node`].
     pub fn set(&mut self, path: &str, ron: &str) -> Result<(), Error> {
         self.set_all(&[format!("{path}={ron}")])
     }

@@ -1,54 +1,15 @@
 //! What must hold between a node's values, once each is good by itself.
 
-use std::collections::HashMap;
-
 use crate::{
-    diagnostic::{Diagnostic, Diagnostics, Span},
+    diagnostic::{Diagnostic, Diagnostics},
     limits,
-    scene::{
-        decode::{Decoder, check_name},
-        model::{
-            AppliesTo, Distribution, Emitter, EmitterShape, Facing, Node, NodeKind,
-            ParticleResolution, ParticleSpace, PostProcess, RegionShape, Settings, Sheet,
-            TextureSource,
-        },
-        record::Record,
+    scene::model::{
+        AppliesTo, Distribution, Emitter, EmitterShape, Facing, NodeKind, ParticleResolution,
+        ParticleSpace, PostProcess, RegionShape, Sheet, TextureSource, WrittenNode,
     },
     syntax::Value,
     value::Blend,
 };
-
-/// A file's nodes, its parameters and the scene's own fields must all be told apart by a path.
-/// `nodes` are the file's, with those of its includes.
-pub fn namespace(settings: &Settings, nodes: &[Node], decoder: &mut Decoder) {
-    const PARAMETER: &str = "a parameter";
-    let mut names: Vec<(&str, &str, &Span)> = Vec::new();
-    for field in &settings.params.0 {
-        check_name(&field.key, &field.key_span, decoder);
-        names.push((&field.key, PARAMETER, &field.key_span));
-    }
-    for node in nodes {
-        let is_included = node.path[decoder.scope.prefix.len()..].contains('/');
-        if let Some(name) = node.common.name.as_ref().filter(|_| !is_included) {
-            names.push((name, "another node", &node.span));
-        }
-    }
-
-    let mut holders = HashMap::new();
-    for field in &Settings::info().fields {
-        holders.insert(field.name.as_str(), "a field of the scene");
-    }
-    for (name, what, span) in names {
-        let Some(other) = holders.insert(name, what) else {
-            continue;
-        };
-        // A parameter that is given twice has been reported as that.
-        if other != PARAMETER || what != PARAMETER {
-            let message = format!("`{name}` is already the name of {other}");
-            decoder.found.push(Diagnostic::error(message).at(span));
-        }
-    }
-}
 
 /// Makes reports that point at the fields of a node as it is written.
 struct Reporter<'a> {
@@ -79,7 +40,7 @@ impl Reporter<'_> {
     }
 }
 
-pub fn node(node: &Node, written: &Value, found: &mut Diagnostics) {
+pub fn node(node: &WrittenNode, written: &Value, found: &mut Diagnostics) {
     let mut report = Reporter { written, found };
     if node.common.start.varies() {
         report.error(
@@ -128,7 +89,7 @@ fn lacks_a_file(texture: Option<&TextureSource>, sheet: Option<&Sheet>) -> bool 
         && sheet.is_none_or(|sheet| sheet.file.is_none())
 }
 
-fn check_appearance(node: &Node, report: &mut Reporter) {
+fn check_appearance(node: &WrittenNode, report: &mut Reporter) {
     let emitter = node.emitter();
     if node.appearance.facing == Some(Facing::Velocity) && emitter.is_none() {
         report.error("facing", "only an emitter can have `facing: Velocity`");
@@ -140,7 +101,11 @@ fn check_appearance(node: &Node, report: &mut Reporter) {
     if blend == Blend::Opaque {
         report.unused("soft", "on what is `Opaque`");
     }
-    if blend == Blend::Refract && node.common.children.0.is_empty() {
+    let has_children = report
+        .written
+        .get("children")
+        .is_some_and(|list| !list.items().is_empty());
+    if blend == Blend::Refract && !has_children {
         report.unused("effects", "on what only refracts");
     }
 }

@@ -1,6 +1,6 @@
 //! Applies live edits to each file of a scene, as a load comes to it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
@@ -15,7 +15,7 @@ use crate::{
 pub trait Reviser {
     /// `include` is the node that brings the file in, or `None` for the top file. `written` is the
     /// file before any edit.
-    fn revise(&mut self, include: Option<&Node>, written: &Arc<Value>, editor: &mut TreeEditor);
+    fn revise(&mut self, include: Option<&Node>, written: &TreeEditor, editor: &mut TreeEditor);
 
     /// Forgets what it has done, because the load runs again from the top file.
     fn restart(&mut self);
@@ -26,29 +26,33 @@ pub struct PendingEdits<'a> {
     pub edits: Vec<&'a Edit>,
     pub reviser: Option<&'a mut dyn Reviser>,
     /// Each file that has come, as it is written, by the prefix of the paths that lead into it.
-    pub written: HashMap<String, Arc<Value>>,
+    pub written: HashMap<String, Value>,
+    /// The same with their edits.
+    pub edited: HashMap<String, TreeEditor>,
 }
 
 impl PendingEdits<'_> {
     /// The file with the edits whose paths have this prefix, and lead no deeper.
     pub fn apply(
         &mut self,
-        tree: &Arc<Value>,
+        written: &TreeEditor,
         include: Option<&Node>,
         prefix: &str,
         found: &mut Diagnostics,
-    ) -> Arc<Value> {
-        self.written.insert(prefix.into(), tree.clone());
-        let mut editor = TreeEditor::new(tree.clone());
+    ) -> Value {
+        self.written.insert(prefix.into(), written.tree().clone());
+        let mut editor = written.clone();
         for edit in self.edits.extract_if(.., |edit| edit.prefix() == prefix) {
             if let Err(error) = editor.apply(edit) {
                 found.push(error);
             }
         }
         if let Some(reviser) = &mut self.reviser {
-            reviser.revise(include, tree, &mut editor);
+            reviser.revise(include, written, &mut editor);
         }
-        editor.tree().clone()
+        let tree = editor.tree().clone();
+        self.edited.insert(prefix.into(), editor);
+        tree
     }
 }
 

@@ -17,11 +17,14 @@ pub fn join_fingerprints(scene: &mut Scene) {
         let above = node.parent.map_or(of_scene, |parent| {
             scene.nodes[parent].fingerprints.placement
         });
-        let loop_length = node.lifespan.included_loop.map(f64::to_bits);
-        let placement = hash::key((above, node.id, node.fingerprints.placement, loop_length));
+        let written = node.own_fingerprints;
+        let loop_length = node.lifespan.included_loop.map_or(0, f64::to_bits);
+        let placement = [node.id, written.placement, loop_length]
+            .into_iter()
+            .fold(above, hash::mix);
         // A sheet's file may name a picture that no field does.
-        let picture = node.picture().map(|picture| picture.key);
-        let motion = hash::key((placement, node.fingerprints.motion, picture));
+        let picture = node.picture().map_or(0, |picture| picture.key);
+        let motion = hash::mix(hash::mix(placement, written.motion), picture);
         let own = &mut scene.nodes[id].fingerprints;
         own.placement = placement;
         own.motion = motion;
@@ -53,11 +56,8 @@ pub fn join_fingerprints(scene: &mut Scene) {
         }
     }
     let of_emitter = |node: &Node| {
-        hash::key((
-            with_named(node),
-            on_every_emitter,
-            on_named.get(&*node.path),
-        ))
+        let of_named = on_named.get(&*node.path).copied().unwrap_or(0);
+        hash::mix(hash::mix(with_named(node), on_every_emitter), of_named)
     };
     let emitters = scene
         .nodes

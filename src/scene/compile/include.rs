@@ -1,24 +1,30 @@
 //! Opens an included file, and works out the values of its parameters.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{collections::HashMap, path::Path};
 
 use super::edits::PendingEdits;
 use crate::{
+    assets::File,
     diagnostic::Diagnostic,
     limits,
     scene::{
         decode::{Decoder, FileRef, Scope, ValueMap, driven::marked},
         model::Node,
+        path::TreeEditor,
     },
     syntax::{self, Kind, Value},
     value::{Salt, SeedOwner},
 };
 
-type Params = HashMap<String, Arc<Value>>;
+type Params = HashMap<String, Value>;
+
+pub fn parse_file(file: &File) -> Result<TreeEditor, Diagnostic> {
+    syntax::parse(&file.text()?).map(TreeEditor::new)
+}
 
 pub fn params_of(tree: &Value) -> Params {
     let fields = tree.get("params").map_or(&[][..], Value::fields);
-    let entry = |field: &syntax::Field| (field.key.clone(), Arc::new(field.value.clone()));
+    let entry = |field: &syntax::Field| (field.key.clone(), field.value.clone());
     fields.iter().map(entry).collect()
 }
 
@@ -29,19 +35,20 @@ pub fn open(
     include: &Node,
     edits: &mut PendingEdits,
     decoder: &mut Decoder,
-) -> Option<(Arc<Value>, Scope)> {
+) -> Option<(Value, Scope)> {
     refuse_endless_nesting(file, decoder)?;
-    let written = file.load(decoder, (), |file| syntax::parse(&file.text()?))?;
-    let mut params = params_of(&written);
+    let unedited = file.load(decoder, (), parse_file)?;
+    let written = unedited.tree();
+    let mut params = params_of(written);
     give_values(values, file, &mut params, decoder);
 
     let prefix = format!("{}/", include.path);
-    let edited = edits.apply(&written, Some(include), &prefix, &mut decoder.found);
+    let edited = edits.apply(&unedited, Some(include), &prefix, &mut decoder.found);
     // An edit to one of the part's parameters outranks the `Include`'s own value.
-    if !Arc::ptr_eq(&written, &edited) {
+    if !edited.is(written) {
         for (name, value) in params_of(&edited) {
             let before = written.get("params").and_then(|all| all.get(&name));
-            if before.is_none_or(|before| before.span != value.span) {
+            if before.is_none_or(|before| !before.is(&value)) {
                 params.insert(name, value);
             }
         }
@@ -83,7 +90,7 @@ fn give_values(values: &ValueMap, file: &FileRef, params: &mut Params, decoder: 
         let mut value = field.value.clone();
         substitute(&mut value, decoder);
         if let Some(param) = params.get_mut(key) {
-            *param = Arc::new(value);
+            *param = value;
             continue;
         }
         let message = format!("{} has no parameter `{key}`", file.file.path.display());

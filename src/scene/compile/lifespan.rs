@@ -5,8 +5,8 @@ use glam::Vec4;
 use crate::{
     effect::Inputs,
     scene::model::{
-        Argument, Effect, Emitter, Ending, Lifespan, Line, Node, NodeId, NodeKind, Playback,
-        PostProcess, Scene, Settings, Sprite, Surface, Texture,
+        Argument, Effect, Emitter, Ending, Lifespan, Line, Node, NodeId, NodeKind, OwnTimes,
+        Playback, PostProcess, Scene, Settings, Sprite, Surface, Texture, WrittenNode,
     },
     value::{AT_ONCE, Anim, Components, as_written},
 };
@@ -16,7 +16,7 @@ const NEVER: f64 = f64::INFINITY;
 const DEFAULT_SECONDS: f64 = 5.0;
 
 /// The `duration` of the scene or of a file that it includes. Unless written: until all is over.
-pub fn duration(scene: &Scene, settings: &Settings) -> f64 {
+pub fn duration(scene: &Scene, settings: &Settings, roots: &[NodeId]) -> f64 {
     if let Some(written) = settings.duration {
         return written;
     }
@@ -25,7 +25,7 @@ pub fn duration(scene: &Scene, settings: &Settings) -> f64 {
     own.extend(camera.position.iter());
     own.extend(settings.background.iter());
     own.extend(camera.look_at.iter().flat_map(|target| target.iter()));
-    let nodes = children_ending(scene, &settings.nodes.0);
+    let nodes = children_ending(scene, roots);
     let still = nodes.still.max(all_settle_at(own));
     if still.is_finite() && still > AT_ONCE {
         still
@@ -50,21 +50,18 @@ pub fn measure(scene: &mut Scene) {
             NodeKind::ForceField(_) | NodeKind::Collider(_) => lifespan.has_fields = true,
             _ => {}
         }
-        for &child in &node.common.children.0 {
+        for &child in &node.children {
             let child = &scene.nodes[child];
             lifespan.tail = lifespan.tail.max(child.lifespan.tail);
-            lifespan.cycle = lifespan.cycle.max(last_start(child) + child.lifespan.cycle);
+            lifespan.cycle = lifespan
+                .cycle
+                .max(child.own_times.last_start + child.lifespan.cycle);
             lifespan.has_fields |= child.lifespan.has_fields;
         }
         scene.nodes[id].lifespan = lifespan;
         scene.longest_memory = scene.longest_memory.max(lifespan.memory());
         scene.longest_chain = scene.longest_chain.max(chain_seconds);
     }
-}
-
-/// On its parent's clock.
-fn last_start(node: &Node) -> f64 {
-    f64::from(node.common.start.bounds().y) + node.last_copy_delay()
 }
 
 fn latest(times: impl IntoIterator<Item = f64>) -> f64 {
@@ -97,37 +94,24 @@ fn children_ending(scene: &Scene, children: &[NodeId]) -> Ending {
         let child = &scene.nodes[id];
         if child.common.enabled && child.plays_on_start() {
             let own = child.lifespan.ending;
-            all.still = all.still.max(last_start(child) + own.still);
-            all.gone = all.gone.max(last_start(child) + own.gone);
+            all.still = all.still.max(child.own_times.last_start + own.still);
+            all.gone = all.gone.max(child.own_times.last_start + own.gone);
         }
     }
     all
 }
 
 fn ending(scene: &Scene, node: &Node) -> Ending {
-    let common = &node.common;
-    let mut own = own_ending(node);
-    // An emitter is over with its last particle, whatever its surface does.
-    if let Some(surface) = &node.appearance.surface
-        && node.emitter().is_none()
-    {
-        own = with_surface(own, &surface.fields);
-    }
-    let children = children_ending(scene, &common.children.0);
-
-    let mut gone = own.gone.max(children.gone);
-    gone = gone.min(zero_from(&node.look.opacity));
-    // An emitter's particles outlive its scale, but not its opacity.
-    if node.emitter().is_none() {
-        gone = gone.min(zero_from(&common.scale[0]));
-    }
-    let transform = [&*common.position, &*common.rotation, &*common.scale];
+    let own = node.own_times;
+    let chain_seconds = node.particles.chain_seconds;
+    let children = children_ending(scene, &node.children);
+    let gone = (own.ending.gone + chain_seconds)
+        .max(children.gone)
+        .min(own.vanishes);
     let still = latest([
-        own.still,
+        own.ending.still + chain_seconds,
         children.still,
-        all_settle_at(transform.into_iter().flat_map(|part| part.iter())),
-        node.look.opacity.settles_at(),
-        latest(node.look.effects.0.iter().map(effect_settles_at)),
+        own.settles,
     ]);
     Ending {
         still: still.min(gone),
@@ -135,8 +119,33 @@ fn ending(scene: &Scene, node: &Node) -> Ending {
     }
 }
 
-/// Of what the node itself draws or does, without its children.
-fn own_ending(node: &Node) -> Ending {
+pub fn own_times(node: &WrittenNode) -> OwnTimes {
+    let common = &node.common;
+    let mut ending = own_ending(node);
+    let mut vanishes = zero_from(&node.look.opacity);
+    // An emitter is over with its last particle, whatever its surface does. Its particles outlive its
+    // scale, but not its opacity.
+    if node.emitter().is_none() {
+        if let Some(surface) = &node.appearance.surface {
+            ending = with_surface(ending, &surface.fields);
+        }
+        vanishes = vanishes.min(zero_from(&common.scale[0]));
+    }
+    let transform = [&*common.position, &*common.rotation, &*common.scale];
+    OwnTimes {
+        ending,
+        vanishes,
+        settles: latest([
+            all_settle_at(transform.into_iter().flat_map(|part| part.iter())),
+            node.look.opacity.settles_at(),
+            latest(node.look.effects.0.iter().map(effect_settles_at)),
+        ]),
+        last_start: f64::from(common.start.bounds().y) + node.last_copy_delay(),
+    }
+}
+
+/// Of what the node itself draws or does, without its children and its particles.
+fn own_ending(node: &WrittenNode) -> Ending {
     match &node.kind {
         NodeKind::Group | NodeKind::ForceField(_) | NodeKind::Collider(_) => over_at(0.0),
         NodeKind::Sprite(sprite, texture) => sprite_ending(sprite, texture),
@@ -173,9 +182,7 @@ fn own_ending(node: &Node) -> Ending {
         NodeKind::Mesh(mesh, _) => shape_ending(&mesh.color, &Vec::from_iter(mesh.size.iter())),
         // It shows only on other things, so it keeps nothing alive.
         NodeKind::Light(_) => over_at(0.0),
-        NodeKind::Emitter(emitter, _) => {
-            over_at(last_birth(emitter) + node.particles.chain_seconds)
-        }
+        NodeKind::Emitter(emitter, _) => over_at(last_birth(emitter)),
         NodeKind::PostProcess(region) => region_ending(region),
     }
 }

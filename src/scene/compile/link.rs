@@ -47,9 +47,6 @@ impl Wanted {
 
 /// Its reports join the scene's `warnings`.
 pub fn link(scene: &mut Scene) {
-    for (id, node) in scene.nodes.iter().enumerate() {
-        scene.by_path.insert(node.path.to_string(), id);
-    }
     // After an error, a `burst_count` may be missing only because it could not be read.
     let warns_of_bursts = !scene.warnings.has_errors();
     for id in 0..scene.nodes.len() {
@@ -136,8 +133,11 @@ fn warn_of_random_colors(scene: &mut Scene) {
 /// Marks the nodes whose pictures effects read, as a `Mask` does.
 fn link_read_nodes(scene: &mut Scene) {
     let mut readings = Vec::new();
-    for (id, node) in scene.enabled_nodes() {
-        let effects = node.effects().iter().filter(|effect| effect.life.enabled);
+    for (id, node) in scene.nodes.iter().enumerate() {
+        let effects = node
+            .effects()
+            .iter()
+            .filter(|effect| effect.life.enabled && scene.is_enabled(id));
         let names = effects.flat_map(|effect| effect.material.nodes());
         readings.extend(names.map(|name| (id, name.clone())));
     }
@@ -152,7 +152,7 @@ fn link_read_nodes(scene: &mut Scene) {
         if let NodeKind::PostProcess(region) = &scene.nodes[holder].kind {
             let targets = region.targets.iter();
             hosts = targets
-                .filter_map(|target| scene.by_path.get(&target.path).copied())
+                .filter_map(|target| scene.by_path.get(&*target.path).copied())
                 .collect();
         }
         let mut lineages = hosts.iter().flat_map(|&host| scene.lineage(host));
@@ -171,7 +171,7 @@ fn link_read_nodes(scene: &mut Scene) {
 
 /// Reports a name that nothing of that kind has.
 fn find(scene: &mut Scene, name: &NodeName, wanted: Wanted) -> Option<NodeId> {
-    if let Some(&id) = scene.by_path.get(&name.path)
+    if let Some(&id) = scene.by_path.get(&*name.path)
         && wanted.suits(&scene.nodes[id])
     {
         return Some(id);

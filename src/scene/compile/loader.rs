@@ -14,9 +14,11 @@ use super::{
     edits::{PendingEdits, Reviser, leads_nowhere},
     figures::make_figures,
     fingerprints::join_fingerprints,
-    include::params_of,
+    include::{params_of, parse_file},
     lifespan, link,
-    nodes::NodeReader,
+    memo::NodeMemo,
+    names,
+    nodes::{NodeReader, ReadFile},
     seamless,
 };
 use crate::{
@@ -29,11 +31,11 @@ use crate::{
             driven::{DrivenParam, DrivenParams},
         },
         footprint::{self, Footprint},
-        model::{Blending, NodeKind, Scene, Settings, catalog},
-        path::Edit,
+        model::{Blending, NodeKind, Scene, catalog},
+        path::{Edit, TreeEditor},
         record::Rule,
     },
-    syntax::{self, Value},
+    syntax::Value,
     value::{Salt, SeedOwner},
 };
 
@@ -46,6 +48,7 @@ pub struct Loader {
     pub assets: Assets,
     /// By slot.
     pub driven: Vec<DrivenParam>,
+    memo: NodeMemo,
 }
 
 impl Loader {
@@ -54,6 +57,7 @@ impl Loader {
             path: path.into(),
             assets: Assets::new(source),
             driven: Vec::new(),
+            memo: NodeMemo::default(),
         }
     }
 
@@ -68,10 +72,10 @@ impl Loader {
     }
 
     /// The top file as it is written.
-    pub fn tree(&mut self) -> Result<Arc<Value>, Diagnostic> {
+    pub fn tree(&mut self) -> Result<Arc<TreeEditor>, Diagnostic> {
         let file = self.file()?;
         self.assets
-            .cached((file.key, &file.path), || syntax::parse(&file.text()?))
+            .cached((file.key, &file.path), || parse_file(&file))
     }
 
     pub fn load(&mut self, edits: &[Edit]) -> Result<Scene, Diagnostics> {
@@ -84,7 +88,7 @@ impl Loader {
         edits: &[Edit],
         mut reviser: Option<&mut dyn Reviser>,
     ) -> Result<Scene, Diagnostics> {
-        self.assets.weights = Default::default();
+        self.assets.begin_load();
         loop {
             let mut built = self.build_with_what_can_be_driven(edits, reviser.as_deref_mut());
             let asset_bytes = self.assets.weigh()?;
@@ -156,12 +160,14 @@ impl Loader {
         });
         let mut reader = NodeReader {
             nodes: Vec::new(),
-            seamless_parts: Vec::new(),
+            included: Vec::new(),
+            memo: &mut self.memo,
             edits: PendingEdits {
                 edits: edits.iter().collect(),
                 // The cast shortens the reviser's lifetime to the edits'.
                 reviser: reviser.map(|reviser| reviser as &mut dyn Reviser),
                 written: HashMap::new(),
+                edited: HashMap::new(),
             },
         };
         let tree = reader.edits.apply(&written, None, "", &mut decoder.found);
@@ -185,32 +191,40 @@ impl Loader {
         };
         // Colours are read into the blending space, so that comes first.
         decoder.linear = read_blending(&tree, &mut decoder) != Some(Blending::Srgb);
-        let settings = reader.read_file(&tree, &mut decoder);
+        let top = reader.read_file(&tree, None, &mut decoder);
+        reader.memo.truncate(reader.nodes.len());
         for edit in reader.edits.edits {
             decoder.found.push(leads_nowhere(edit, &reader.nodes));
         }
-        let Some(settings) = settings else {
+        let Some(top) = top else {
             return Err(decoder.found);
         };
+        let by_path = names::index_paths(&reader.nodes, reader.memo, &mut decoder);
+        for file in reader.included.iter().chain([&top]) {
+            names::check_namespace(file, &reader.nodes, &by_path, &mut decoder);
+        }
 
         let scene = Scene {
             generation: GENERATION.fetch_add(1, Ordering::Relaxed),
-            settings,
+            settings: top.settings,
+            roots: top.roots,
+            active_roots: Vec::new(),
             config,
             nodes: reader.nodes,
             trees: reader.edits.written,
-            by_path: HashMap::new(),
+            edited_trees: reader.edits.edited,
+            by_path,
             duration: 0.0,
             longest_chain: 0.0,
             longest_memory: 0.0,
             curves: 0,
-            driven: decoder.driven.found,
+            driven: decoder.driven.finish(),
             actors_fingerprint: 0,
             has_lights: false,
             footprint: Footprint::default(),
             warnings: decoder.found,
         };
-        let mut scene = finish(scene, &reader.seamless_parts, &decoder.animated)?;
+        let mut scene = finish(scene, &reader.included, &decoder.animated)?;
         make_figures(&mut scene, decoder.assets);
         Ok(scene)
     }
@@ -225,7 +239,7 @@ fn read_blending(tree: &Value, decoder: &mut Decoder) -> Option<Blending> {
 /// errors too.
 fn finish(
     mut scene: Scene,
-    seamless_parts: &[Settings],
+    included: &[ReadFile],
     animated: &[Animated],
 ) -> Result<Scene, Diagnostics> {
     link::link(&mut scene);
@@ -238,13 +252,18 @@ fn finish(
         return Err(scene.warnings);
     }
     scene.curves = scene.possible_curves();
-    let has_lights = scene
-        .enabled_nodes()
-        .any(|(_, node)| matches!(node.kind, NodeKind::Light(_)));
-    scene.has_lights = has_lights;
+    let is_light = |id: &usize| matches!(scene.nodes[*id].kind, NodeKind::Light(_));
+    scene.has_lights = (0..scene.nodes.len())
+        .filter(is_light)
+        .any(|id| scene.is_enabled(id));
+    let is_active = |id: &usize| {
+        let node = &scene.nodes[*id];
+        node.plays_on_start() || node.links.is_fired
+    };
+    scene.active_roots = scene.roots.iter().copied().filter(is_active).collect();
     lifespan::measure(&mut scene);
-    scene.duration = lifespan::duration(&scene, &scene.settings);
-    seamless::mark_parts(&mut scene, seamless_parts);
+    scene.duration = lifespan::duration(&scene, &scene.settings, &scene.roots);
+    seamless::mark_parts(&mut scene, included);
     join_fingerprints(&mut scene);
     seamless::warn(&mut scene, animated);
     Ok(scene)

@@ -5,7 +5,7 @@ use std::ptr;
 use crate::{
     scene::{
         decode::Decoder,
-        model::{Appearance, Common, Fingerprints, Look, Node},
+        model::{Appearance, Common, Fingerprints, Look, WrittenNode},
         record::{Record, RecordInfo},
     },
     syntax::Field,
@@ -18,7 +18,7 @@ const PLACING_FIELDS: [&str; 3] = ["ui", "anchor", "facing"];
 pub struct NodeFields<T> {
     /// Its kind's own, then those that it shares.
     pub records: &'static [&'static RecordInfo],
-    pub common: Common,
+    common: Common,
     own: T,
     look: Look,
     appearance: Appearance,
@@ -76,14 +76,14 @@ impl<T: Record> NodeFields<T> {
     }
 
     /// Returns its kind's own.
-    pub fn give_to(self, node: &mut Node) -> T {
+    pub fn give_to(self, node: &mut WrittenNode) -> T {
         node.common = self.common;
         node.look = self.look;
         node.appearance = self.appearance;
         node.switch = self.switch;
         node.has_plain_fields = self.has_plain_fields;
         node.is_driven = self.is_driven;
-        node.fingerprints = self.fingerprints;
+        node.own_fingerprints = self.fingerprints;
         self.own
     }
 }

@@ -1,11 +1,11 @@
 //! Seamless scenes: which nodes loop, what had to be changed a lot to fit, and what cannot close.
 
-use super::lifespan;
+use super::{lifespan, nodes::ReadFile};
 use crate::{
     diagnostic::{Diagnostic, Span},
     scene::{
         decode::Animated,
-        model::{Effect, Node, NodeId, Scene, Settings},
+        model::{Effect, Node, NodeId, Scene},
     },
     value::{Anim, Clock, Motion, snap_frequency, snap_period},
 };
@@ -13,58 +13,69 @@ use crate::{
 /// The share by which a period or a rate may be changed without a word.
 const QUIET_SNAP: f64 = 0.15;
 
-/// Makes the nodes of these included scenes loop.
-pub fn mark_parts(scene: &mut Scene, parts: &[Settings]) {
-    for part in parts {
-        let length = lifespan::duration(scene, part);
-        for &id in &part.nodes.0 {
+/// Makes the nodes of the included scenes that are seamless loop.
+pub fn mark_parts(scene: &mut Scene, parts: &[ReadFile]) {
+    for part in parts.iter().filter(|part| part.settings.seamless) {
+        let length = lifespan::duration(scene, &part.settings, &part.roots);
+        for &id in &part.roots {
             scene.nodes[id].lifespan.included_loop = Some(length);
         }
     }
 }
 
 /// The outermost loop that holds the node.
-fn loop_of(scene: &Scene, node: Option<NodeId>) -> Option<f64> {
+fn loop_of(scene: &Scene, node: NodeId) -> Option<f64> {
     scene.loop_seconds().or_else(|| {
         scene
-            .lineage(node?)
+            .lineage(node)
             .filter_map(|node| node.lifespan.included_loop)
             .last()
     })
 }
 
-pub fn warn(scene: &mut Scene, animated: &[Animated]) {
+/// `of_settings` are the values that belong to no node.
+pub fn warn(scene: &mut Scene, of_settings: &[Animated]) {
     let mut found = Vec::new();
-    for value in animated {
-        let Some(length) = loop_of(scene, value.node) else {
-            continue;
-        };
-        for period in value.components.iter().filter_map(period) {
-            found.extend(large_snap(
-                "this period",
-                period,
-                snap_period(period, Some(length)),
-                length,
-                &value.span,
-            ));
-        }
-        if value.components.iter().any(|anim| jumps(anim, length))
-            && shows_across_the_seam(scene, value, length)
-        {
-            let warning = Diagnostic::warning(
-                "these keys do not end the loop where they begin it, so the value jumps there",
-            );
-            found.push(warning.at(&value.span));
+    if let Some(length) = scene.loop_seconds() {
+        for value in of_settings {
+            found.extend(misfits(scene, None, value, length));
         }
     }
     for (id, node) in scene.nodes.iter().enumerate() {
-        if let Some(length) = loop_of(scene, Some(id)) {
-            found.extend(snapped_rates(node, length));
+        let Some(length) = loop_of(scene, id) else {
+            continue;
+        };
+        for value in &node.animated {
+            found.extend(misfits(scene, Some(id), value, length));
         }
+        found.extend(snapped_rates(node, length));
     }
     found
         .into_iter()
         .for_each(|found| scene.warnings.push(found));
+}
+
+fn misfits(scene: &Scene, node: Option<NodeId>, value: &Animated, length: f64) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for period in value.components.iter().filter_map(period) {
+        let fitted = snap_period(period, Some(length));
+        found.extend(large_snap(
+            "this period",
+            period,
+            fitted,
+            length,
+            &value.span,
+        ));
+    }
+    if value.components.iter().any(|anim| jumps(anim, length))
+        && node.is_none_or(|node| shows_across_the_seam(scene, node, value, length))
+    {
+        let warning = Diagnostic::warning(
+            "these keys do not end the loop where they begin it, so the value jumps there",
+        );
+        found.push(warning.at(&value.span));
+    }
+    found
 }
 
 fn snapped_rates(node: &Node, length: f64) -> Vec<Diagnostic> {
@@ -130,8 +141,7 @@ fn jumps(anim: &Anim, length: f64) -> bool {
 }
 
 /// What is gone by the end of the loop begins anew, which is no jump.
-fn shows_across_the_seam(scene: &Scene, value: &Animated, length: f64) -> bool {
-    let Some(node) = value.node else { return true };
+fn shows_across_the_seam(scene: &Scene, node: NodeId, value: &Animated, length: f64) -> bool {
     let effect = scene.nodes[node]
         .effects()
         .iter()

@@ -50,7 +50,6 @@ pub fn link_sub_emitter(
     let node = &mut scene.nodes[child];
     node.links.is_fired = true;
     node.links.passes_on |= sub.passes_on();
-    node.common.play_on_start.get_or_insert(false);
 }
 
 fn mismatch(parent: &Emitter, child: &Emitter, sub: &SubEmitter, births: u32) -> Option<String> {

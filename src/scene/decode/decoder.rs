@@ -12,7 +12,7 @@ use crate::{
     assets::{Assets, Memory},
     diagnostic::{Diagnostic, Diagnostics, Span},
     limits,
-    syntax::{Kind, Value},
+    syntax::Value,
     value::{Anim, Components, Individuality, hash},
 };
 
@@ -35,9 +35,7 @@ pub trait Decode: Sized {
 pub struct Animated {
     pub components: Components,
     pub span: Span,
-    /// The index of its node, once that has been read. `None` for the scene's own.
-    pub node: Option<usize>,
-    /// The id of one of that node's effects.
+    /// The id of one of its node's effects.
     pub effect: Option<u64>,
 }
 
@@ -58,7 +56,9 @@ pub struct Decoder<'a> {
     pub driven: DrivenParams,
     /// A hash of the parameters and the files that have been read.
     pub fingerprint: u64,
-    values_read: usize,
+    /// Since it was last emptied.
+    pub(super) params_read: Vec<(String, Value)>,
+    pub(super) values_read: usize,
     depth: usize,
 }
 
@@ -77,6 +77,7 @@ impl<'a> Decoder<'a> {
             individuality: Individuality::default(),
             driven: DrivenParams::default(),
             fingerprint: 0,
+            params_read: Vec::new(),
             values_read: 0,
             depth: 0,
         }
@@ -102,7 +103,7 @@ impl<'a> Decoder<'a> {
         let mut param = None;
         let mut slots = Vec::new();
         for _ in 0..=limits::NESTING {
-            let mut current: &Value = param.as_deref().unwrap_or(value);
+            let mut current: &Value = param.as_ref().unwrap_or(value);
             while let Some((slot, inner)) = unmarked(current) {
                 slots.push(slot);
                 current = inner;
@@ -165,22 +166,18 @@ impl<'a> Decoder<'a> {
         Some(())
     }
 
-    fn param(&mut self, value: &Value) -> Option<Arc<Value>> {
-        let [
-            Value {
-                kind: Kind::Text(name),
-                span,
-            },
-        ] = value.items()
+    fn param(&mut self, value: &Value) -> Option<Value> {
+        let ([argument], Some(name)) = (value.items(), value.items().first().and_then(Value::text))
         else {
             let message = "`Param` takes a name in quotes, as in `Param(\"heat\")`";
             return self.fail(Diagnostic::error(message).at(&value.span));
         };
         if let Some(found) = self.scope.params.get(name) {
+            self.params_read.push((name.into(), found.clone()));
             return Some(found.clone());
         }
         let report = Diagnostic::error(format!("no parameter is named `{name}`"))
-            .at(span)
+            .at(&argument.span)
             .suggest(name, self.scope.params.keys())
             .hint("parameters are declared in the scene's `params`");
         self.fail(report)

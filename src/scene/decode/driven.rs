@@ -2,13 +2,13 @@
 //! the value does, through includes too. A field that can be animated *claims* it; any other makes the
 //! parameter one that cannot be driven.
 
-use std::{collections::HashMap, ptr, sync::Arc};
+use std::{collections::HashMap, ptr};
 
 use crate::{
     diagnostic::Diagnostic,
     limits,
     syntax::{Kind, Value},
-    value::{Anim, Motion, color},
+    value::{Anim, Motion, color, hash},
 };
 
 /// No file can hold this name.
@@ -51,6 +51,10 @@ pub struct DrivenParams {
     unclaimed: Vec<(usize, usize)>,
     /// How many have been claimed so far.
     pub claims: usize,
+    /// Whether a field has refused one.
+    pub has_refusals: bool,
+    /// For each use that says how long something lasts: its slot, and the most that it allows.
+    pub lasting_uses: Vec<(usize, f32)>,
 }
 
 impl DrivenParams {
@@ -69,8 +73,29 @@ impl DrivenParams {
         }
     }
 
+    /// Of all that was asked which can change how a value is read, beside its markers.
+    pub fn key(&self) -> u64 {
+        let lasting = self
+            .asked
+            .iter()
+            .enumerate()
+            .filter(|(_, param)| param.longest > 0.0);
+        lasting.fold(0, |all, (slot, param)| {
+            hash::key((all, slot, param.longest.to_bits()))
+        })
+    }
+
+    /// By slot.
+    pub fn finish(mut self) -> Vec<Drivable> {
+        for (slot, own) in self.lasting_uses {
+            let so_far = &mut self.found[slot].longest;
+            *so_far = Some(so_far.map_or(own, |other| other.min(own)));
+        }
+        self.found
+    }
+
     /// Wraps those of one file's parameters that are driven.
-    pub fn mark(&mut self, params: &mut HashMap<String, Arc<Value>>, prefix: &str) {
+    pub fn mark(&mut self, params: &mut HashMap<String, Value>, prefix: &str) {
         for (slot, asked) in self.asked.iter().enumerate() {
             let Some((name, value)) = asked
                 .path
@@ -84,7 +109,7 @@ impl DrivenParams {
                     .at(&value.span)
             });
             if self.found[slot].kind.is_ok() {
-                params.insert(name.into(), Arc::new(marked(slot, Value::clone(value))));
+                params.insert(name.into(), marked(slot, value.clone()));
             }
         }
     }
@@ -117,6 +142,7 @@ impl DrivenParams {
     pub(super) fn refuse_unclaimed(&mut self, value: &Value, refusal: Diagnostic) {
         for slot in self.claim(value) {
             self.found[slot].kind = Err(refusal.clone());
+            self.has_refusals = true;
         }
     }
 
@@ -130,8 +156,7 @@ impl DrivenParams {
     ) -> Anim {
         let longest = is_lasting.then(|| self.asked[slot].longest.max(undriven.bounds().y));
         if let Some(own) = longest {
-            let so_far = &mut self.found[slot].longest;
-            *so_far = Some(so_far.map_or(own, |other| other.min(own)));
+            self.lasting_uses.push((slot, own));
         }
         Motion::Driven {
             slot,
@@ -155,35 +180,23 @@ impl DrivenParams {
 
 pub fn marked(slot: usize, value: Value) -> Value {
     let span = value.span.clone();
-    let number = Value {
-        span: span.clone(),
-        kind: Kind::Number(slot as f64),
-    };
-    Value {
-        span,
-        kind: Kind::Tuple(Some(MARKER.into()), vec![number, value]),
-    }
+    let number = Value::new(span.clone(), Kind::Number(slot as f64));
+    Value::new(span, Kind::Tuple(Some(MARKER.into()), vec![number, value]))
 }
 
 /// For a marker: its slot, and the value within it.
 pub(super) fn unmarked(value: &Value) -> Option<(usize, &Value)> {
-    match (value.name(), value.items()) {
-        (
-            Some(MARKER),
-            [
-                Value {
-                    kind: Kind::Number(slot),
-                    ..
-                },
-                inner,
-            ],
-        ) => Some((*slot as usize, inner)),
+    let (Some(MARKER), [number, inner]) = (value.name(), value.items()) else {
+        return None;
+    };
+    match number.kind {
+        Kind::Number(slot) => Some((slot as usize, inner)),
         _ => None,
     }
 }
 
 /// An animation's is that of a value within it.
-fn kind_of(value: &Value, params: &HashMap<String, Arc<Value>>, depth: usize) -> Option<ParamKind> {
+fn kind_of(value: &Value, params: &HashMap<String, Value>, depth: usize) -> Option<ParamKind> {
     let within = |inner: &Value| kind_of(inner, params, depth + 1);
     match (&value.kind, value.name()) {
         _ if depth > limits::NESTING => None,

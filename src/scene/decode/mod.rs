@@ -12,6 +12,7 @@ pub mod info;
 pub mod numbers;
 pub mod numeric;
 mod scope;
+mod trace;
 mod types;
 
 pub use decoder::{Animated, Decode, Decoder};
@@ -19,4 +20,5 @@ pub use easing::{EASINGS, easing_of};
 pub use files::FileRef;
 pub use hints::for_record as hint_for_record;
 pub use scope::{Catalog, Scope, SharedSalts};
+pub use trace::Trace;
 pub use types::{NodeName, ValueMap, check_name};

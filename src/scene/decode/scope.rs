@@ -15,11 +15,29 @@ pub struct Scope {
     pub prefix: String,
     /// Sets this use of the file apart from others.
     pub seed: u64,
-    pub params: HashMap<String, Arc<Value>>,
+    pub params: HashMap<String, Value>,
     pub shared_salts: SharedSalts,
     pub folder: PathBuf,
     /// The keys of the files that include this one, and its own.
     pub chain: Vec<u64>,
+}
+
+impl Scope {
+    /// Of all but its parameters' values.
+    pub fn key(&self) -> u64 {
+        // A sum, since the map has no order.
+        let salts = self
+            .shared_salts
+            .0
+            .iter()
+            .map(|(place, salt)| hash::key((place, salt.value)));
+        hash::key((
+            &self.prefix,
+            self.seed,
+            &self.folder,
+            salts.fold(0, u64::wrapping_add),
+        ))
+    }
 }
 
 /// The salt of each `Noise` and `Random` that is written in a parameter. It is found by its place
@@ -29,7 +47,7 @@ pub struct SharedSalts(HashMap<(usize, usize), Salt>);
 
 impl SharedSalts {
     /// Adds those of a file's parameters. `of_file` sets that use of the file apart.
-    pub fn with(mut self, params: &HashMap<String, Arc<Value>>, of_file: Salt) -> Self {
+    pub fn with(mut self, params: &HashMap<String, Value>, of_file: Salt) -> Self {
         // In order, since two parameters may be given the same value.
         let mut named: Vec<_> = params.iter().collect();
         named.sort_by_key(|(name, _)| *name);

@@ -27,7 +27,7 @@ pub fn forecast(scene: &Scene, assets: u64) -> Footprint {
         if !node.common.enabled {
             continue;
         }
-        let children = &node.common.children.0;
+        let children = &node.children;
         let one_running = forecast
             .own_cost(id)
             .plus(busiest(scene, children, &running));
@@ -36,7 +36,7 @@ pub fn forecast(scene: &Scene, assets: u64) -> Footprint {
         let one_listed = instance.plus(together(scene, children, &listed));
         listed[id] = one_listed.times(node.common.copies.into());
     }
-    let roots = scene.roots();
+    let roots = &scene.roots;
     let playing = busiest(scene, roots, &running).plus(together(scene, roots, &listed));
     let both = running.into_iter().zip(listed);
     Footprint {

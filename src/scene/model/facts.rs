@@ -73,8 +73,6 @@ pub struct ParticleFacts {
     pub chain_seconds: f64,
     /// The most particles alive at once, whoever fires them.
     pub capacity: u64,
-    /// Whether `aspect` or `stretch` is written, so that tuning could make its particles oblong.
-    pub may_be_oblong: bool,
 }
 
 /// Times on a node's own clock; infinite for never.
@@ -84,6 +82,19 @@ pub struct Ending {
     pub still: f64,
     /// When nothing of it is left.
     pub gone: f64,
+}
+
+/// Times on a node's own clock that do not depend on other nodes.
+#[derive(Clone, Copy, Default)]
+pub struct OwnTimes {
+    /// Of what it draws or does itself. For an emitter, of its births.
+    pub ending: Ending,
+    /// When its opacity or its scale has taken it and its children away for good.
+    pub vanishes: f64,
+    /// When its transform, its opacity and its effects stop changing.
+    pub settles: f64,
+    /// On its parent's clock: when the last of its copies may start.
+    pub last_start: f64,
 }
 
 /// How long a node and its children last, on its own clock.

@@ -1,6 +1,6 @@
 //! Nodes, and the fields that they all take.
 
-use std::sync::Arc;
+use std::{ops::Deref, sync::Arc};
 
 use super::{
     collider::Collider,
@@ -8,7 +8,8 @@ use super::{
     effect::{Effect, Effects},
     emitter::Emitter,
     facts::{
-        CostlyFields, Fingerprints, FixedFigure, Lifespan, Links, ParticleFacts, TransformFacts,
+        CostlyFields, Fingerprints, FixedFigure, Lifespan, Links, OwnTimes, ParticleFacts,
+        TransformFacts,
     },
     force_field::ForceField,
     light::Light,
@@ -24,7 +25,7 @@ use crate::{
     limits,
     scene::{
         decode::{
-            Decode, Decoder, FileRef, NodeName, ValueMap,
+            Animated, Decode, Decoder, FileRef, NodeName, ValueMap,
             numeric::{Angles, Planar, Scale, Vector},
         },
         record::{Type, record},
@@ -91,13 +92,14 @@ record! {
     }
 }
 
+/// Stands for a list of nodes among the fields. A [`Node`] has the list itself.
 #[derive(Clone)]
-pub struct Children(pub Vec<NodeId>);
+pub struct Children;
 
 impl Decode for Children {
     /// Only the empty default comes here. `compile/nodes.rs` reads the lists that are written.
     fn decode(_: &Value, _: &mut Decoder) -> Option<Self> {
-        Some(Self(Vec::new()))
+        Some(Self)
     }
 
     fn kind() -> Type {
@@ -148,7 +150,8 @@ impl NodeKind {
     }
 }
 
-pub struct Node {
+/// All that follows from a node's own text. Scenes share it for as long as that stays the same.
+pub struct WrittenNode {
     /// Its name with those of the includes around it, or a made-up label.
     pub path: Arc<str>,
     /// Seeds its randomness, and stays the same while other named nodes come and go.
@@ -156,9 +159,6 @@ pub struct Node {
     pub span: Span,
     /// As the file writes it, such as `Emitter`.
     pub kind_name: &'static str,
-    pub parent: Option<NodeId>,
-
-    // What is written.
     pub common: Common,
     pub look: Look,
     pub appearance: Appearance,
@@ -171,22 +171,43 @@ pub struct Node {
     pub has_plain_fields: bool,
     /// Whether any of them is driven.
     pub is_driven: bool,
-    pub fingerprints: Fingerprints,
+    /// Without those of other nodes.
+    pub own_fingerprints: Fingerprints,
     /// Of its kind's own fields.
     pub individuality: Individuality,
     /// Where an emitter has a colour that is `Random`.
     pub random_color: Option<Span>,
+    /// Whether `aspect` or `stretch` is written, so that tuning could make its particles oblong.
+    pub may_be_oblong: bool,
     /// As written, or its default.
     pub facing: Facing,
     pub transform: TransformFacts,
+    pub costly_fields: CostlyFields,
+    pub own_times: OwnTimes,
+    pub animated: Vec<Animated>,
+}
+
+/// A node in its scene: what is written, with all that follows from the other nodes.
+pub struct Node {
+    written: Arc<WrittenNode>,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    pub fingerprints: Fingerprints,
     pub links: Links,
     pub figure: FixedFigure,
     pub particles: ParticleFacts,
     pub lifespan: Lifespan,
-    pub costly_fields: CostlyFields,
 }
 
-impl Node {
+impl Deref for Node {
+    type Target = WrittenNode;
+
+    fn deref(&self) -> &WrittenNode {
+        &self.written
+    }
+}
+
+impl WrittenNode {
     /// A group with all its defaults.
     pub fn empty(path: Arc<str>, id: u64, span: Span, kind_name: &'static str) -> Self {
         Self {
@@ -194,7 +215,6 @@ impl Node {
             id,
             span,
             kind_name,
-            parent: None,
             common: Common::default(),
             look: Look::default(),
             appearance: Appearance::default(),
@@ -202,16 +222,15 @@ impl Node {
             switch: None,
             has_plain_fields: true,
             is_driven: false,
-            fingerprints: Fingerprints::default(),
+            own_fingerprints: Fingerprints::default(),
             individuality: Individuality::default(),
             random_color: None,
+            may_be_oblong: false,
             facing: Facing::Camera,
             transform: TransformFacts::default(),
-            links: Links::default(),
-            figure: FixedFigure::default(),
-            particles: ParticleFacts::default(),
-            lifespan: Lifespan::default(),
             costly_fields: CostlyFields::default(),
+            own_times: OwnTimes::default(),
+            animated: Vec::new(),
         }
     }
 
@@ -280,11 +299,6 @@ impl Node {
         }
     }
 
-    /// Whether effects can run on it, its own or a region's.
-    pub fn may_have_a_layer(&self) -> bool {
-        !self.look.effects.0.is_empty() || self.links.is_targeted
-    }
-
     pub fn effects(&self) -> &[Effect] {
         if let NodeKind::PostProcess(region) = &self.kind {
             &region.effects.0
@@ -293,19 +307,39 @@ impl Node {
         }
     }
 
+    /// Seconds from the start of its first copy to that of the one that starts last.
+    pub fn last_copy_delay(&self) -> f64 {
+        let later_copies = self.common.copies.saturating_sub(1);
+        (self.common.stagger * f64::from(later_copies)).max(0.0)
+    }
+}
+
+impl Node {
+    pub fn new(written: Arc<WrittenNode>, parent: Option<NodeId>) -> Self {
+        Self {
+            written,
+            parent,
+            children: Vec::new(),
+            fingerprints: Fingerprints::default(),
+            links: Links::default(),
+            figure: FixedFigure::default(),
+            particles: ParticleFacts::default(),
+            lifespan: Lifespan::default(),
+        }
+    }
+
+    /// Whether effects can run on it, its own or a region's.
+    pub fn may_have_a_layer(&self) -> bool {
+        !self.look.effects.0.is_empty() || self.links.is_targeted
+    }
+
     pub fn plays_on_start(&self) -> bool {
-        self.common.play_on_start.unwrap_or(true)
+        self.common.play_on_start.unwrap_or(!self.links.is_fired)
     }
 
     /// When nothing is left of one copy of it, on that copy's clock; infinite for never.
     pub fn gone_at(&self) -> f64 {
         self.lifespan.ending.gone
-    }
-
-    /// Seconds from the start of its first copy to that of the one that starts last.
-    pub fn last_copy_delay(&self) -> f64 {
-        let later_copies = self.common.copies.saturating_sub(1);
-        (self.common.stagger * f64::from(later_copies)).max(0.0)
     }
 
     /// Seconds until nothing is left of it and its copies, once spawned.

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::{
     node::{Node, NodeId, NodeKind, include_prefix},
@@ -11,9 +12,11 @@ use super::{
 };
 use crate::{
     diagnostic::Diagnostics,
-    scene::{config::Config, decode::driven::Drivable, footprint::Footprint},
+    scene::{config::Config, decode::driven::Drivable, footprint::Footprint, path::TreeEditor},
     syntax::Value,
 };
+
+pub type NodesByPath = Arc<FxHashMap<Arc<str>, NodeId>>;
 
 /// A checked scene. It never changes: an edit or a reload makes a new one.
 pub struct Scene {
@@ -23,9 +26,14 @@ pub struct Scene {
     pub config: Config,
     /// Every node, enabled or not, each before its children.
     pub nodes: Vec<Node>,
-    pub by_path: HashMap<String, NodeId>,
+    pub roots: Vec<NodeId>,
+    /// The roots that play by themselves, or wait for their particles to be fired. Others need an event.
+    pub active_roots: Vec<NodeId>,
+    pub by_path: NodesByPath,
     /// Each file as it is written, by the prefix of the paths that lead into it.
-    pub trees: HashMap<String, Arc<Value>>,
+    pub trees: HashMap<String, Value>,
+    /// The same with their edits.
+    pub edited_trees: HashMap<String, TreeEditor>,
     pub duration: f64,
     /// The longest that any particle and its descendants live.
     pub longest_chain: f64,
@@ -60,22 +68,23 @@ impl Scene {
         self.settings.seamless.then_some(self.duration)
     }
 
-    pub fn roots(&self) -> &[NodeId] {
-        &self.settings.nodes.0
+    /// Whether a node can play: neither it nor an ancestor is disabled.
+    pub fn is_enabled(&self, id: NodeId) -> bool {
+        self.lineage(id).all(|node| node.common.enabled)
     }
 
-    /// The nodes that can play: neither they nor an ancestor is disabled.
     pub fn enabled_nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
-        let is_enabled = |id: NodeId| self.lineage(id).all(|node| node.common.enabled);
         let nodes = self.nodes.iter().enumerate();
-        nodes.filter(move |&(id, _)| is_enabled(id))
+        nodes.filter(|&(id, _)| self.is_enabled(id))
     }
 
     pub fn possible_curves(&self) -> u8 {
         let own = self.settings.display.curve.unwrap_or(Curve::Linear);
         let mut curves = own.bit();
-        for (_, node) in self.enabled_nodes() {
-            if let NodeKind::PostProcess(region) = &node.kind {
+        for (id, node) in self.nodes.iter().enumerate() {
+            if let NodeKind::PostProcess(region) = &node.kind
+                && self.is_enabled(id)
+            {
                 curves |= region.curve_bit();
             }
         }
@@ -92,8 +101,8 @@ impl Scene {
         let prefix = include_prefix(&node.path);
         let is_in_same_file = |other: NodeId| include_prefix(&self.nodes[other].path) == prefix;
         let siblings = match node.parent {
-            Some(parent) => &self.nodes[parent].common.children.0,
-            None => self.roots(),
+            Some(parent) => &self.nodes[parent].children,
+            None => &self.roots,
         };
         let earlier = siblings
             .iter()

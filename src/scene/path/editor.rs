@@ -1,6 +1,9 @@
 //! Finds paths in one file's tree, and applies edits to it.
 
-use std::{cell::OnceCell, collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     edit::{Change, Edit},
@@ -20,23 +23,24 @@ use crate::{
 /// The name under which effects added to `scene` gather.
 const LIVE_REGION: &str = "live";
 
-/// A tree that is copied at its first edit. An edit that is refused changes nothing.
+/// A file's tree, to find paths in and to edit. An edit that is refused changes nothing.
+#[derive(Clone)]
 pub struct TreeEditor {
-    tree: Arc<Value>,
+    tree: Value,
     /// Where the named nodes were when one was first asked for, so that many edits do not each
-    /// search the whole tree.
-    node_places: OnceCell<HashMap<String, Vec<Hop>>>,
+    /// search the whole tree. Clones share it.
+    node_places: Arc<OnceLock<HashMap<String, Vec<Hop>>>>,
 }
 
 impl TreeEditor {
-    pub fn new(tree: Arc<Value>) -> Self {
+    pub fn new(tree: Value) -> Self {
         Self {
             tree,
-            node_places: OnceCell::new(),
+            node_places: Arc::default(),
         }
     }
 
-    pub fn tree(&self) -> &Arc<Value> {
+    pub fn tree(&self) -> &Value {
         &self.tree
     }
 
@@ -130,16 +134,14 @@ impl TreeEditor {
         match &edit.change {
             Change::Set(value) => {
                 let steps = route.into_steps();
-                *write_along(Arc::make_mut(&mut self.tree), steps) = value.clone();
+                *write_along(&mut self.tree, steps) = value.clone();
             }
             Change::Add(value) => {
                 if !matches!(route.value.kind, Kind::List(_)) {
                     return Err(Diagnostic::error(format!("`{path}` is not a list")).at(&edit.span));
                 }
                 let steps = route.into_steps();
-                if let Kind::List(items) =
-                    &mut write_along(Arc::make_mut(&mut self.tree), steps).kind
-                {
+                if let Kind::List(items) = &mut write_along(&mut self.tree, steps).kind {
                     items.push(value.clone());
                 }
             }
@@ -173,10 +175,7 @@ impl TreeEditor {
     fn remove(&mut self, hops: &[Hop]) -> Option<()> {
         follow(&self.tree, hops)?;
         let (last, to_holder) = hops.split_last()?;
-        match (
-            last,
-            &mut follow_mut(Arc::make_mut(&mut self.tree), to_holder)?.kind,
-        ) {
+        match (last, &mut follow_mut(&mut self.tree, to_holder)?.kind) {
             (Hop::Item(index), Kind::List(items)) => drop(items.remove(*index)),
             (Hop::Field(key), Kind::Record(_, fields) | Kind::Map(fields)) => {
                 fields.retain(|field| field.key != *key)

@@ -131,10 +131,9 @@ impl<'a> PathWalk<'a> {
                 if self.value.get(part).is_none() {
                     let value = match declared.filter(|field| !field.default.is_empty()) {
                         Some(field) => parse_default(&field.default)?,
-                        None => Value {
-                            span: span.clone(),
-                            kind: Kind::Record(Some("None".into()), Vec::new()),
-                        },
+                        None => {
+                            Value::new(span.clone(), Kind::Record(Some("None".into()), Vec::new()))
+                        }
                     };
                     step.default = Some(Field {
                         key: part.into(),
@@ -177,10 +176,8 @@ impl<'a> PathWalk<'a> {
 
     /// The value in a longer form, where its short one lacks the part at `index`.
     fn written_out(&self, index: Option<usize>) -> Result<Option<Value>, Diagnostic> {
-        let tuple = |items: Vec<Value>| Value {
-            span: self.value.span.clone(),
-            kind: Kind::Tuple(None, items),
-        };
+        let tuple =
+            |items: Vec<Value>| Value::new(self.value.span.clone(), Kind::Tuple(None, items));
         Ok(match (&self.kind, &self.value.kind) {
             (Some(Type::Range | Type::Size), Kind::Number(_)) => {
                 Some(tuple(vec![Value::clone(&self.value); 2]))

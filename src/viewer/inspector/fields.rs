@@ -33,7 +33,7 @@ impl Inspector {
                 (*generation, selected) != (scene.generation, &self.selected)
             })
         {
-            let Ok(edited) = player.document.edited_file(&player.scene, prefix) else {
+            let Some(edited) = player.scene.edited_trees.get(prefix) else {
                 return;
             };
             let params = edited.tree().get("params").cloned();

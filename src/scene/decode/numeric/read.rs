@@ -52,7 +52,6 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
         decoder.animated.push(Animated {
             components: components.clone(),
             span: value.span.clone(),
-            node: None,
             effect: None,
         });
     }
