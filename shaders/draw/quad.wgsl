@@ -2,6 +2,7 @@
 //
 // What a quad's `a` and `b` hold depends on its kind:
 //   with a texture   a: the cell's column and row, and its size in texels
+//   COPY             a.xy: the texel at which its picture begins
 //   BLOB             a: degrees of hue for each unit of x and of y, and at the middle
 //   BOX, ELLIPSE     a: the half size, the corner's radius and half the stroke, in its own units
 //   RIBBON           a: the mitre at each end; b: the two half widths, then the two alphas

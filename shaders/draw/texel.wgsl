@@ -62,7 +62,7 @@ fn texel_of(picture: texture_2d<f32>, quad: Quad, pixel: vec2f) -> vec4f {
     let corner = quad.center - abs(quad.axes.xw);
     switch kind_of(quad) {
         case COPY: {
-            return textureLoad(picture, vec2i(pixel - corner), 0);
+            return textureLoad(picture, vec2i(pixel - corner + quad.a.xy), 0);
         }
         case MASK: {
             let cover = textureLoad(picture, vec2i(pixel - corner), 0).r;

@@ -1,10 +1,11 @@
 // Between a pass's pixels and an effect's frame. An effect's point `p` is in logical pixels from
 // the frame's middle, y up.
+//
+// The generated module declares `fxrun_frame`, and `fxrun_corner`: where the input's picture begins
+// in its texture.
 
 #import pipeline/effects
 #import shared/PassFrame
-
-var<uniform> fxrun_frame: PassFrame;
 
 // The point at a pixel of the output.
 fn fxrun_point(pixel: vec2f) -> vec2f {
@@ -18,25 +19,27 @@ fn fxrun_pixel(p: vec2f) -> vec2f {
     return p * vec2f(density, -density) + fxrun_frame.input_center;
 }
 
-// Textures come from a pool, so one may be larger than the `size` of the picture in it.
-fn fxrun_sample(picture: texture_2d<f32>, texel: vec2f, size: vec2f) -> vec4f {
+// Textures come from a pool or hold many pictures, so one may be larger than the `size` of the
+// picture that begins at its `corner`.
+fn fxrun_sample_at(picture: texture_2d<f32>, texel: vec2f, corner: vec2f, size: vec2f) -> vec4f {
     let inside = clamp(texel, vec2f(0.5), size - 0.5);
-    let uv = inside / vec2f(textureDimensions(picture));
+    let uv = (corner + inside) / vec2f(textureDimensions(picture));
     return textureSampleLevel(picture, fxrun_sampler, uv, 0.0);
+}
+
+// For a picture that lies as the input does.
+fn fxrun_sample(picture: texture_2d<f32>, p: vec2f) -> vec4f {
+    return fxrun_sample_at(picture, fxrun_pixel(p), fxrun_corner, fxrun_frame.input_size);
 }
 
 fn fxrun_blurred(blurred: texture_2d<f32>, shape: vec4f, p: vec2f) -> vec4f {
     let texels_per_pixel = shape.xy;
     let size = shape.zw;
-    return fxrun_sample(blurred, fxrun_pixel(p) * texels_per_pixel, size);
-}
-
-// Another node's picture lies where the input does.
-fn fxrun_node(picture: texture_2d<f32>, p: vec2f) -> vec4f {
-    return fxrun_sample(picture, fxrun_pixel(p), fxrun_frame.input_size);
+    let corner = fxrun_corner * texels_per_pixel;
+    return fxrun_sample_at(blurred, fxrun_pixel(p) * texels_per_pixel, corner, size);
 }
 
 fn fxrun_distance(distances: texture_2d<f32>, p: vec2f) -> f32 {
-    let pixels = fxrun_sample(distances, fxrun_pixel(p), fxrun_frame.input_size).r;
+    let pixels = fxrun_sample(distances, p).r;
     return pixels * fxrun_frame.pixel_size;
 }

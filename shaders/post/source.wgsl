@@ -8,7 +8,7 @@
 var<private> fxrun_carried: vec4f;
 
 fn fxrun_load(texel: vec2i) -> vec4f {
-    return textureLoad(fxrun_texture_0, texel, 0);
+    return textureLoad(fxrun_texture_0, vec2i(fxrun_corner) + texel, 0);
 }
 
 fn fxrun_load_resized(pixel: vec2f) -> vec4f {
@@ -23,7 +23,7 @@ fn fxrun_tap(texel: vec2i) -> vec4f {
 }
 
 fn fxrun_source_clamped(p: vec2f) -> vec4f {
-    return fxrun_sample(fxrun_texture_0, fxrun_pixel(p), fxrun_frame.input_size);
+    return fxrun_sample(fxrun_texture_0, p);
 }
 
 // The share of a pixel at `p` that lies within the input.

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{
+    atlas::LayerAtlas,
     budget::PassBudget,
     depth::{DepthRange, Occluders, PlacedTexture, Resolver},
 };
@@ -66,6 +67,7 @@ pub struct DrawContext<'a> {
     pub graph: &'a mut Graph,
     pub tables: &'a mut Tables,
     pub cache: &'a mut TextureCache,
+    pub atlas: &'a mut LayerAtlas,
     pub budget: &'a mut PassBudget,
     pub world: &'a World<'a>,
     pub view: &'a View,

@@ -11,6 +11,7 @@ use super::{
     layer,
     list::{DrawList, Paste, QuadLook},
     refraction::refract,
+    small_layers::draw_small_layers,
     solids::{self, draw_meshes, draw_occluders},
     submit::draw_list,
     text::PlacedText,
@@ -29,6 +30,7 @@ const MOST_WAITING_BYTES: u64 = 128 << 20;
 
 pub fn draw_items(context: &mut DrawContext, canvas: &mut Canvas, items: &[Item]) {
     let first_pass = context.graph.passes.len();
+    let small_layers = draw_small_layers(context, canvas.area, items);
     let mut list = DrawList::default();
     let mut waiting_bytes = 0;
     let mut index = 0;
@@ -39,11 +41,16 @@ pub fn draw_items(context: &mut DrawContext, canvas: &mut Canvas, items: &[Item]
             context.budget.skip(passes_left);
             break;
         }
+        let drawn_already = small_layers.get(index).copied().flatten();
         index += run.len();
         if run[0].blend == Blend::Refract {
             draw_list(context, canvas, mem::take(&mut list));
             waiting_bytes = 0;
             refract(context, canvas, run);
+            continue;
+        }
+        if let Some(paste) = drawn_already {
+            list.add_paste(context, paste);
             continue;
         }
         let first_new = list.items.len();

@@ -1,8 +1,9 @@
 //! A node with effects is drawn on a layer of its own. This file says which pixels that needs, and
 //! under what key it is kept while it stays the same.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
+use foldhash::quality::FoldHasher;
 use glam::Vec2;
 
 use super::{context::DrawContext, depth::Occluders, shading::Shading, surface::SurfaceShading};
@@ -10,7 +11,7 @@ use crate::{
     frame::{Content, Item, NodeLayer, SurfaceItem},
     limits,
     post::{Applied, ShaderPicture},
-    value::{Blend, Quad},
+    value::{Blend, Quad, hash},
     world::{Area, Bounds},
 };
 
@@ -65,7 +66,7 @@ pub fn cache_key(context: &DrawContext, layer: &NodeLayer, area: Area) -> Option
         return None;
     }
     let mut fingerprint = Fingerprint {
-        hasher: DefaultHasher::new(),
+        hasher: hash::key_hasher(),
         context,
         origin: area.origin.as_vec2(),
     };
@@ -83,7 +84,7 @@ pub fn cache_key(context: &DrawContext, layer: &NodeLayer, area: Area) -> Option
 }
 
 struct Fingerprint<'a> {
-    hasher: DefaultHasher,
+    hasher: FoldHasher<'static>,
     context: &'a DrawContext<'a>,
     /// Places are counted from here.
     origin: Vec2,

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec4};
 
 use super::{context::DrawContext, shading::Shading, surface::SurfaceCall};
 use crate::{
@@ -65,6 +65,8 @@ pub struct QuadLook {
 #[derive(Clone, Copy)]
 pub struct Paste {
     pub picture: TextureId,
+    /// Where it begins in that texture, for a `Copy` at its own size.
+    pub corner: UVec2,
     /// `Copy`, or `Mask` for a picture of coverage.
     pub kind: QuadKind,
     pub area: Area,
@@ -80,6 +82,7 @@ impl Paste {
     pub fn new(picture: TextureId, area: Area, blend: Blend) -> Self {
         Self {
             picture,
+            corner: UVec2::ZERO,
             kind: QuadKind::Copy,
             area,
             pixel_size: 1,
@@ -148,7 +151,7 @@ impl DrawList {
             bits: quad_bits(kind, paste.blend, context.is_pixel_art()) | HARD_EDGES,
             axes: Vec4::new(half.x, 0.0, 0.0, -half.y),
             color: paste.color,
-            a: Vec4::from((Vec2::ZERO, paste.area.size.as_vec2())),
+            a: Vec4::from((paste.corner.as_vec2(), paste.area.size.as_vec2())),
             b: Vec4::W,
         };
         let look = QuadLook {

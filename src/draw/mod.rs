@@ -3,6 +3,7 @@
 //! The rasteriser can draw everything: plain quads, and geometry with a surface. Tiles and splats
 //! are accelerators that some quads qualify for, and that give the same picture.
 
+mod atlas;
 mod batch;
 mod batch_buffers;
 mod budget;
@@ -17,6 +18,8 @@ mod listing;
 mod raster;
 mod refraction;
 mod shading;
+mod shelves;
+mod small_layers;
 mod solids;
 mod sort;
 mod splat;
@@ -27,6 +30,7 @@ mod target;
 mod text;
 mod tiles;
 
+pub use atlas::LayerAtlas;
 pub use budget::PassBudget;
 pub use canvas::Canvas;
 pub use context::{DrawContext, DrawOptions, HostDepth, Optimizations};

@@ -200,7 +200,7 @@ impl ProgramWriter<'_> {
     /// The statements that read the input and take it through the steps, into `c`.
     fn read(&self) -> String {
         let texel = match self.program.input {
-            Input::Same => "fxrun_load(vec2i(pixel))".into(),
+            Input::Same | Input::Cells => "fxrun_load(vec2i(pixel))".into(),
             Input::Nearest => "fxrun_load_resized(pixel)".into(),
             Input::SummedLight => "with_summed_light(pixel, light_window.background)".into(),
             Input::File {
@@ -237,7 +237,11 @@ impl ProgramWriter<'_> {
             FXRUN_LINEAR = self.program.linear,
             FXRUN_OPAQUE = self.program.opaque
         ];
-        let resources = glue::resources(self.slot, self.texture);
+        let resources = if self.program.input == Input::Cells {
+            glue::resources_of_cells(self.slot, self.texture)
+        } else {
+            glue::resources_of_one_picture(self.slot, self.texture)
+        };
         let declarations = &self.declarations;
         let steps = self.statements.join("\n");
         let read = self.read();

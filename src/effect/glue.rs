@@ -30,6 +30,26 @@ pub(super) fn resources(slots: usize, textures: usize) -> String {
     format!("var<uniform> fxrun_values: array<vec4f, {slots}>;\n") + &self::textures(textures)
 }
 
+/// The same with what `post/frame` needs, for a pass over one picture.
+pub(super) fn resources_of_one_picture(slots: usize, textures: usize) -> String {
+    let frame = "var<uniform> fxrun_frame: PassFrame;\nconst fxrun_corner = vec2f();\n";
+    resources(slots, textures) + frame
+}
+
+/// The same for `post/cells`, which fills them in for each of its pictures.
+pub(super) fn resources_of_cells(slots: usize, textures: usize) -> String {
+    let read = |slot: usize| format!("fxrun_values[{slot}] = fxrun_table_at(first + {slot}u);\n");
+    let reads: String = (0..slots).map(read).collect();
+    let textures = self::textures(textures);
+    format!(
+        "var<private> fxrun_values: array<vec4f, {slots}>;
+        var<private> fxrun_frame: PassFrame;
+        var<private> fxrun_corner: vec2f;
+        fn fxrun_read_values(first: u32) {{ {reads} }}
+        {textures}"
+    )
+}
+
 /// With their samplers.
 pub(super) fn textures(count: usize) -> String {
     let textures: String = (0..count)
@@ -101,7 +121,7 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
     let mut linker = Linker::default();
     linker.provide(
         "pipeline/effects",
-        resources(
+        resources_of_one_picture(
             FX_SLOTS + header.slots() + header.blur_count(limits::EFFECT_STOPS),
             header.textures(limits::EFFECT_STOPS),
         ),

@@ -162,7 +162,7 @@ impl InterfaceWriter<'_> {
                 self.add_member(&format!("{name}_count"), "i32", format!("i32({slot}.x)"));
             }
             ParamType::Node => {
-                let sample = format!("fxrun_node({}, p)", self.take_texture());
+                let sample = format!("fxrun_sample({}, p)", self.take_texture());
                 self.add_function(&format!("sample_{name}(p: vec2f) -> vec4f"), &sample);
             }
             ParamType::Lut => {

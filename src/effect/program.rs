@@ -28,6 +28,8 @@ pub struct Program {
 pub enum Input {
     /// The texel under the pixel.
     Same,
+    /// The same in each of many pictures that share a texture, and have values of their own.
+    Cells,
     /// The nearest texel of a picture of another size.
     Nearest,
     /// The mean of a square of texels, each taken through the steps first.

@@ -11,6 +11,7 @@ mod inspection;
 mod items;
 mod lights;
 mod looks;
+mod radius;
 mod shapes;
 mod strip_pieces;
 mod surface_values;
@@ -26,6 +27,7 @@ pub use inspection::{
 pub use items::{Content, Frame, Item, NodeLayer, SurfaceItem};
 pub use lights::{LightValues, Lighting};
 pub use looks::{ARC_COLUMNS, SurfaceLook};
+pub use radius::{Radius, radius_of};
 pub use shapes::possible_quad_kinds;
 pub use surface_values::SurfaceValues;
 pub use surfaced::most_pieces;

@@ -4,7 +4,7 @@
 //! been drawn, so it takes the next step of the clock, whose length is not yet known.
 
 use super::clock::PlayClock;
-use crate::world::{Events, Move, Moves, Placement};
+use crate::world::{Events, Moves, Placement};
 
 /// How long after a drawn instant a glide is dated, until the clock next advances.
 const JUST_AFTER: f64 = 1e-9;
@@ -39,32 +39,18 @@ pub fn record(
         (true, true) => now + JUST_AFTER / 2.0,
     };
 
-    let list = &mut moves.0;
-    let earlier = list.partition_point(|other| other.time < arrival);
     // A glide after a jump at the same instant must not bring back the streak.
-    jumps |= list
-        .get(earlier + 1)
-        .is_some_and(|other| other.time == arrival);
-    list.truncate(earlier);
+    jumps |= moves.drop_from(arrival);
     if let Some(place) = from
-        && list.last().is_none_or(|last| last.time < departure)
+        && moves.last().is_none_or(|last| last.time < departure)
     {
-        list.push(Move {
-            time: departure,
-            place,
-        });
+        moves.push(departure, place);
     }
     // Two places at one time are a jump.
-    if let Some(&Move { place, .. }) = list.last().filter(|_| jumps) {
-        list.push(Move {
-            time: arrival,
-            place,
-        });
+    if let Some(last) = moves.last().filter(|_| jumps) {
+        moves.push(arrival, last.place);
     }
-    list.push(Move {
-        time: arrival,
-        place: to,
-    });
+    moves.push(arrival, to);
 }
 
 /// Glides that were made after the last frame was drawn take the step that the clock has just made.
@@ -76,9 +62,6 @@ pub fn settle(events: &mut Events, clock: &PlayClock) {
         .values_mut()
         .map(|track| &mut track.moves);
     for moves in of_nodes.chain(events.spawns.iter_mut().map(|spawn| &mut spawn.moves)) {
-        let newest_first = moves.0.iter_mut().rev();
-        for waiting in newest_first.take_while(|one| one.time == undated) {
-            waiting.time = clock.seconds().max(undated);
-        }
+        moves.postpone(undated, clock.seconds().max(undated));
     }
 }

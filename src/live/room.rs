@@ -101,7 +101,7 @@ impl Room<'_> {
             .of_scene
             .nodes
             .values()
-            .any(|track| !track.moves.0.is_empty());
+            .any(|track| !track.moves.is_empty());
         matches!(self.0.budget, Budget::Machine)
             && cost.bytes() < UNCHECKED_BYTES
             && !has_moved_nodes

@@ -310,12 +310,7 @@ impl<'a> GroupWriter<'a, '_> {
         let written = self.tables.sub_emitter_at(parent_job.schedule.subs, sub);
         job.schedule.parent_events = written.first_event;
         job.schedule.event_slots = written.slots;
-        let of_parent = self.member_bounds[parent];
-        let inherited = of_parent.inherited(link.inherit_velocity, own);
-        if link.inherit_size {
-            return inherited.enlarged_by(&of_parent, &group.members[parent].extremes);
-        }
-        inherited
+        self.member_bounds[parent].fired(link, &group.members[parent].extremes, own)
     }
 
     /// Writes the emitter's pose and values at each step, for instants that only the GPU will know.

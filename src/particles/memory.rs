@@ -81,7 +81,8 @@ pub struct GroupStates {
     /// The step that its states stand at, and the births that they belong to.
     step: i64,
     births: Vec<(u64, Range<u32>)>,
-    is_used: bool,
+    /// The number of that frame.
+    last_used: u64,
 }
 
 impl GroupStates {
@@ -112,6 +113,8 @@ pub struct StateRequest<'a> {
 }
 
 pub struct StatePool {
+    /// The number of the frame at hand.
+    pub frame: u64,
     groups: FxHashMap<GroupKey, GroupStates>,
     pages: Vec<RangeAllocator<u32>>,
     events: RangeAllocator<u32>,
@@ -120,6 +123,7 @@ pub struct StatePool {
 impl Default for StatePool {
     fn default() -> Self {
         Self {
+            frame: 0,
             groups: FxHashMap::default(),
             pages: Vec::new(),
             events: RangeAllocator::new(0..2 * limits::SUB_EMITTER_EVENTS as u32),
@@ -147,7 +151,7 @@ impl StatePool {
             group.births.push((run.group, run.numbers.clone()));
         }
         group.step = claim.step;
-        group.is_used = true;
+        group.last_used = self.frame;
         Some((self.groups.entry(claim.key).or_insert(group), stored_ago))
     }
 
@@ -214,12 +218,12 @@ impl StatePool {
         }
     }
 
-    /// Frees the groups that no frame has claimed since the last call, but for those that
+    /// Frees the groups that have not been claimed from that frame on, but for those that
     /// `is_spared` names.
-    pub fn evict_unused(&mut self, is_spared: impl Fn(GroupKey) -> bool) {
+    pub fn evict_unused_since(&mut self, frame: u64, is_spared: impl Fn(GroupKey) -> bool) {
         let unused: Vec<_> = self
             .groups
-            .extract_if(|key, group| !std::mem::take(&mut group.is_used) && !is_spared(*key))
+            .extract_if(|key, group| group.last_used < frame && !is_spared(*key))
             .collect();
         unused.iter().for_each(|(_, group)| self.free(group));
     }
@@ -352,9 +356,9 @@ mod tests {
         let in_use = |pool: &StatePool| pool.vec4s_in_use().collect::<Vec<_>>();
         assert_eq!(in_use(&pool), [PAGE_VEC4S, PAGE_VEC4S, 20]);
 
-        pool.evict_unused(|_| false);
+        pool.frame = 1;
         assert_eq!(in_use(&pool), [PAGE_VEC4S, PAGE_VEC4S, 20]);
-        pool.evict_unused(|key| key.seed == 2);
+        pool.evict_unused_since(1, |key| key.seed == 2);
         assert_eq!(in_use(&pool), [0, 0, 20]);
     }
 

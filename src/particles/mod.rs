@@ -16,6 +16,7 @@ mod memory;
 mod modules;
 mod passes;
 mod profile;
+mod radius;
 mod reach;
 mod route;
 mod run;
@@ -36,6 +37,7 @@ pub use passes::{
     MOST_STEPS, ParticleShader, count_living, customs_pipeline, emit, emit_customs, emit_pipelines,
     list_living, simulate, step_pipeline,
 };
+pub use radius::farthest_particle;
 pub use stream::Stream;
 pub use streams::{ParticleCache, streams, too_much_motion};
 pub use tables::Tables;

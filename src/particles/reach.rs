@@ -7,7 +7,7 @@ use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
 
 use super::job_layout::WHOLE_PARENT_SIZE;
 use crate::{
-    scene::{Emitter, EmitterShape},
+    scene::{Emitter, EmitterShape, SubEmitter},
     value::{Components, Lately},
     world::{Bounds, Lens, Projected},
 };
@@ -204,20 +204,17 @@ impl MotionBounds {
         }
     }
 
-    /// Where a sub-emitter's births happen: anywhere that the parent gets, at its `own` scales.
-    pub fn inherited(self, share: f32, own: Self) -> Self {
+    /// Where a sub-emitter's births happen: anywhere that its parent gets, at its `own` scales.
+    pub fn fired(self, sub: &SubEmitter, of_parent: &Extremes, own: Self) -> Self {
+        // Its sizes may be percentages of its parents'.
+        let enlargement = if sub.inherit_size {
+            (of_parent.size * self.scale / WHOLE_PARENT_SIZE).max(1.0)
+        } else {
+            1.0
+        };
         Self {
-            scale: own.scale,
-            speed: self.speed * share.abs(),
-            ..self
-        }
-    }
-
-    /// For particles whose sizes are percentages of their parents'.
-    pub fn enlarged_by(self, parent: &Self, of_parent: &Extremes) -> Self {
-        let factor = (of_parent.size * parent.scale / WHOLE_PARENT_SIZE).max(1.0);
-        Self {
-            scale: self.scale * factor,
+            scale: own.scale * enlargement,
+            speed: self.speed * sub.inherit_velocity.abs(),
             ..self
         }
     }
@@ -298,6 +295,13 @@ impl MotionBounds {
             bounds = bounds.union(Bounds::around(pixel, Vec2::splat(radius)));
         }
         Some(bounds)
+    }
+
+    /// The farthest from the origin that any part of a particle gets; `None` if that is not known.
+    pub fn radius(&self, most: &Extremes) -> Option<f32> {
+        let corner = self.min.abs().max(self.max.abs()).length();
+        self.is_known
+            .then(|| corner + HALF_DIAGONAL * self.largest(most))
     }
 
     pub fn middle(&self) -> Vec3 {

@@ -58,8 +58,8 @@ struct KnownSteps {
 /// out in every frame.
 pub const REMEMBERED_STEPS: usize = 1 << 19;
 
-/// By the instances' seeds.
-pub type Routes = FxHashMap<u64, Route>;
+/// By the instances' seeds, each with the number of the frame that last used it.
+pub type Routes = FxHashMap<u64, (u64, Route)>;
 
 impl Route {
     /// Starts a frame, keeping only what still holds.

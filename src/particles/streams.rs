@@ -22,6 +22,7 @@ use crate::{
         ParticleSpace,
         footprint::{Cause, Culprit, Tally, UPLOAD_COPIES},
     },
+    value::Time,
     world::{Instance, View, World},
 };
 
@@ -32,6 +33,33 @@ pub struct ParticleCache {
     profiles: Profiles,
     /// For each of the two timelines.
     routes: [Routes; 2],
+    /// Of the frame at hand.
+    time: Time,
+    /// The frames are numbered. These are the first of this instant, and of the instant before.
+    first_frames: [u64; 2],
+}
+
+impl ParticleCache {
+    pub fn begin_frame(&mut self, time: Time) {
+        self.states.frame += 1;
+        if std::mem::replace(&mut self.time, time) != time {
+            self.first_frames = [self.states.frame, self.first_frames[0]];
+        }
+    }
+
+    /// Frees what no frame of this instant or of the one before has used, but for whole timelines that are
+    /// spared. What one of a host's views leaves out, another may show.
+    pub fn end_frame(&mut self, is_spared: impl Fn(Timeline) -> bool) {
+        /// While the clock stands still, an instant has any number of frames.
+        const MOST_VIEWS: u64 = 32;
+        let oldest = self.first_frames[1].max(self.states.frame.saturating_sub(MOST_VIEWS));
+        self.states
+            .evict_unused_since(oldest, |key| is_spared(key.timeline));
+        for timeline in [Timeline::Frame, Timeline::ExposureMeter] {
+            let routes = &mut self.routes[timeline as usize];
+            routes.retain(|_, (last_used, _)| *last_used >= oldest || is_spared(timeline));
+        }
+    }
 }
 
 /// Every stream, in the order of the instances that draw them.
@@ -56,7 +84,6 @@ pub fn streams<'a>(
         member_bounds: Vec::new(),
     };
     let routes = &mut cache.routes[timeline as usize];
-    let mut last_frames_routes = std::mem::take(routes);
     let mut route_room = REMEMBERED_STEPS;
     let mut members = Vec::new();
     let mut total = 0;
@@ -65,9 +92,7 @@ pub fn streams<'a>(
             continue;
         };
         if instance.moves {
-            let route = last_frames_routes
-                .remove(&instance.clock.seed)
-                .unwrap_or_default();
+            let (_, route) = routes.remove(&instance.clock.seed).unwrap_or_default();
             root.route = route.resumed(world, index, &root.grid, route_room);
         }
         let Living {
@@ -77,7 +102,8 @@ pub fn streams<'a>(
         } = living(&root, profiles);
         if instance.moves {
             route_room = route_room.saturating_sub(root.route.remembered_steps());
-            routes.insert(instance.clock.seed, std::mem::take(&mut root.route));
+            let route = std::mem::take(&mut root.route);
+            routes.insert(instance.clock.seed, (cache.states.frame, route));
         }
         if births.is_empty() {
             continue;

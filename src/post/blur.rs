@@ -159,6 +159,23 @@ fn octaves_of(shape: &BlurShape, view_size: UVec2) -> Vec<Octave> {
     octaves
 }
 
+/// Whether one blur of a texture gives that of each picture in it, if those are far enough apart.
+pub fn suits_cells(shader: &Shader, options: PostOptions) -> bool {
+    let mut blurs = shader.header.blurs.values().enumerate();
+    blurs.all(|(index, blur)| blur.scatter.is_none() && !needs_preparing(shader, index, options))
+}
+
+/// In pixels: a multiple of the side of the texels that a blur ends with.
+pub fn coarsest_texel(shape: &BlurShape) -> u32 {
+    let most = (shape.sigma.max_element() / SMOOTH_SIGMA).max(1.0) as u32;
+    1 << most.ilog2()
+}
+
+/// In pixels: the farthest that a blur carries any colour.
+pub fn spread(shape: &BlurShape) -> u32 {
+    (SIGMAS_OF_REACH * shape.sigma.max_element()).ceil() as u32 + 3 * coarsest_texel(shape)
+}
+
 /// Whether the input must first go through the shader's `of` function, or into its colour space.
 fn needs_preparing(shader: &Shader, blur: usize, options: PostOptions) -> bool {
     let changes_space = options.is_linear && shader.header.space == Space::Display;

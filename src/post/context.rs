@@ -71,6 +71,17 @@ pub(super) struct PassGeometry {
     pub repeats_edge: bool,
 }
 
+impl PassGeometry {
+    /// For a pass whose shader knows where things lie.
+    pub const UNPLACED: Self = Self {
+        input_center: Vec2::ZERO,
+        output_center: Vec2::ZERO,
+        input_size: UVec2::ZERO,
+        output_size: UVec2::ZERO,
+        repeats_edge: true,
+    };
+}
+
 impl PostContext {
     /// For effects on a node's layer, which has nothing around it.
     pub fn for_layer(self) -> Self {
@@ -82,13 +93,17 @@ impl PostContext {
     }
 
     pub(super) fn frame_uniform(&self, graph: &mut Graph, geometry: PassGeometry) -> Bindings {
+        Bindings::new().read("fxrun_frame", graph.uniform(&self.frame(geometry)))
+    }
+
+    pub(super) fn frame(&self, geometry: PassGeometry) -> PassFrame {
         let background = self.background.truncate();
         let encoded_background = if self.options.is_linear {
             color::encode(background)
         } else {
             background
         };
-        let frame = PassFrame {
+        PassFrame {
             input_center: geometry.input_center,
             output_center: geometry.output_center,
             input_size: geometry.input_size.as_vec2(),
@@ -101,7 +116,6 @@ impl PostContext {
             pixel_size: 1.0 / self.density,
             is_cropped: f32::from(self.is_cropped),
             padding: 0.0,
-        };
-        Bindings::new().read("fxrun_frame", graph.uniform(&frame))
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Effects: their lives, the regions that hold them, and the passes that run them.
 
+mod arguments;
 mod blur;
+pub mod cells;
 mod context;
 mod distance;
 pub mod exposure;

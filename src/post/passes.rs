@@ -3,20 +3,19 @@
 use glam::{Vec2, Vec4};
 
 use super::{
-    blur::blur,
+    arguments::{EffectTextures, write_effect_values},
     context::{PassGeometry, PostContext},
-    distance::distances,
     fullscreen,
     fusion::{ChainStep, FusedPass, fuse},
     import::Import,
-    pictures::{DrawnNodes, ShaderPicture, picture_textures},
+    pictures::{DrawnNodes, ShaderPicture},
     program::shader_bindings,
     summed_light::SummedLight,
     values::Applied,
 };
 use crate::{
     assets::has_1d_part,
-    effect::{Edge, Input, Output, Step},
+    effect::{Input, Output, Step},
     graph::{COLOR_FORMAT, Graph, TextureId},
     scene::Curve,
     world::Area,
@@ -44,7 +43,7 @@ impl Operation<'_> {
         matches!(self, Self::Effect(effect) if effect.weight == 0.0)
     }
 
-    fn chain_step(&self) -> ChainStep {
+    pub(super) fn chain_step(&self) -> ChainStep {
         match self {
             Self::Effect(effect) => {
                 let mut pictures = effect.pictures.iter().filter_map(ShaderPicture::given);
@@ -186,27 +185,33 @@ impl<'a> EffectPasses<'a> {
                 repeats_edge: true,
             },
         );
-        let mut arguments = PassArguments {
-            values: Vec::new(),
-            textures: vec![input_texture],
-        };
+        // In the order that `Step` describes.
+        let mut values = Vec::new();
+        let mut textures = vec![input_texture];
         for operation in operations {
             match operation {
-                Operation::Display(display) => arguments.add_display(display),
+                Operation::Display(display) => {
+                    let curve = f32::from(display.curve as u8);
+                    values.push(Vec4::new(display.exposure, curve, 0.0, 0.0));
+                    textures.extend(display.metered_exposure.map(Some));
+                }
                 Operation::Effect(effect) => {
                     let input = input_texture.filter(|_| !operation.is_idle());
-                    arguments.add_effect(graph, self.context, effect, input, input_center);
-                    arguments.textures.extend(picture_textures(
+                    let own = EffectTextures::new(
                         graph,
-                        &effect.pictures,
+                        self.context,
+                        effect,
+                        input,
+                        input_center,
                         self.nodes,
-                    ));
+                    );
+                    write_effect_values(effect, &own, area.size, &mut values);
+                    textures.extend(own.textures);
                 }
             }
         }
 
-        let mut bindings =
-            shader_bindings(graph, &arguments.values, &arguments.textures).and(&frame);
+        let mut bindings = shader_bindings(graph, &values, &textures).and(&frame);
         if let PassInput::Light { light, background } = input {
             bindings = bindings.and(&light.read_bindings(graph, background));
         }
@@ -225,7 +230,7 @@ impl<'a> EffectPasses<'a> {
 }
 
 /// The names of what runs, joined by `+`.
-fn label(operations: &[Operation]) -> String {
+pub(super) fn label(operations: &[Operation]) -> String {
     let running = operations.iter().filter(|operation| !operation.is_idle());
     let names: Vec<&str> = running
         .map(|operation| match operation {
@@ -237,64 +242,6 @@ fn label(operations: &[Operation]) -> String {
         "output".into()
     } else {
         names.join("+")
-    }
-}
-
-/// A pass's values and textures, in the order that [`Step`] describes.
-struct PassArguments {
-    values: Vec<Vec4>,
-    textures: Vec<Option<TextureId>>,
-}
-
-impl PassArguments {
-    fn add_display(&mut self, display: &DisplayTransform) {
-        let curve = f32::from(display.curve as u8);
-        self.values
-            .push(Vec4::new(display.exposure, curve, 0.0, 0.0));
-        if display.metered_exposure.is_some() {
-            self.textures.push(display.metered_exposure);
-        }
-    }
-
-    /// All but its pictures. Also adds the passes that blur or measure its `input`. An idle effect is given none.
-    fn add_effect(
-        &mut self,
-        graph: &mut Graph,
-        context: &PostContext,
-        effect: &Applied,
-        input: Option<TextureId>,
-        center: Vec2,
-    ) {
-        let is_sphere = effect.mask.is_some_and(|mask| mask.is_sphere);
-        let head = Vec4::new(effect.weight, f32::from(is_sphere), 0.0, 0.0);
-        self.values.push(head);
-        if let Some(mask) = effect.mask {
-            self.values.extend(mask.rows);
-        }
-        self.values.extend(&effect.values);
-
-        for shape in &effect.blurs {
-            let Some(input) = input else {
-                self.values.push(Vec4::ONE);
-                self.textures.push(None);
-                continue;
-            };
-            let mut shape = *shape;
-            if context.is_cropped && effect.shader.header.extends_edge {
-                shape.edge = Edge::Repeat;
-            }
-            let blurred = blur(graph, context, input, center, effect, &shape);
-            let size = graph.size(blurred.texture).as_vec2();
-            self.values
-                .push(Vec4::from((blurred.texels_per_pixel, size)));
-            self.textures.push(Some(blurred.texture));
-        }
-        if let Some(search) = effect.distance {
-            let executor = context.options.executor;
-            let wanted = input.filter(|_| search.reach >= 0.0);
-            let field = wanted.map(|input| distances(graph, executor, input, search));
-            self.textures.push(field);
-        }
     }
 }
 

@@ -37,7 +37,11 @@ pub fn shader_bindings(
     values: &[Vec4],
     textures: &[Option<TextureId>],
 ) -> Bindings {
-    let mut bindings = Bindings::new().read("fxrun_values", graph.uniform_array(values));
+    texture_bindings(graph, textures).read("fxrun_values", graph.uniform_array(values))
+}
+
+pub(super) fn texture_bindings(graph: &mut Graph, textures: &[Option<TextureId>]) -> Bindings {
+    let mut bindings = Bindings::new();
     for (name, texture) in TEXTURE_NAMES.iter().zip(textures) {
         bindings = bindings.read(name, texture.unwrap_or_else(|| graph.white()));
     }

@@ -5,13 +5,14 @@ use std::ops::RangeBounds;
 use glam::Vec4;
 
 use super::{
+    culling::Culler,
     evaluation::Evaluation,
     request::{BACKDROP, Backdrop, DEPTH, Request, Resolution, Snapshot},
     weigh,
 };
 use crate::{
     diagnostic::Diagnostic,
-    draw::{Canvas, DrawContext, HostDepth, Occluders, PassBudget},
+    draw::{Canvas, DrawContext, HostDepth, LayerAtlas, Occluders, PassBudget},
     effect::FileConversion,
     frame::Frame,
     graph::{Graph, TextureCache},
@@ -36,6 +37,8 @@ pub struct FrameBuilder<'a> {
     pub particles: &'a mut ParticleCache,
     /// Whether the exposure meter has drawn an instant in this frame.
     pub has_metered: bool,
+    pub culler: &'a mut Culler,
+    pub atlas: &'a mut LayerAtlas,
 }
 
 impl<'a> FrameBuilder<'a> {
@@ -51,7 +54,13 @@ impl<'a> FrameBuilder<'a> {
             time,
             ..self.snapshot
         };
-        let (world, view) = snapshot.look(resolution);
+        let (mut world, view) = snapshot.look(resolution);
+        // An inspection also counts the particles that are out of view.
+        if self.request.options.optimizations.bounds && self.request.inspects.is_none() {
+            self.culler.add_spawns(&mut world, &view);
+        } else {
+            world.add_all_spawns();
+        }
         let part = self.request.part;
         let mut stacks = Stacks::new(&world, &view);
         if !part.has_regions {
@@ -152,6 +161,7 @@ impl<'a> FrameBuilder<'a> {
             graph: &mut self.graph,
             tables: &mut self.tables,
             cache: self.textures,
+            atlas: self.atlas,
             budget: &mut self.budget,
             world: &instant.world,
             view: &instant.view,

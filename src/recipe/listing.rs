@@ -15,7 +15,7 @@ use crate::{
     frame::SurfaceLook,
     graph::PipelineList,
     post::{
-        ChainStep, ChainUse, Import, PossibleEffect, PossibleRegions, exposure, fullscreen,
+        ChainStep, ChainUse, Import, PossibleEffect, PossibleRegions, cells, exposure, fullscreen,
         list_chain,
     },
     scene::{Layer, Scene},
@@ -88,6 +88,7 @@ pub fn list_pipelines(scene: &Scene, view: &View, request: &Request) -> Pipeline
         for chain in regions.chains_on(id, node) {
             if listed.insert(hash::key(&chain)) {
                 list_chain(&chain, on_layer, &mut list);
+                cells::list_pipelines(&chain, on_layer.options, &mut list);
             }
         }
     }

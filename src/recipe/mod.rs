@@ -1,6 +1,7 @@
 //! From a scene and a time to the graph of a frame. `frame.rs` is the recipe itself.
 
 mod builder;
+mod culling;
 mod evaluation;
 mod frame;
 mod listing;

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::{
     builder::FrameBuilder,
+    culling::Culler,
     frame::add_frame,
     report::Report,
     request::{Request, Snapshot},
@@ -12,7 +13,7 @@ use super::{
 use crate::{
     budget,
     diagnostic::Diagnostic,
-    draw::{PassBudget, draw_items},
+    draw::{LayerAtlas, PassBudget, draw_items},
     graph::{Graph, TextureCache},
     limits,
     particles::{self, ParticleCache, Tables, Timeline},
@@ -32,6 +33,8 @@ pub struct Plan {
 pub struct Planner {
     particles: ParticleCache,
     textures: TextureCache,
+    atlas: LayerAtlas,
+    culler: Culler,
 }
 
 impl Planner {
@@ -59,6 +62,8 @@ impl Planner {
         recipe: fn(&mut FrameBuilder) -> Result<Option<Report>, Diagnostic>,
     ) -> Result<Plan, Diagnostic> {
         self.textures.begin_frame();
+        self.atlas.begin_frame(&self.textures);
+        self.particles.begin_frame(snapshot.time);
         let mut builder = FrameBuilder {
             snapshot,
             request,
@@ -68,15 +73,21 @@ impl Planner {
             textures: &mut self.textures,
             particles: &mut self.particles,
             has_metered: false,
+            culler: &mut self.culler,
+            atlas: &mut self.atlas,
         };
         let report = recipe(&mut builder)?;
 
         // The exposure meter runs only on its ticks. Keep its state in between, or each tick would
         // replay from birth.
         let meter_is_idle = snapshot.scene.settings.auto_exposure.is_some() && !builder.has_metered;
-        let states = &mut builder.particles.states;
-        states.evict_unused(|key| meter_is_idle && key.timeline == Timeline::ExposureMeter);
-        particles::upload(&mut builder.graph, builder.tables, states);
+        let is_spared = |timeline: Timeline| meter_is_idle && timeline == Timeline::ExposureMeter;
+        builder.particles.end_frame(is_spared);
+        particles::upload(
+            &mut builder.graph,
+            builder.tables,
+            &builder.particles.states,
+        );
         Ok(Plan {
             graph: builder.graph,
             report,

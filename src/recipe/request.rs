@@ -31,9 +31,9 @@ pub struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    /// What exists at its time, and the camera's view of that.
+    /// What exists at its time but for the spawns, and the camera's view of that.
     pub fn look(&self, resolution: Resolution) -> (World<'a>, View) {
-        let world = World::new(
+        let world = World::without_spawns(
             self.scene,
             self.events,
             self.time,

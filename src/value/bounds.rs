@@ -1,6 +1,6 @@
 //! The least and the most that animated values come to.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Anim, Components, Driving, Motion, Stops, track::hull};
 
@@ -14,7 +14,20 @@ pub struct Lately<'a> {
     pub since: f64,
 }
 
-impl Lately<'_> {
+impl<'a> Lately<'a> {
+    /// With all the values that have ever been driven.
+    pub fn ever(driving: Driving<'a>) -> Self {
+        Self {
+            driving,
+            since: f64::NEG_INFINITY,
+        }
+    }
+
+    /// The greatest length of a vector.
+    pub fn longest(self, vector: &Components) -> f32 {
+        Vec3::from([0, 1, 2].map(|axis| self.largest(&vector[axis]))).length()
+    }
+
     /// The least and the greatest value, as `x` and `y`.
     pub fn bounds(self, anim: &Anim) -> Vec2 {
         let motion = match anim {

@@ -1,6 +1,8 @@
 //! Hashes. Those that seed randomness are fixed here, since pictures depend on them.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::{FixedState, FoldHasher};
 
 /// Combines two numbers into one that looks random (SplitMix64's finaliser).
 pub fn mix(a: u64, b: u64) -> u64 {
@@ -26,7 +28,10 @@ pub fn unit(hash: u64) -> f32 {
 
 /// The key under which something is cached. It never reaches a picture or a file.
 pub fn key(content: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    content.hash(&mut hasher);
-    hasher.finish()
+    FixedState::default().hash_one(content)
+}
+
+/// For a key that is made piece by piece.
+pub fn key_hasher() -> FoldHasher<'static> {
+    FixedState::default().build_hasher()
 }

@@ -2,6 +2,7 @@
 
 use glam::{DVec4, Vec2, Vec4};
 
+use super::History;
 use crate::limits;
 
 /// A value that holds from its time until the next one's.
@@ -16,21 +17,29 @@ struct Point {
 /// In order of time. No two in a row have the same value.
 #[derive(Clone, Debug, Default)]
 pub struct Track {
-    points: Vec<Point>,
+    points: History<Point>,
     began: f64,
+    /// The least and the greatest that each component has ever been.
+    extremes: Option<[Vec4; 2]>,
+    /// How often those have changed.
+    widenings: u64,
 }
 
 impl Track {
     fn count_until(&self, time: f64) -> usize {
-        // Nearly every reading is of the newest.
-        match self.points.last() {
-            Some(last) if last.time > time => self.points.partition_point(|own| own.time <= time),
-            _ => self.points.len(),
-        }
+        self.points.count_early(|point| point.time <= time)
     }
 
     fn point_at(&self, time: f64) -> Option<&Point> {
-        self.points[..self.count_until(time)].last()
+        self.points.get(self.count_until(time).checked_sub(1)?)
+    }
+
+    fn push(&mut self, point: Point) {
+        let [least, greatest] = self.extremes.unwrap_or([point.value; 2]);
+        let widened = Some([least.min(point.value), greatest.max(point.value)]);
+        self.widenings += u64::from(widened != self.extremes);
+        self.extremes = widened;
+        self.points.push(point);
     }
 
     /// `None` before the first.
@@ -49,42 +58,47 @@ impl Track {
                 DVec4::ZERO
             }
         };
-        self.points.push(Point { time, value, area });
+        self.push(Point { time, value, area });
     }
 
     /// For a track that has nothing yet. The value also holds for what is prewarmed before `time`.
     pub fn set_from_the_start(&mut self, time: f64, value: Vec4) {
         let long_before = time - 2.0 * f64::from(limits::LIFETIME);
         self.began = time;
-        self.points = vec![Point {
+        self.points.truncate(0);
+        self.push(Point {
             time: long_before,
             value,
             area: value.as_dvec4() * (long_before - time),
-        }];
+        });
     }
 
-    /// Drops what no reading after `horizon` depends on, once that is half of all.
+    /// Drops some of what no reading after `horizon` depends on.
     pub fn forget_before(&mut self, horizon: f64) {
         // Of a switch, the last turning off and the last turning on must both stay.
         const KEPT: usize = 2;
-        let unwanted = self.points.len() / 2;
-        let first_wanted = self.points.get(unwanted + KEPT - 1);
-        if first_wanted.is_some_and(|point| point.time <= horizon) {
-            self.points.drain(..unwanted);
-        }
+        self.points
+            .forget_early(KEPT, |point| point.time <= horizon);
     }
 
     pub fn times(&self) -> impl Iterator<Item = f64> {
-        self.points.iter().map(|point| point.time)
+        self.points
+            .range(0..self.points.len())
+            .map(|point| point.time)
     }
 
     /// The least and the greatest of one component from `since` until `time`; `None` if it has no
     /// value by then.
     fn bounds(&self, component: usize, since: f64, time: f64) -> Option<Vec2> {
-        let points =
-            &self.points[self.count_until(since).saturating_sub(1)..self.count_until(time)];
-        let values = points
-            .iter()
+        if since == f64::NEG_INFINITY {
+            return self
+                .extremes
+                .map(|[least, greatest]| Vec2::new(least[component], greatest[component]));
+        }
+        let places = self.count_until(since).saturating_sub(1)..self.count_until(time);
+        let values = self
+            .points
+            .range(places)
             .map(|point| Vec2::splat(point.value[component]));
         values.reduce(hull)
     }
@@ -119,6 +133,11 @@ impl Tracks {
             .iter()
             .find(|(own, _)| *own == slot)
             .map(|(_, track)| track)
+    }
+
+    /// Grows whenever any of them takes a value beyond all that it has had.
+    pub fn widenings(&self) -> u64 {
+        self.0.iter().map(|(_, track)| track.widenings).sum()
     }
 
     pub fn entry(&mut self, slot: usize) -> &mut Track {

@@ -89,6 +89,11 @@ pub struct Area {
 }
 
 impl Area {
+    /// Whether it has every pixel that these bounds touch.
+    pub fn holds(self, bounds: Bounds) -> bool {
+        self.bounds().union(bounds).area() == Some(self)
+    }
+
     pub fn bounds(self) -> Bounds {
         Bounds {
             min: self.origin.as_vec2(),

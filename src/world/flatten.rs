@@ -27,6 +27,17 @@ const ENDLESS: Run = Run {
 
 impl<'a> World<'a> {
     pub fn new(scene: &'a Scene, events: &'a Events, time: Time, view_size: Vec2) -> Self {
+        let mut world = Self::without_spawns(scene, events, time, view_size);
+        world.add_all_spawns();
+        world
+    }
+
+    pub fn without_spawns(
+        scene: &'a Scene,
+        events: &'a Events,
+        time: Time,
+        view_size: Vec2,
+    ) -> Self {
         let loop_seconds = scene.loop_seconds();
         let mut now = Moment::new(time, loop_seconds);
         if events.shows_late_at == Some(time) {
@@ -37,7 +48,7 @@ impl<'a> World<'a> {
             events,
             now,
             view_size,
-            instances: Vec::with_capacity(scene.nodes.len() + 4 * events.spawns.len()),
+            instances: Vec::with_capacity(scene.active_roots.len() + events.spawns.len()),
         };
         let top = Context {
             scene,
@@ -52,15 +63,28 @@ impl<'a> World<'a> {
             is_transient: false,
             spawn: None,
         };
-        for &root in &scene.roots {
+        for &root in roots_that_may_play(scene, events).iter() {
             world.add_copies(root, top, false);
         }
-        for spawn in &events.spawns {
-            if spawn.time <= now.real && now.real < spawn.end + spawn.lingers {
-                world.add_copies(spawn.node, spawned(spawn, top.salt), true);
-            }
-        }
         world
+    }
+
+    /// Those that have begun, and still show or act.
+    pub fn living_spawns(&self) -> impl Iterator<Item = &'a Spawned> + use<'a> {
+        let now = self.now.real;
+        let spawns = self.events.spawns.iter();
+        spawns.filter(move |spawn| spawn.time <= now && now < spawn.end + spawn.lingers)
+    }
+
+    pub fn add_all_spawns(&mut self) {
+        for spawn in self.living_spawns() {
+            self.add_spawn(spawn);
+        }
+    }
+
+    /// They must be added in order.
+    pub fn add_spawn(&mut self, spawn: &'a Spawned) {
+        self.add_copies(spawn.node, spawned(spawn, self.scene.settings.seed), true);
     }
 
     /// The clock of the scene's own fields.
@@ -75,7 +99,7 @@ impl<'a> World<'a> {
         }
     }
 
-    fn driving(&self, spawn: Option<&'a Spawned>) -> Driving<'a> {
+    pub fn driving(&self, spawn: Option<&'a Spawned>) -> Driving<'a> {
         Driving {
             tracks: [
                 spawn.map_or(&NO_TRACKS, |spawn| &spawn.params),
@@ -178,7 +202,7 @@ impl<'a> World<'a> {
             Origin::Spawn(spawn) => Some(&spawn.moves),
             _ => track.map(|track| &track.moves),
         };
-        let is_moved_by_host = moves.is_some_and(|moves| !moves.0.is_empty());
+        let is_moved_by_host = moves.is_some_and(|moves| !moves.is_empty());
         let is_hosted = is_moved_by_host || parent.is_some_and(|parent| parent.is_hosted);
         let mut instance = Instance {
             scene: context.scene,
@@ -228,6 +252,24 @@ impl<'a> World<'a> {
         self.instances[index].end = self.instances.len();
         Some(index)
     }
+}
+
+/// In order. A scene may hold thousands that only wait to be spawned.
+fn roots_that_may_play<'a>(scene: &'a Scene, events: &Events) -> Cow<'a, [NodeId]> {
+    let cued = events
+        .of_scene
+        .nodes
+        .iter()
+        .filter(|(_, track)| !track.cues.is_empty());
+    let mut waiting = cued
+        .filter_map(|(&id, _)| scene.waiting_root(id))
+        .peekable();
+    if waiting.peek().is_none() {
+        return Cow::Borrowed(&scene.active_roots);
+    }
+    let mut all: Vec<_> = waiting.chain(scene.active_roots.iter().copied()).collect();
+    all.sort_unstable();
+    Cow::Owned(all)
 }
 
 /// Whatever plays within a spawned instance stops and goes with that.

@@ -5,8 +5,9 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::{
     events::Events,
     moment::{Moment, OwnClock},
+    moves::{Moves, Placement},
     spawned::Spawned,
-    tracks::{EventTrack, Moves, NodeEvents, Placement},
+    tracks::{EventTrack, NodeEvents},
 };
 use crate::{
     scene::{Node, NodeKind, Scene},

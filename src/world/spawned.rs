@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{
+    moves::{Moves, Placement},
     pace::Pace,
-    tracks::{Moves, NodeEvents, Placement},
+    tracks::NodeEvents,
 };
 use crate::{
     scene::{NodeId, Scene},
@@ -78,6 +79,21 @@ impl Spawned {
     /// So many of its own seconds before `real`.
     pub fn real_time_before(&self, real: f64, seconds: f64) -> f64 {
         self.pace.real_time(self.pace.own_time(real) - seconds)
+    }
+
+    /// A point, and the farthest that it has been from there from `since` until `time`.
+    pub fn neighbourhood(&self, since: f64, time: f64) -> (Vec3, f32) {
+        let of_moves = self.moves.neighbourhood(since, time);
+        of_moves.unwrap_or((self.placement.position, 0.0))
+    }
+
+    /// The most that a host has scaled it.
+    pub fn largest_scale(&self) -> f32 {
+        self.placement
+            .scale
+            .abs()
+            .max_element()
+            .max(self.moves.largest_scale())
     }
 
     pub fn expected_end(&self) -> f64 {

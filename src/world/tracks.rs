@@ -1,7 +1,9 @@
 //! The events of single nodes and effects: cues, fades and moves.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
+
+use super::moves::Moves;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cue {
@@ -24,77 +26,6 @@ pub struct Fade {
     pub time: f64,
     pub to: f32,
     pub seconds: f64,
-}
-
-/// Where a host puts something.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
-    pub position: Vec3,
-    pub rotation: Quat,
-    pub scale: Vec3,
-}
-
-impl Placement {
-    pub fn at(position: Vec3) -> Self {
-        Self {
-            position,
-            rotation: Quat::IDENTITY,
-            scale: Vec3::ONE,
-        }
-    }
-
-    pub fn pose(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
-    }
-
-    /// Its turn about z, for one that has no other.
-    pub fn degrees(&self) -> f32 {
-        2.0 * self.rotation.z.atan2(self.rotation.w).to_degrees()
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Move {
-    pub time: f64,
-    pub place: Placement,
-}
-
-/// A host's moves in order of time, with straight lines between.
-#[derive(Clone, Debug, Default)]
-pub struct Moves(pub Vec<Move>);
-
-impl Moves {
-    fn count_until(&self, time: f64) -> usize {
-        self.0.partition_point(|one| one.time <= time)
-    }
-
-    /// `None` before the first move.
-    pub fn at(&self, time: f64) -> Option<Placement> {
-        let (past, future) = self.0.split_at(self.count_until(time));
-        let last = past.last()?;
-        let Some(next) = future.first() else {
-            return Some(last.place);
-        };
-        let share = ((time - last.time) / (next.time - last.time)) as f32;
-        let from = last.place;
-        let to = next.place;
-        // Exact between equal places, so that a later move changes no bit of the rest before it.
-        let is_turning = from.rotation != to.rotation && share > 0.0;
-        Some(Placement {
-            position: from.position + (to.position - from.position) * share,
-            rotation: if is_turning {
-                from.rotation.slerp(to.rotation, share)
-            } else {
-                from.rotation
-            },
-            scale: from.scale + (to.scale - from.scale) * share,
-        })
-    }
-
-    pub fn forget_before(&mut self, horizon: f64) {
-        let past = self.count_until(horizon);
-        self.0.drain(..past.saturating_sub(1));
-    }
 }
 
 /// What some fades make of a value: they leave `1 − replaced` of it, and add to that.

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     particles::reach::TravelLimits,
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -32,10 +32,10 @@ impl Module for DecelerationValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
         // By itself it only shortens a way. But it acts on the velocity before a change of the launch.
-        if around.emitter.changes_launch() {
-            travel.pull += around.lately.largest(&around.emitter.deceleration);
+        if emitter.changes_launch() {
+            travel.pull += lately.largest(&emitter.deceleration);
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     particles::reach::TravelLimits,
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -32,7 +32,7 @@ impl Module for DriftValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        travel.flow += around.lately.largest_of(&around.emitter.drift);
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
+        travel.flow += lately.largest_of(&emitter.drift);
     }
 }

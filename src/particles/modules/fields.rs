@@ -72,7 +72,7 @@ impl Module for FieldsValues {
         fields_on(around).any(|(_, instance, field)| instance.comes_or_moves() || field.varies())
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
+    fn extend_in_world(around: &Surroundings, travel: &mut TravelLimits) {
         for (_, instance, field) in fields_on(around) {
             let lately = Lately {
                 driving: instance.clock.driving,

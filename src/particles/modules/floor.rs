@@ -59,7 +59,7 @@ impl Module for FloorValues {
         include.is_some_and(|include| around.world.instances[include].moves)
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
+    fn extend_in_world(around: &Surroundings, travel: &mut TravelLimits) {
         let Some(floor) = around.emitter.floor() else {
             return;
         };

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     particles::reach::TravelLimits,
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -32,12 +32,11 @@ impl Module for GravityValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        let emitter = around.emitter;
-        let [x, y, z] = [0, 1, 2].map(|axis| around.lately.bounds(&emitter.gravity[axis]));
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
+        let [x, y, z] = [0, 1, 2].map(|axis| lately.bounds(&emitter.gravity[axis]));
         travel.least_gravity = Vec3::new(x.x, y.x, z.x);
         travel.greatest_gravity = Vec3::new(x.y, y.y, z.y);
-        let least_damping = around.lately.bounds(&emitter.damping).x;
+        let least_damping = lately.bounds(&emitter.damping).x;
         if least_damping * travel.life > 0.01 {
             travel.coast = (1.0 - (-least_damping * travel.life).exp()) / least_damping;
         }

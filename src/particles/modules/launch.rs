@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     particles::reach::TravelLimits,
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -35,8 +35,8 @@ impl Module for LaunchValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
         // A bounce may keep a part of the launch that would have been taken back.
-        travel.speed_scale = around.lately.largest(&around.emitter.speed_scale).max(1.0);
+        travel.speed_scale = lately.largest(&emitter.speed_scale).max(1.0);
     }
 }

@@ -135,8 +135,13 @@ pub trait Module: Pod {
     }
 
     /// Takes in the most that it can do to a particle. If it does not know, no stream with it is culled.
-    fn extend(_: &Surroundings, travel: &mut TravelLimits) {
+    fn extend(_: &Emitter, _: Lately, travel: &mut TravelLimits) {
         travel.is_known = false;
+    }
+
+    /// The same, for one that knows only once it can look around.
+    fn extend_in_world(around: &Surroundings, travel: &mut TravelLimits) {
+        Self::extend(around.emitter, around.lately, travel);
     }
 
     /// Any other structs and constants that its shader needs.
@@ -159,7 +164,8 @@ pub struct Listed {
     pub write: fn(&Surroundings, StepClock, i64, &mut Vec4Table, &mut Tables),
     pub pictures: fn(&Surroundings) -> Vec<ModulePicture>,
     pub sees_change: fn(&Surroundings) -> bool,
-    pub extend: fn(&Surroundings, &mut TravelLimits),
+    pub extend: fn(&Emitter, Lately, &mut TravelLimits),
+    pub extend_in_world: fn(&Surroundings, &mut TravelLimits),
     pub shared_wgsl: fn() -> String,
 }
 
@@ -190,6 +196,7 @@ impl Listed {
             pictures: M::pictures,
             sees_change: M::sees_change,
             extend: M::extend,
+            extend_in_world: M::extend_in_world,
             shared_wgsl: M::shared_wgsl,
         }
     }

@@ -1,11 +1,11 @@
 //! `noise`.
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     effect::wgsl,
     particles::reach::TravelLimits,
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 const PERIOD: f64 = wgsl::NOISE_PERIOD as f64;
@@ -60,9 +60,9 @@ impl Module for NoiseValues {
         values
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        if let Some(noise) = around.emitter.noise() {
-            travel.flow += MARGIN * around.lately.largest(&noise.strength);
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
+        if let Some(noise) = emitter.noise() {
+            travel.flow += MARGIN * lately.largest(&noise.strength);
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     particles::reach::{OrbitExtremes, TravelLimits},
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -40,11 +40,11 @@ impl Module for OrbitValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        if let Some(orbit) = &around.emitter.orbit {
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
+        if let Some(orbit) = &emitter.orbit {
             travel.orbit = Some(OrbitExtremes {
-                radius: around.lately.largest(&orbit.radius),
-                radians_a_second: around.lately.largest(&orbit.speed).to_radians(),
+                radius: lately.largest(&orbit.radius),
+                radians_a_second: lately.largest(&orbit.speed).to_radians(),
             });
         }
     }

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::module::{Hook, Module, StepClock, Surroundings};
+use super::module::{Hook, Module, StepClock};
 use crate::{
     particles::reach::TravelLimits,
     scene::Emitter,
-    value::{StructLayout, wgsl_struct},
+    value::{Lately, StructLayout, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -34,10 +34,8 @@ impl Module for RadialValues {
         }
     }
 
-    fn extend(around: &Surroundings, travel: &mut TravelLimits) {
-        travel.pull += around.lately.largest(&around.emitter.radial_acceleration);
-        travel.pull += around
-            .lately
-            .largest(&around.emitter.tangential_acceleration);
+    fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {
+        travel.pull += lately.largest(&emitter.radial_acceleration);
+        travel.pull += lately.largest(&emitter.tangential_acceleration);
     }
 }

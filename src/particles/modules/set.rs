@@ -9,7 +9,7 @@ use super::{
 use crate::{
     particles::{reach::TravelLimits, tables::Tables},
     scene::{Emitter, Node},
-    value::{Clock, Individuality, List, Vec4Table},
+    value::{Clock, Individuality, Lately, List, Vec4Table},
 };
 
 /// A bit for each of [`MODULES`].
@@ -90,7 +90,16 @@ impl ModuleSet {
     pub fn travel(self, around: &Surroundings, life: f32) -> TravelLimits {
         let mut travel = TravelLimits::coasting(life);
         for module in self.iter() {
-            (module.extend)(around, &mut travel);
+            (module.extend_in_world)(around, &mut travel);
+        }
+        travel
+    }
+
+    /// The same, from the emitter alone.
+    pub fn own_travel(self, emitter: &Emitter, lately: Lately, life: f32) -> TravelLimits {
+        let mut travel = TravelLimits::coasting(life);
+        for module in self.iter() {
+            (module.extend)(emitter, lately, &mut travel);
         }
         travel
     }

@@ -209,6 +209,7 @@ impl Loader {
             settings: top.settings,
             roots: top.roots,
             active_roots: Vec::new(),
+            waiting_roots: Default::default(),
             config,
             nodes: reader.nodes,
             trees: reader.edits.written,
@@ -256,10 +257,7 @@ fn finish(
     scene.has_lights = (0..scene.nodes.len())
         .filter(is_light)
         .any(|id| scene.is_enabled(id));
-    let is_active = |id: &usize| {
-        let node = &scene.nodes[*id];
-        node.plays_on_start() || node.links.is_fired
-    };
+    let is_active = |id: &usize| scene.nodes[*id].is_active();
     scene.active_roots = scene.roots.iter().copied().filter(is_active).collect();
     lifespan::measure(&mut scene);
     scene.duration = lifespan::duration(&scene, &scene.settings, &scene.roots);

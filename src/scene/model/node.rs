@@ -337,6 +337,11 @@ impl Node {
         self.common.play_on_start.unwrap_or(!self.links.is_fired)
     }
 
+    /// Whether it is in the world without any event: it plays by itself, or waits to be fired.
+    pub fn is_active(&self) -> bool {
+        self.plays_on_start() || self.links.is_fired
+    }
+
     /// When nothing is left of one copy of it, on that copy's clock; infinite for never.
     pub fn gone_at(&self) -> f64 {
         self.lifespan.ending.gone

@@ -1,6 +1,10 @@
 //! The scene as a whole.
 
-use std::{collections::HashMap, ops::Range, sync::Arc};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use glam::Vec2;
 use rustc_hash::FxHashMap;
@@ -27,8 +31,10 @@ pub struct Scene {
     /// Every node, enabled or not, each before its children.
     pub nodes: Vec<Node>,
     pub roots: Vec<NodeId>,
-    /// The roots that play by themselves, or wait for their particles to be fired. Others need an event.
+    /// The roots that [are active](Node::is_active).
     pub active_roots: Vec<NodeId>,
+    /// The others, by their ids.
+    pub waiting_roots: OnceLock<FxHashMap<u64, NodeId>>,
     pub by_path: NodesByPath,
     /// Each file as it is written, by the prefix of the paths that lead into it.
     pub trees: HashMap<String, Value>,
@@ -66,6 +72,16 @@ impl Scene {
 
     pub fn loop_seconds(&self) -> Option<f64> {
         self.settings.seamless.then_some(self.duration)
+    }
+
+    /// The root with this id, unless it is among the active ones.
+    pub fn waiting_root(&self, id: u64) -> Option<NodeId> {
+        let by_id = self.waiting_roots.get_or_init(|| {
+            let roots = self.roots.iter().map(|&root| (&self.nodes[root], root));
+            let waiting = roots.filter(|(node, _)| !node.is_active());
+            waiting.map(|(node, root)| (node.id, root)).collect()
+        });
+        by_id.get(&id).copied()
     }
 
     /// Whether a node can play: neither it nor an ancestor is disabled.

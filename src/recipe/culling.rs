@@ -1,0 +1,155 @@
+//! Leaves out of a world the spawned instances that cannot show, before anything is worked out for them.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    frame::{Radius, radius_of},
+    scene::{Node, NodeId, Scene},
+    value::Lately,
+    world::{Spawned, View, World},
+};
+
+/// In pixels: for smooth edges, and for particles that are drawn at a lower resolution.
+const EDGE_MARGIN: f32 = 24.0;
+/// A birth takes the pose that its emitter had a little before.
+const EXTRA_SECONDS: f64 = 0.1;
+
+/// What joins a node and its descendants to the rest of a scene.
+#[derive(Clone, Copy, PartialEq)]
+enum Ties {
+    None,
+    /// A force field or a collider acts on its particles, whenever there is one.
+    MayBePushed,
+    /// Others depend on it, or it on them.
+    Always,
+}
+
+/// All that an instance's radius depends on, beside its node.
+#[derive(Clone, Copy, PartialEq)]
+struct RadiusInputs {
+    generations: [u64; 2],
+    revision: u64,
+    widenings: u64,
+    scale: f32,
+}
+
+struct KnownRadius {
+    inputs: RadiusInputs,
+    ties: Ties,
+    radius: Option<Radius>,
+}
+
+#[derive(Default)]
+pub struct Culler {
+    /// By the instances' serial numbers.
+    radii: FxHashMap<u64, KnownRadius>,
+    /// By the generations of the running scene and of the node's own, and the node.
+    ties: FxHashMap<([u64; 2], NodeId), Ties>,
+}
+
+impl Culler {
+    /// Adds the spawns that may show to a world that has none yet.
+    pub fn add_spawns(&mut self, world: &mut World, view: &View) {
+        let spawns = &world.events.spawns;
+        if self.radii.len() + self.ties.len() > 4 * spawns.len() + 256 {
+            *self = Self::default();
+        }
+        let is_actor = |node: &Node| node.particle_targets().is_some();
+        let mut living = world.living_spawns();
+        let has_actors = world
+            .instances
+            .iter()
+            .any(|instance| is_actor(instance.node))
+            || living.any(|spawn| spawn.scene.nodes[spawn.node].lifespan.has_fields);
+        for spawn in world.living_spawns() {
+            if self.may_show(world, view, spawn, has_actors) {
+                world.add_spawn(spawn);
+            }
+        }
+    }
+
+    fn may_show(&mut self, world: &World, view: &View, spawn: &Spawned, has_actors: bool) -> bool {
+        let now = world.now.real;
+        let tail = spawn.scene.nodes[spawn.node].lifespan.tail;
+        let since = if tail > 0.0 {
+            spawn.real_time_before(now, tail + EXTRA_SECONDS)
+        } else {
+            now
+        };
+        let (center, strayed) = spawn.neighbourhood(since, now + EXTRA_SECONDS);
+        if view.may_show(center, strayed, EDGE_MARGIN) {
+            return true;
+        }
+        let known = self.radius(world, spawn);
+        if known.ties == Ties::MayBePushed && has_actors {
+            return true;
+        }
+        known.radius.is_none_or(|radius| {
+            view.may_show(
+                center,
+                strayed + radius.units,
+                EDGE_MARGIN + radius.pixels * view.density,
+            )
+        })
+    }
+
+    fn radius(&mut self, world: &World, spawn: &Spawned) -> &KnownRadius {
+        let inputs = RadiusInputs {
+            generations: [world.scene.generation, spawn.scene.generation],
+            revision: world.events.revision,
+            widenings: spawn.params.widenings() + world.events.params.widenings(),
+            scale: spawn.largest_scale(),
+        };
+        let mut work_out = || {
+            let of_node = self.ties.entry((inputs.generations, spawn.node));
+            let ties = *of_node.or_insert_with(|| ties_of(&spawn.scene, spawn.node, world.scene));
+            let lately = Lately::ever(world.driving(Some(spawn)));
+            let radius = match ties {
+                Ties::Always => None,
+                _ => radius_of(&spawn.scene, spawn.node, lately, inputs.scale),
+            };
+            KnownRadius {
+                inputs,
+                ties,
+                radius,
+            }
+        };
+        let known = self.radii.entry(spawn.serial).or_insert_with(&mut work_out);
+        if known.inputs != inputs {
+            *known = work_out();
+        }
+        known
+    }
+}
+
+/// `running` differs from `scene` for an instance that has a scene of its own.
+fn ties_of(scene: &Scene, root: NodeId, running: &Scene) -> Ties {
+    let within = scene.subtree(root);
+    let own = &scene.nodes[within.clone()];
+    let is_used = |node: &Node| {
+        let links = &node.links;
+        links.is_targeted || links.is_read_by_effect || links.is_used_by_particles
+    };
+    let fires_across = |(id, node): (NodeId, &Node)| {
+        let mut fired = node.links.fires.iter();
+        fired.any(|child| within.contains(child) != within.contains(&id))
+    };
+    if own.iter().any(|node| is_used(node) || node.look.ui)
+        || scene.nodes.iter().enumerate().any(fires_across)
+    {
+        return Ties::Always;
+    }
+    let pushes = |actor: &Node| {
+        own.iter()
+            .any(|node| node.emitter().is_some() && actor.acts_on(node))
+    };
+    let mut actors = running
+        .nodes
+        .iter()
+        .filter(|node| node.particle_targets().is_some());
+    if actors.any(pushes) {
+        Ties::MayBePushed
+    } else {
+        Ties::None
+    }
+}
