@@ -25,7 +25,8 @@
 //! ```
 //!
 //! The default feature `cli` builds the `fxrun` binary. A game wants `default-features = false`,
-//! and the feature `watch` for hot reload.
+//! and the feature `watch` for hot reload, or only those of `fonts`, `pictures`, `meshes` and `examples`
+//! that it needs.
 
 #![deny(missing_docs)]
 // The declarations behind the schema and the editor support are read only by the binary.
@@ -74,7 +75,9 @@ mod reference;
 #[cfg(feature = "cli")]
 mod viewer;
 
-pub use assets::{AssetSource, Examples, FileSystem, Memory};
+#[cfg(feature = "examples")]
+pub use assets::Examples;
+pub use assets::{AssetSource, FileSystem, HostTexture, Memory};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Source, Span};
 pub use effect::Alpha;
 pub use error::Error;
@@ -84,12 +87,12 @@ pub use frame::{
 #[cfg(feature = "watch")]
 pub use live::Watch;
 pub use live::{
-    Color, EditHistory, EffectHandle, InstanceHandle, ParamHandle, ParamValue, Player, Pose,
-    Transform,
+    Axes, Color, EditHistory, EffectHandle, FrameSnapshot, InstanceHandle, ParamHandle, ParamValue,
+    Player, Pose, Transform,
 };
 pub use offscreen::{Gpu, Offscreen};
 pub use readback::Image;
-pub use render::{Compile, Renderer, Target, Usage};
+pub use render::{Compile, Progress, Renderer, Target, Usage};
 pub use scene::{AlphaChoice, Config, Curve, Executor, ExportConfig, Layer, WindowConfig};
 pub use wgpu;
 pub use world::Camera;

@@ -208,10 +208,9 @@ impl Offscreen {
         }
     }
 
-    /// For stills of a player that `renderer` also draws, on that renderer's device.
-    pub(crate) fn beside(gpu: Gpu, renderer: &Renderer) -> Self {
+    /// For stills of a player that another renderer of this device also draws.
+    pub(crate) fn second(gpu: Gpu) -> Self {
         let mut offscreen = Self::new(gpu);
-        offscreen.renderer.share_pipelines(renderer);
         offscreen.is_second = true;
         offscreen
     }
@@ -380,7 +379,7 @@ mod tests {
         let picture = first.render(&mut player, [8, 8]).unwrap();
         let compiled = first.renderer.usage().compiled;
 
-        let mut second = Offscreen::beside(first.gpu.clone(), &first.renderer);
+        let mut second = Offscreen::second(first.gpu.clone());
         assert_eq!(second.render(&mut player, [8, 8]).unwrap(), picture);
         second.rest();
         let usage = second.renderer.usage();

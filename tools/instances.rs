@@ -1,15 +1,15 @@
 //! Times the CPU's part of the library as a game uses it, in a scene of 2,000 nodes.
 //!
-//! `cargo run --release --example instances`
+//! `cargo run --release --example instances [calls|frames|hours]`
 
 use std::time::Instant;
 
-use fxrun::{Color, Error, Gpu, InstanceHandle, Player, Renderer, Target, wgpu};
+use fxrun::{Color, Error, Gpu, InstanceHandle, Player, Pose, Renderer, Target, wgpu};
 
 const PARAMS: &str = r#"{"tint": "orange", "throttle": 300}"#;
 const USED_NODES: &str = r#"
-    Rect(name: "enemy", play_on_start: false, size: 16, color: Param("tint"),
-        effects: [Outline(color: Param("tint")), HitFlash(name: "hit_flash", play_on_start: false)]),
+    Sprite(name: "enemy", play_on_start: false, texture: Puff, size: 32,
+        effects: [Outline(color: Param("tint"), thickness: 3), HitFlash(name: "hit_flash", play_on_start: false)]),
     Blob(name: "bolt", play_on_start: false, radius: 6, color: Param("tint")),
     Emitter(name: "puff", play_on_start: false, looping: false, burst_count: 12, lifetime: 1, speed: 20, start_size: 6, start_color: Param("tint")),
     Emitter(name: "jet", play_on_start: false, rate: 5, lifetime: 2, speed: Param("throttle"), start_size: 2, noise: (strength: 9)),
@@ -22,6 +22,9 @@ struct Game {
     view: wgpu::TextureView,
     renderer: Renderer,
     player: Player,
+    /// Whether every other frame is drawn over the one before.
+    takes_turns: bool,
+    is_over: bool,
 }
 
 impl Game {
@@ -32,15 +35,15 @@ impl Game {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d {
-                width: 640,
-                height: 360,
+                width: 1280,
+                height: 720,
                 depth_or_array_layers: 1,
             },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         });
         Ok(Self {
@@ -50,6 +53,8 @@ impl Game {
             player: Player::from_text(&format!(
                 "Scene(size: (1280, 720), params: {PARAMS}, nodes: [{USED_NODES}{idle_nodes}])"
             ))?,
+            takes_turns: false,
+            is_over: false,
         })
     }
 
@@ -76,8 +81,13 @@ impl Game {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.player.advance(FRAME_SECONDS);
         update(&mut self.player)?;
+        let mut target = Target::new(&self.view);
+        self.is_over = self.takes_turns && !self.is_over;
+        if self.is_over {
+            target = target.over(&self.view);
+        }
         self.player
-            .draw(&mut self.renderer, &mut encoder, &Target::new(&self.view))?;
+            .draw(&mut self.renderer, &mut encoder, &target)?;
         let seconds = begun.elapsed().as_secs_f64();
         self.gpu.queue.submit([encoder.finish()]);
         let finished = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
@@ -85,7 +95,7 @@ impl Game {
         Ok(seconds)
     }
 
-    /// Prints the median of 200 frames.
+    /// Prints the median time of 200 frames, and the most passes of the next 20.
     fn report(
         mut self,
         label: &str,
@@ -95,15 +105,35 @@ impl Game {
         for frame in 0..200 {
             times.push(self.frame(|player| update(player, frame))?);
         }
-        self.renderer.request_inspection();
-        self.frame(|player| update(player, times.len()))?;
-        let passes = self
-            .renderer
-            .take_inspection()
-            .map_or(0, |found| found.passes.len());
-        println!("| {label} | {:.2} | {passes} |", 1e3 * median(times));
+        let mut passes = 0;
+        for frame in 200..220 {
+            self.renderer.request_inspection();
+            self.frame(|player| update(player, frame))?;
+            let found = self.renderer.take_inspection();
+            passes = passes.max(found.map_or(0, |found| found.passes.len()));
+        }
+        println!("| {label} | {:.3} | {passes} |", 1e3 * median(times));
         Ok(())
     }
+}
+
+/// Each drifts and turns at its own pace, so that no picture comes twice.
+fn move_all(
+    player: &mut Player,
+    instances: &[InstanceHandle],
+    height: f32,
+    frame: usize,
+) -> Result<(), Error> {
+    for (index, &instance) in instances.iter().enumerate() {
+        let pace = frame as f32 * (0.1 + index as f32 / 999.0);
+        let [x, y] = place(index, height + pace);
+        let pose = Pose {
+            position: [x, y, 0.0],
+            rotation: pace,
+        };
+        player.move_instance(instance, pose)?;
+    }
+    Ok(())
 }
 
 fn place(index: usize, height: f32) -> [f32; 2] {
@@ -158,6 +188,13 @@ fn calls(gpu: &Gpu) -> Result<(), Error> {
     time("get", &|player, _| player.get("idle1000.size").map(drop))?;
     time("set", &|player, index| {
         player.set("idle1000.size", &index.to_string())
+    })?;
+    time("set throttle", &|player, index| {
+        player.set("throttle", &index.to_string())
+    })?;
+    time("take_snapshot", &|player, _| {
+        player.take_snapshot();
+        Ok(())
     })
 }
 
@@ -172,9 +209,8 @@ fn frames(gpu: &Gpu) -> Result<(), Error> {
     game.report(
         "200 enemies with outlines and flashes, 50 bolts, a driven thruster",
         |player, frame| {
-            for (index, &instance) in enemies.iter().chain(&bolts).enumerate() {
-                player.move_instance(instance, place(index, frame as f32 / 4.0))?;
-            }
+            move_all(player, &enemies, 0.0, frame)?;
+            move_all(player, &bolts, 0.0, frame)?;
             player.trigger_instance(enemies[frame % enemies.len()], "hit_flash")?;
             player.drive(throttle, (frame * 7 % 300) as f32)
         },
@@ -191,9 +227,23 @@ fn frames(gpu: &Gpu) -> Result<(), Error> {
     })?;
 
     let mut game = Game::new(gpu)?;
-    game.spawn("enemy", 150, 90_000.0)?;
-    game.spawn("jet", 150, 90_000.0)?;
-    game.report("300 instances out of view", |_, _| Ok(()))
+    game.spawn("enemy", 150, 9000.0)?;
+    game.spawn("jet", 150, 9000.0)?;
+    game.report("The thruster, and 300 instances out of view", |_, _| Ok(()))?;
+
+    let mut game = Game::new(gpu)?;
+    let mut far = game.spawn("enemy", 150, 9000.0)?;
+    far.extend(game.spawn("jet", 150, 9000.0)?);
+    game.report("The same, each moved in every frame", |player, frame| {
+        move_all(player, &far, 9000.0, frame)
+    })?;
+
+    let mut game = Game::new(gpu)?;
+    game.takes_turns = true;
+    game.report(
+        "The thruster, on a plain target and `over` it in turn",
+        |_, _| Ok(()),
+    )
 }
 
 /// Drives, fades and spawns in every frame, and draws one frame in each ten minutes.
@@ -228,10 +278,17 @@ fn hours(gpu: &Gpu) -> Result<(), Error> {
     Ok(())
 }
 
+type Part = fn(&Gpu) -> Result<(), Error>;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let gpu = Gpu::headless()?;
     println!("{}\n", gpu.device.adapter_info().name);
-    calls(&gpu)?;
-    frames(&gpu)?;
-    Ok(hours(&gpu)?)
+    let wanted = std::env::args().nth(1);
+    let parts: [(&str, Part); 3] = [("calls", calls), ("frames", frames), ("hours", hours)];
+    for (name, part) in parts {
+        if wanted.as_ref().is_none_or(|wanted| wanted == name) {
+            part(&gpu)?;
+        }
+    }
+    Ok(())
 }

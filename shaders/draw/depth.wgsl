@@ -3,7 +3,8 @@
 const NOTHING_THERE = 1e20;
 
 // A depth d is at the distance (x·d + y) / (z·d + w).
-fn distance_of(depth: f32, distance_from_depth: vec4f) -> f32 {
-    let ratio = distance_from_depth.xz * depth + distance_from_depth.yw;
-    return select(ratio.x / ratio.y, NOTHING_THERE, abs(ratio.y) < 1e-20);
+fn distances_of(depths: vec4f, distance_from_depth: vec4f) -> vec4f {
+    let above = distance_from_depth.x * depths + distance_from_depth.y;
+    let below = distance_from_depth.z * depths + distance_from_depth.w;
+    return select(above / below, vec4f(NOTHING_THERE), abs(below) < vec4f(1e-20));
 }

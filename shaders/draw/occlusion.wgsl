@@ -11,10 +11,12 @@ var occluders: texture_2d<f32>;
 // Keeps a softness of 0 from dividing by it.
 const LEAST_SOFTNESS = 1e-6;
 
-fn host_distance(pixel: vec2f) -> f32 {
+fn host_distances(pixel: vec2f) -> vec4f {
     let last_texel = vec2i(textureDimensions(host_depth)) - 1;
-    let texel = clamp(vec2i(pixel * canvas.depth_texels_per_pixel), vec2i(), last_texel);
-    return distance_of(textureLoad(host_depth, texel, 0).r, canvas.distance_from_depth);
+    let place = pixel * canvas.depth_texels_per_pixel + canvas.depth_corner;
+    let stored = textureLoad(host_depth, clamp(vec2i(place), vec2i(), last_texel), 0);
+    let depths = select(stored.rrrr, stored, canvas.depth_channels > vec4f());
+    return distances_of(depths, canvas.distance_from_depth);
 }
 
 fn opaque_distances(pixel: vec2f) -> vec4f {
@@ -30,7 +32,7 @@ fn visibility(pixel: vec2f, depth: f32, slope: f32, softness: f32) -> vec4f {
     var visible = vec4f(1.0);
     if HAS_HOST_DEPTH {
         let fading = max(max(softness, canvas.host_softness), LEAST_SOFTNESS);
-        visible *= saturate((host_distance(pixel) - depth) / fading);
+        visible *= saturate((host_distances(pixel) - depth) / fading);
     }
     if HAS_OCCLUDERS {
         // What lies on an opaque surface shows, however the two were rounded.

@@ -50,7 +50,7 @@ fn fragment_main(in: fxrun_CellCorner) -> @location(0) vec4f {
     fxrun_frame.output_center = in.centers.zw;
     fxrun_frame.input_size = in.in_input.zw;
     fxrun_frame.output_size = in.in_input.zw;
-    fxrun_corner = in.in_input.xy;
+    fxrun_input_corner = in.in_input.xy;
     fxrun_read_values(in.first_value);
     return shade(in.position.xy - in.output_corner);
 }

@@ -1,7 +1,7 @@
 // Between a pass's pixels and an effect's frame. An effect's point `p` is in logical pixels from
 // the frame's middle, y up.
 //
-// The generated module declares `fxrun_frame`, and `fxrun_corner`: where the input's picture begins
+// The generated module declares `fxrun_frame`, and `fxrun_input_corner`: where the input's picture begins
 // in its texture.
 
 #import pipeline/effects
@@ -29,13 +29,13 @@ fn fxrun_sample_at(picture: texture_2d<f32>, texel: vec2f, corner: vec2f, size: 
 
 // For a picture that lies as the input does.
 fn fxrun_sample(picture: texture_2d<f32>, p: vec2f) -> vec4f {
-    return fxrun_sample_at(picture, fxrun_pixel(p), fxrun_corner, fxrun_frame.input_size);
+    return fxrun_sample_at(picture, fxrun_pixel(p), fxrun_input_corner, fxrun_frame.input_size);
 }
 
 fn fxrun_blurred(blurred: texture_2d<f32>, shape: vec4f, p: vec2f) -> vec4f {
     let texels_per_pixel = shape.xy;
     let size = shape.zw;
-    let corner = fxrun_corner * texels_per_pixel;
+    let corner = fxrun_input_corner * texels_per_pixel;
     return fxrun_sample_at(blurred, fxrun_pixel(p) * texels_per_pixel, corner, size);
 }
 

@@ -8,7 +8,7 @@
 var<private> fxrun_carried: vec4f;
 
 fn fxrun_load(texel: vec2i) -> vec4f {
-    return textureLoad(fxrun_texture_0, vec2i(fxrun_corner) + texel, 0);
+    return textureLoad(fxrun_texture_0, vec2i(fxrun_input_corner) + texel, 0);
 }
 
 fn fxrun_load_resized(pixel: vec2f) -> vec4f {

@@ -45,7 +45,7 @@ fn material_color(surface: vec4f, point: SurfacePoint, normal: vec3f, variations
     particle.age = point.age;
     particle.life = point.life;
     particle.random = random_of(point);
-    particle.position = point.position;
+    particle.position = view.origin + point.position;
     particle.normal = normal;
     particle.velocity = point.velocity;
     particle.to_viewer = to_viewer(point.position);

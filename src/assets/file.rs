@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use super::host_texture::HostTexture;
 use crate::{
     diagnostic::{Diagnostic, Source},
     limits,
@@ -16,6 +17,8 @@ pub struct File {
     pub bytes: Vec<u8>,
     /// Identifies the contents.
     pub key: u64,
+    /// A host's texture that takes the place of the bytes.
+    pub bound: Option<HostTexture>,
 }
 
 impl File {
@@ -24,6 +27,7 @@ impl File {
             path: path.into(),
             key: hash::key(&bytes),
             bytes,
+            bound: None,
         }
     }
 

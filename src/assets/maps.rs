@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
-use super::{BuiltIn, File, Picture, decode::decode_data, texels::Texels};
+use super::{BuiltIn, File, Picture, TexelUse, decode::decode_data, texels::Texels};
 use crate::{diagnostic::Diagnostic, value::hash};
 
 /// What a map's texels are made into.
@@ -20,6 +20,19 @@ pub enum MapUse {
 
 impl MapUse {
     pub fn read(self, file: &File) -> Result<Picture, Diagnostic> {
+        if let Some(bound) = &file.bound {
+            let usage = match self {
+                Self::Raw => TexelUse::Raw,
+                Self::Number => TexelUse::Number,
+                Self::Flow | Self::Normals => TexelUse::Signed,
+            };
+            return Ok(Picture::of_host(
+                hash::key((file.key, self)),
+                bound,
+                UVec2::ONE,
+                usage,
+            ));
+        }
         Ok(self.picture(file.key, Texels::data(&decode_data(file)?)))
     }
 

@@ -1,11 +1,17 @@
 //! The files that a scene uses: reading them, noticing changes, and decoding each once.
 
 mod atlas;
+mod bound;
 mod built_in;
 mod choices;
 mod decode;
+#[cfg(feature = "examples")]
+mod examples;
+#[cfg(not(all(feature = "fonts", feature = "pictures", feature = "meshes")))]
+mod features;
 pub mod figure;
 mod file;
+mod host_texture;
 mod lut;
 mod maps;
 pub mod model;
@@ -23,14 +29,17 @@ mod weights;
 pub use atlas::Atlas;
 pub use built_in::BuiltIn;
 pub use choices::ChoiceGrid;
-pub use decode::{color_space_of, decode_image, decode_picture};
+pub use decode::{ONLY_ON_THE_GPU, color_space_of, decode_image, decode_picture};
+#[cfg(feature = "examples")]
+pub use examples::Examples;
 pub use file::File;
+pub use host_texture::{HostTexels, HostTexture, TexelUse, holds_light};
 pub use lut::{LUT_WIDTH, has_1d_part, read_lut};
 pub use maps::MapUse;
 pub use model::Model;
 pub use palette::read_palette;
-pub use picture::Picture;
-pub use source::{AssetSource, Examples, FileSystem, Memory};
+pub use picture::{MipLevel, Picture};
+pub use source::{AssetSource, FileSystem, Memory};
 pub use store::Assets;
 pub use texels::{OUTSHINING, StoredAlpha};
 pub use text::{Align, Font, Outlines};

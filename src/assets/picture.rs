@@ -4,7 +4,10 @@ use glam::{UVec2, Vec4};
 use half::f16;
 use rayon::prelude::*;
 
-use super::texels::Texels;
+use super::{
+    host_texture::{HostTexels, HostTexture, TexelUse},
+    texels::Texels,
+};
 use crate::value::hash;
 
 pub(super) const HALF_TEXEL_BYTES: usize = 8;
@@ -23,6 +26,35 @@ pub struct Picture {
     /// Whether some cell is opaque along most of its border. Such a picture is taken to be a tile,
     /// or a sheet of tiles.
     pub has_tiles: bool,
+    /// For one whose `levels` are empty, because each frame's passes make them.
+    pub host: Option<HostTexels>,
+}
+
+/// The sizes at one level.
+#[derive(Clone, Copy)]
+pub struct MipLevel {
+    pub size: UVec2,
+    pub cell: UVec2,
+}
+
+impl MipLevel {
+    /// From the largest.
+    pub fn all(size: UVec2, cells: UVec2) -> Vec<Self> {
+        let halved = |level: &Self| {
+            // A sheet's level must have room for one texel a cell.
+            let side = if cells == UVec2::ONE {
+                level.cell.max_element()
+            } else {
+                level.cell.min_element()
+            };
+            (side > 1).then(|| Self {
+                size: (level.size / 2).max(UVec2::ONE),
+                cell: (level.cell / 2).max(UVec2::ONE),
+            })
+        };
+        let cell = size / cells;
+        std::iter::successors(Some(Self { size, cell }), halved).collect()
+    }
 }
 
 impl Picture {
@@ -30,19 +62,15 @@ impl Picture {
     pub fn with_levels(key: u64, size: UVec2, cells: UVec2, mut texels: Vec<Vec4>) -> Self {
         let has_tiles = has_tiles(&texels, size, cells);
         let mut levels = vec![to_halves(&texels)];
-        let mut level_size = size;
-        let mut cell = size / cells;
-        // A sheet's level must have room for one texel a cell.
-        let fits = |cell: UVec2| {
-            if cells == UVec2::ONE {
-                cell.max_element() > 1
-            } else {
-                cell.min_element() > 1
-            }
-        };
-        while fits(cell) {
-            let next_size = (level_size / 2).max(UVec2::ONE);
-            let next_cell = (cell / 2).max(UVec2::ONE);
+        for &[finer, coarser] in MipLevel::all(size, cells).array_windows() {
+            let MipLevel {
+                size: level_size,
+                cell,
+            } = finer;
+            let MipLevel {
+                size: next_size,
+                cell: next_cell,
+            } = coarser;
             texels = (0..next_size.element_product())
                 .into_par_iter()
                 .map(|index| {
@@ -61,8 +89,6 @@ impl Picture {
                 })
                 .collect();
             levels.push(to_halves(&texels));
-            level_size = next_size;
-            cell = next_cell;
         }
         Self {
             key,
@@ -71,7 +97,29 @@ impl Picture {
             levels,
             exact: false,
             has_tiles,
+            host: None,
         }
+    }
+
+    pub fn of_host(key: u64, source: &HostTexture, cells: UVec2, usage: TexelUse) -> Self {
+        Self {
+            key,
+            size: source.size,
+            cells,
+            levels: vec![Vec::new(); MipLevel::all(source.size, cells).len()],
+            exact: false,
+            has_tiles: false,
+            host: Some(HostTexels {
+                source: source.clone(),
+                view: source.view(),
+                usage,
+            }),
+        }
+    }
+
+    /// Whether its texels may differ from one frame to the next, under the same key.
+    pub fn changes(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| !host.source.is_fixed)
     }
 
     /// A picture with no smaller levels.
@@ -88,6 +136,7 @@ impl Picture {
             levels: vec![bytes],
             exact,
             has_tiles: false,
+            host: None,
         }
     }
 
@@ -105,6 +154,9 @@ impl Picture {
     }
 
     pub fn bytes(&self) -> u64 {
+        if self.host.is_some() {
+            return self.size.as_u64vec2().element_product() * HALF_TEXEL_BYTES as u64 * 4 / 3;
+        }
         self.levels.iter().map(|level| level.len() as u64).sum()
     }
 
@@ -112,7 +164,7 @@ impl Picture {
         self.size / self.cells
     }
 
-    /// One cell at one level, for a picture that is not `exact`.
+    /// One cell at one level, for a picture that is not `exact` and not a host's.
     pub(super) fn cell_texels(&self, cell: u32, level: usize) -> Texels {
         let halved = |size: UVec2| (size >> level as u32).max(UVec2::ONE);
         let size = halved(self.cell_size());

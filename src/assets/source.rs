@@ -6,8 +6,6 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use include_dir::{Dir, include_dir};
-
 use crate::limits;
 
 /// Supplies a scene and the files it names. Implement it to load from a game's own archive.
@@ -97,41 +95,7 @@ impl AssetSource for Memory {
     }
 }
 
-/// The example scenes built into fxrun, such as `campfire.ron`.
-#[derive(Clone, Copy, Debug)]
-pub struct Examples;
-
-static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
-
-impl Examples {
-    /// Each example's name, with the first line of its opening comment.
-    pub fn list() -> Vec<(&'static str, &'static str)> {
-        let described = SCENES.files().filter_map(|file| {
-            let name = file.path().to_str()?.strip_suffix(".ron")?;
-            Some((
-                name,
-                file.contents_utf8()?
-                    .lines()
-                    .next()?
-                    .trim_start_matches(['/', ' ']),
-            ))
-        });
-        let mut examples: Vec<_> = described.collect();
-        examples.sort_unstable();
-        examples
-    }
-}
-
-impl AssetSource for Examples {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        SCENES
-            .get_file(without_dots(path))
-            .map(|file| file.contents().to_vec())
-            .ok_or(io::ErrorKind::NotFound.into())
-    }
-}
-
-fn without_dots(path: &Path) -> PathBuf {
+pub(super) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

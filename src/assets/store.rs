@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     AssetSource, File,
+    bound::BoundTextures,
     uses::{AssetKey, AssetUses, Decoded},
     weights::{Weight, Weights},
 };
@@ -36,6 +37,7 @@ pub struct Assets {
     failed: Option<ReadFiles>,
     /// Files that exist only live, until they are frozen.
     pub lent: HashMap<PathBuf, Arc<File>>,
+    pub bound: BoundTextures,
     decoded: CachedAsset,
     /// What the load before used; dropped unless this one asks for it again.
     stale: CachedAsset,
@@ -55,6 +57,7 @@ impl Assets {
             files: ReadFiles::new(),
             failed: None,
             lent: HashMap::new(),
+            bound: BoundTextures::default(),
             decoded: CachedAsset::new(),
             stale: CachedAsset::new(),
             budget: Budget::default(),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::{
-    Assets, Atlas, File, Picture, StoredAlpha, Weight, decode::decode_picture, repack::CellGrid,
-    texels::Texels,
+    Assets, Atlas, File, HostTexture, Picture, StoredAlpha, TexelUse, Weight,
+    decode::decode_picture, repack::CellGrid, texels::Texels,
 };
 use crate::{diagnostic::Diagnostic, value::hash};
 
@@ -71,6 +71,9 @@ impl Recipe<'_> {
     }
 
     pub fn make(&self) -> Result<Cells, Diagnostic> {
+        if let (Some(bound), Cut::Evenly(cells)) = (&self.image.bound, self.cut) {
+            return self.of_host(bound, cells);
+        }
         let mut warnings = Vec::new();
         let whole = self.texels(&mut warnings)?;
         let (texels, cells, offset) = match self.cut {
@@ -104,6 +107,22 @@ impl Recipe<'_> {
             picture,
             offset,
             warnings,
+        })
+    }
+
+    fn of_host(&self, bound: &HostTexture, cells: UVec2) -> Result<Cells, Diagnostic> {
+        self.check_divides(bound.size, cells)?;
+        let mut source = bound.clone();
+        source.is_premultiplied |= self.alpha == StoredAlpha::Premultiplied;
+        let usage = if self.linear {
+            TexelUse::Light
+        } else {
+            TexelUse::Encoded
+        };
+        Ok(Cells {
+            picture: Arc::new(Picture::of_host(self.key(), &source, cells, usage)),
+            offset: Vec2::ZERO,
+            warnings: Vec::new(),
         })
     }
 

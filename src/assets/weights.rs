@@ -30,6 +30,14 @@ impl Weight {
     /// From the file's header. A file that cannot be decoded weighs nothing, and decoding it says
     /// why.
     pub fn of_picture(file: &File) -> Self {
+        if let Some(bound) = &file.bound {
+            // Only the GPU has a copy.
+            let kept = Self::of_pixels(bound.size.as_u64vec2().element_product()).kept;
+            return Self {
+                kept,
+                ..Self::default()
+            };
+        }
         let size = dimensions(file)
             .filter(|size| size.iter().all(|&side| side <= limits::PICTURE_SIDE.into()));
         Self::of_pixels(size.map_or(0, |[width, height]| width * height))
@@ -89,6 +97,7 @@ impl Weight {
 
 fn dimensions(file: &File) -> Option<[u64; 2]> {
     // The `image` crate opens only an EXR file with red, green and blue.
+    #[cfg(feature = "pictures")]
     if let Ok(exr) = exr::meta::MetaData::read_from_buffered(&file.bytes[..], false) {
         let sizes = exr.headers.iter().flat_map(|header| {
             [
@@ -101,6 +110,7 @@ fn dimensions(file: &File) -> Option<[u64; 2]> {
             .max_by_key(|[width, height]| width.saturating_mul(*height));
     }
     // Nor does it open every kind of TIFF.
+    #[cfg(feature = "pictures")]
     if let Ok((width, height)) = tiff::decoder::Decoder::new(Cursor::new(&file.bytes))
         .and_then(|mut decoder| decoder.dimensions())
     {

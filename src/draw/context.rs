@@ -14,7 +14,7 @@ use crate::{
     post::PostContext,
     scene::Executor,
     value::List,
-    world::{View, World},
+    world::{Area, View, World},
 };
 
 /// The short cuts that a frame may take. None of them may change its picture.
@@ -59,6 +59,10 @@ pub struct DrawOptions {
 #[derive(Clone, Copy)]
 pub struct HostDepth {
     pub texture: TextureId,
+    /// The pixels of the view that it is stretched over.
+    pub place: Area,
+    /// Whether each of its channels holds one.
+    pub has_four_samples: bool,
     /// The distance over which things fade into it.
     pub softness: f32,
 }

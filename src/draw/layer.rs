@@ -1,13 +1,17 @@
 //! A node with effects is drawn on a layer of its own. This file says which pixels that needs, and
 //! under what key it is kept while it stays the same.
 
-use std::hash::{Hash, Hasher};
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use foldhash::quality::FoldHasher;
 use glam::Vec2;
 
 use super::{context::DrawContext, depth::Occluders, shading::Shading, surface::SurfaceShading};
 use crate::{
+    assets::Picture,
     frame::{Content, Item, NodeLayer, SurfaceItem},
     limits,
     post::{Applied, ShaderPicture},
@@ -130,15 +134,19 @@ impl Fingerprint<'_> {
         self.add_pictures(&effect.pictures)
     }
 
+    fn add_picture(&mut self, picture: Option<&Arc<Picture>>) {
+        picture.map(|picture| picture.key).hash(&mut self.hasher);
+        if picture.is_some_and(|picture| picture.changes()) {
+            self.context.cache.frame().hash(&mut self.hasher);
+        }
+    }
+
     fn add_pictures(&mut self, pictures: &[ShaderPicture]) -> Option<()> {
         for picture in pictures {
             if matches!(picture, ShaderPicture::Node(_)) {
                 return None;
             }
-            picture
-                .given()
-                .map(|picture| picture.key)
-                .hash(&mut self.hasher);
+            self.add_picture(picture.given());
         }
         Some(())
     }
@@ -153,7 +161,7 @@ impl Fingerprint<'_> {
         SurfaceShading::new(look, blend, Shading::default(), false).hash(&mut self.hasher);
         look.model.key.hash(&mut self.hasher);
         for picture in look.pictures() {
-            picture.key.hash(&mut self.hasher);
+            self.add_picture(Some(picture));
         }
         self.add_floats(&[self.origin]);
         self.add_floats(&[context.view.solid_lens(surfaced.is_ui).pixel_from_world]);
@@ -174,7 +182,7 @@ impl Fingerprint<'_> {
         item.blend.hash(&mut self.hasher);
         match &item.content {
             Content::Quads { range, picture, .. } => {
-                picture.map(|picture| picture.key).hash(&mut self.hasher);
+                self.add_picture(*picture);
                 for quad in &self.context.frame.quads[range.clone()] {
                     self.add_floats(&[Quad {
                         center: quad.center - self.origin,

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::context::DrawContext;
+use super::context::{DrawContext, HostDepth};
 use crate::{
     effect::wgsl,
     graph::Bindings,
@@ -92,7 +92,10 @@ wgsl_struct! {
         occluders_size: Vec2,
         /// Distances within x times their size, plus y, count as equal.
         depth_tolerance: Vec2,
-        padding: Vec2,
+        /// The texel of a host's depth at the view's corner.
+        depth_corner: Vec2,
+        /// 1 for each channel of that texture which holds a sample.
+        depth_channels: Vec4,
     }
 }
 
@@ -101,10 +104,13 @@ pub fn canvas_bindings(context: &mut DrawContext, area: Area) -> Bindings {
     let depth_tolerance = context.depth_range(false).tolerance();
     let graph = &mut *context.graph;
     let pixel_size = context.pixel_size as f32;
-    let (depth, host_softness) = match context.depth {
-        Some(depth) => (depth.texture, depth.softness),
-        None => (graph.white(), 1.0),
-    };
+    let depth = context.depth.unwrap_or_else(|| HostDepth {
+        texture: graph.white(),
+        place: context.view.area(),
+        has_four_samples: false,
+        softness: 1.0,
+    });
+    let texels_per_pixel = graph.size(depth.texture).as_vec2() / depth.place.size.as_vec2();
     let (occluders, occluders_area) = match context.occluders.resolved() {
         Some(own) => (own.texture, own.area),
         None => (graph.white(), area),
@@ -113,17 +119,21 @@ pub fn canvas_bindings(context: &mut DrawContext, area: Area) -> Bindings {
         origin: area.origin.as_vec2(),
         size: area.size.as_vec2(),
         distance_from_depth: context.view.distance_from_depth,
-        depth_texels_per_pixel: graph.size(depth).as_vec2() / context.view.size.as_vec2()
-            * pixel_size,
-        host_softness,
+        depth_texels_per_pixel: texels_per_pixel * pixel_size,
+        host_softness: depth.softness,
         pixel_size,
         occluders_origin: occluders_area.origin.as_vec2(),
         occluders_size: occluders_area.size.as_vec2(),
         depth_tolerance,
-        padding: Vec2::ZERO,
+        depth_corner: -depth.place.origin.as_vec2() * texels_per_pixel,
+        depth_channels: if depth.has_four_samples {
+            Vec4::ONE
+        } else {
+            Vec4::X
+        },
     });
     Bindings::new()
         .read("canvas", values)
-        .read("host_depth", depth)
+        .read("host_depth", depth.texture)
         .read("occluders", occluders)
 }

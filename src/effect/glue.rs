@@ -32,7 +32,7 @@ pub(super) fn resources(slots: usize, textures: usize) -> String {
 
 /// The same with what `post/frame` needs, for a pass over one picture.
 pub(super) fn resources_of_one_picture(slots: usize, textures: usize) -> String {
-    let frame = "var<uniform> fxrun_frame: PassFrame;\nconst fxrun_corner = vec2f();\n";
+    let frame = "var<uniform> fxrun_frame: PassFrame;\nconst fxrun_input_corner = vec2f();\n";
     resources(slots, textures) + frame
 }
 
@@ -44,7 +44,7 @@ pub(super) fn resources_of_cells(slots: usize, textures: usize) -> String {
     format!(
         "var<private> fxrun_values: array<vec4f, {slots}>;
         var<private> fxrun_frame: PassFrame;
-        var<private> fxrun_corner: vec2f;
+        var<private> fxrun_input_corner: vec2f;
         fn fxrun_read_values(first: u32) {{ {reads} }}
         {textures}"
     )

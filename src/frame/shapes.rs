@@ -132,7 +132,7 @@ fn blob(instance: &Instance, blob: &Blob, placement: OnCanvas) -> Shape {
     let pose = instance.pose;
     quad.a.x = degrees_along(pose.matrix3.x_axis) * radius;
     quad.a.y = degrees_along(pose.matrix3.y_axis) * radius;
-    quad.a.z = degrees_along(pose.translation) % 360.0;
+    quad.a.z = degrees_along(pose.translation + Vec3A::from(instance.scene_origin())) % 360.0;
     Shape { quad, kind }
 }
 

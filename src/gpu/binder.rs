@@ -83,6 +83,7 @@ impl<'a> Binder<'a> {
                 Backing::Picture(picture) => {
                     Some(resources.pictures.get(tracker, &resources.queue, picture))
                 }
+                Backing::Bound(view) => Some(resources.externals.get(tracker, view)),
                 Backing::External(name) => {
                     let (_, view) = externals
                         .iter()

@@ -11,6 +11,7 @@ mod prune;
 mod record;
 mod reflect;
 mod resources;
+mod shared;
 mod software;
 mod staging;
 #[cfg(test)]
@@ -19,7 +20,6 @@ mod textures;
 mod timer;
 mod tracked;
 
-#[cfg(test)]
 pub use driver::Dialect;
 pub use errors::{allocating, has_room};
 pub use pipelines::Pipelines;

@@ -9,6 +9,7 @@ use super::{
     compile::{CompiledPipeline, compile, compiled_key},
     driver::{Dialect, Driver},
     errors::LateErrors,
+    shared::SharedDevice,
 };
 use crate::{Error, graph::Pipeline};
 
@@ -37,12 +38,25 @@ struct Store {
     compilations: u64,
 }
 
-/// Clones share their pipelines: with the thread that compiles ahead, and with a second renderer of
-/// the same player.
+impl Store {
+    fn hold(&mut self, compiled: &Arc<CompiledPipeline>) {
+        let entry = self
+            .entries
+            .entry(compiled.key)
+            .or_insert_with(|| CachedPipeline {
+                compiled: compiled.clone(),
+                last_wanted: 0,
+            });
+        entry.last_wanted = self.scene_changes;
+    }
+}
+
+/// Those that one renderer holds. Clones share them, for the thread that compiles ahead.
 #[derive(Clone)]
 pub struct Pipelines {
     device: wgpu::Device,
     store: Arc<Mutex<Store>>,
+    shared: Arc<SharedDevice>,
     pub driver: Driver,
     pub late_errors: LateErrors,
 }
@@ -52,6 +66,7 @@ impl Pipelines {
         Self {
             device: device.clone(),
             store: Arc::default(),
+            shared: SharedDevice::of(device),
             driver: Driver::of(&device.adapter_info()),
             late_errors: LateErrors::default(),
         }
@@ -101,13 +116,16 @@ impl Pipelines {
         });
     }
 
-    /// The pipeline if it has been compiled. Asking counts as wanting it.
+    /// The pipeline if any renderer of this device has it. Asking counts as wanting it.
     pub fn find(&self, pipeline: &Pipeline, dialect: Dialect) -> Option<Arc<CompiledPipeline>> {
+        let key = compiled_key(pipeline, dialect);
         let mut store = self.store();
-        let now = store.scene_changes;
-        let entry = store.entries.get_mut(&compiled_key(pipeline, dialect))?;
-        entry.last_wanted = now;
-        Some(entry.compiled.clone())
+        let compiled = match store.entries.get(&key) {
+            Some(entry) => entry.compiled.clone(),
+            None => self.shared.pipelines.find(key)?,
+        };
+        store.hold(&compiled);
+        Some(compiled)
     }
 
     /// The pipeline, which is compiled now if it has to be.
@@ -128,12 +146,9 @@ impl Pipelines {
             .map_err(|refusal| Error::Gpu(format!("the GPU refused a shader: {refusal}")))?;
         let compiled = Arc::new(compiled?);
 
+        self.shared.pipelines.offer(compiled.key, &compiled);
         let mut store = self.store();
-        let entry = CachedPipeline {
-            compiled: compiled.clone(),
-            last_wanted: store.scene_changes,
-        };
-        store.entries.insert(compiled.key, entry);
+        store.hold(&compiled);
         store.compilations += 1;
         Ok(compiled)
     }

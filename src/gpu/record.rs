@@ -229,6 +229,16 @@ impl Recorder<'_> {
             }
             Transfer::WriteTexture { texture, texels } => self.write_texture(*texture, texels),
             Transfer::CopyTexture { from, to } => self.copy_texture(*from, *to),
+            &Transfer::CopyToLevel { from, to, level } => {
+                let destination = wgpu::TexelCopyTextureInfo {
+                    mip_level: level,
+                    ..self.binder.view(to).texture().as_image_copy()
+                };
+                let source = self.binder.view(from).texture().as_image_copy();
+                let extent = TexelCopy::of(self.graph, from).extent;
+                self.encoder
+                    .copy_texture_to_texture(source, destination, extent);
+            }
         }
     }
 

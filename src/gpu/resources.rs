@@ -67,7 +67,7 @@ impl Resources {
             staging: Staging::new(device),
             buffers: BufferPool::default(),
             textures: TexturePool::default(),
-            pictures: PictureTextures::default(),
+            pictures: PictureTextures::new(device),
             externals: ExternalViews::default(),
             bind_groups: BindGroups::default(),
         }

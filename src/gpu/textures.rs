@@ -5,7 +5,10 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 use wgpu::TextureUsages;
 
-use super::tracked::{FEW_IDLE_FRAMES, MOST_IDLE_FRAMES, TrackedView, Tracker};
+use super::{
+    shared::SharedDevice,
+    tracked::{FEW_IDLE_FRAMES, MOST_IDLE_FRAMES, TrackedView, Tracker},
+};
 use crate::{assets::Picture, graph::TextureDesc};
 
 /// Bytes of idle textures beyond which they go at once, as when a window is being resized.
@@ -81,62 +84,92 @@ impl TexturePool {
     }
 }
 
+struct PictureTexture {
+    holder: Weak<Picture>,
+    view: TrackedView,
+    /// Keeps it on offer to other renderers.
+    _shared: Arc<wgpu::TextureView>,
+}
+
 /// The textures of pictures. Each lives as long as a scene holds its picture.
-#[derive(Default)]
-pub struct PictureTextures(FxHashMap<u64, (Weak<Picture>, TrackedView)>);
+pub struct PictureTextures {
+    by_key: FxHashMap<u64, PictureTexture>,
+    shared: Arc<SharedDevice>,
+}
 
 impl PictureTextures {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            by_key: FxHashMap::default(),
+            shared: SharedDevice::of(device),
+        }
+    }
+
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.by_key.len()
     }
 
     pub fn free_idle(&mut self) {
-        self.0.retain(|_, (picture, _)| picture.strong_count() > 0);
+        self.by_key.retain(|_, own| own.holder.strong_count() > 0);
     }
 
     pub fn contains(&self, picture: &Picture) -> bool {
-        self.0.contains_key(&picture.key)
+        self.by_key.contains_key(&picture.key) || self.shared.pictures.find(picture.key).is_some()
     }
 
-    /// Uploads it if it is new.
+    /// Uploads it if no renderer of this device has.
     pub fn get(
         &mut self,
         tracker: &mut Tracker,
         queue: &wgpu::Queue,
         picture: &Arc<Picture>,
     ) -> TrackedView {
-        if let Some((holder, view)) = self.0.get_mut(&picture.key) {
-            // A reload may have decoded the same contents anew.
-            *holder = Arc::downgrade(picture);
-            return view.clone();
-        }
-        let desc = TextureDesc {
-            size: picture.size.extend(1),
-            format: picture.format(),
-            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
-            samples: 1,
-        };
-        let view = tracker.create_texture(&wgpu::TextureDescriptor {
-            mip_level_count: picture.levels.len() as u32,
-            ..desc.to_wgpu()
+        let own = self.by_key.entry(picture.key).or_insert_with(|| {
+            let shared = self.shared.pictures.find(picture.key).unwrap_or_else(|| {
+                let new = Arc::new(upload(tracker, queue, picture));
+                self.shared.pictures.offer(picture.key, &new);
+                new
+            });
+            PictureTexture {
+                holder: Weak::new(),
+                view: tracker.borrow(wgpu::TextureView::clone(&shared)),
+                _shared: shared,
+            }
         });
-        let texture = view.raw.texture();
-        for (mip_level, bytes) in (0..).zip(&picture.levels) {
-            let extent = texture.size().mip_level_size(mip_level, desc.dimension());
-            let level = wgpu::TexelCopyTextureInfo {
-                mip_level,
-                ..texture.as_image_copy()
-            };
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(bytes.len() as u32 / extent.height),
-                ..Default::default()
-            };
-            queue.write_texture(level, bytes, layout, extent);
-        }
-        self.0
-            .insert(picture.key, (Arc::downgrade(picture), view.clone()));
-        view
+        // A reload may have decoded the same contents anew.
+        own.holder = Arc::downgrade(picture);
+        own.view.clone()
     }
+}
+
+fn upload(tracker: &mut Tracker, queue: &wgpu::Queue, picture: &Picture) -> wgpu::TextureView {
+    let desc = TextureDesc {
+        size: picture.size.extend(1),
+        format: picture.format(),
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        samples: 1,
+    };
+    let view = tracker.create_texture(&wgpu::TextureDescriptor {
+        mip_level_count: picture.levels.len() as u32,
+        ..desc.to_wgpu()
+    });
+    let texture = view.raw.texture();
+    for (mip_level, bytes) in (0..)
+        .zip(&picture.levels)
+        .filter(|_| picture.host.is_none())
+    {
+        let extent = texture.size().mip_level_size(mip_level, desc.dimension());
+        let level = wgpu::TexelCopyTextureInfo {
+            mip_level,
+            ..texture.as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(bytes.len() as u32 / extent.height),
+            ..Default::default()
+        };
+        queue.write_texture(level, bytes, layout, extent);
+    }
+    view.raw
 }
 
 /// A host's views. Each keeps its serial number while it keeps coming.

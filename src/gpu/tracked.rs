@@ -20,6 +20,7 @@ pub struct Tracker {
     pub device: wgpu::Device,
     pub frame: u64,
     pub created: u64,
+    last_serial: u64,
 }
 
 impl Tracker {
@@ -28,14 +29,21 @@ impl Tracker {
             device: device.clone(),
             frame: 0,
             created: 0,
+            last_serial: 0,
         }
     }
 
     pub fn track<T>(&mut self, raw: T) -> Tracked<T> {
         self.created += 1;
+        self.borrow(raw)
+    }
+
+    /// The same for what has been counted as made already, here or elsewhere.
+    pub fn borrow<T>(&mut self, raw: T) -> Tracked<T> {
+        self.last_serial += 1;
         Tracked {
             raw,
-            serial: self.created,
+            serial: self.last_serial,
             last_used: self.frame,
         }
     }

@@ -18,7 +18,7 @@ use super::{
         UniformId, padded_row_bytes,
     },
 };
-use crate::assets::Picture;
+use crate::assets::{HostTexels, Picture};
 
 /// wgpu's default limit on the offset of a uniform.
 const UNIFORM_ALIGNMENT: usize = 256;
@@ -81,6 +81,13 @@ impl Graph {
     /// A texture of the caller's, such as the target.
     pub fn external_texture(&mut self, name: &'static str, desc: TextureDesc) -> TextureId {
         self.add_texture(desc.size.truncate(), desc, Backing::External(name))
+    }
+
+    /// What a picture's texels come from. Only its size and its format count.
+    pub fn bound_texture(&mut self, host: &HostTexels) -> TextureId {
+        let size = host.source.size;
+        let desc = TextureDesc::new(size.extend(1), host.source.texture.format());
+        self.add_texture(size, desc, Backing::Bound(host.view.clone()))
     }
 
     pub fn picture(&mut self, picture: &Arc<Picture>) -> TextureId {
@@ -247,6 +254,18 @@ impl Graph {
         let to = self.buffer(key, self.copied_bytes(from));
         self.transfer(Transfer::CopyTexture { from, to });
         to
+    }
+
+    /// Fills one of a picture's levels.
+    pub fn copy_to_level(&mut self, from: TextureId, to: TextureId, level: u32) {
+        self.transfer(Transfer::CopyToLevel { from, to, level });
+    }
+
+    /// Puts the passes that `add` adds before all others.
+    pub fn prepend(&mut self, add: impl FnOnce(&mut Self)) {
+        let others = self.passes.len();
+        add(self);
+        self.passes.rotate_left(others);
     }
 
     fn transfer(&mut self, transfer: Transfer) {

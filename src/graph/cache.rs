@@ -47,6 +47,11 @@ impl TextureCache {
         self.bytes = self.entries.values().map(|entry| entry.desc.bytes()).sum();
     }
 
+    /// The number of the frame at hand.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
     pub fn holds(&self, key: u64) -> bool {
         self.entries.contains_key(&key)
     }

@@ -140,6 +140,11 @@ pub enum Transfer {
     WriteTexture { texture: TextureId, texels: Vec<u8> },
     /// The buffer gets rows of [`padded_row_bytes`](super::padded_row_bytes).
     CopyTexture { from: TextureId, to: BufferId },
+    CopyToLevel {
+        from: TextureId,
+        to: TextureId,
+        level: u32,
+    },
 }
 
 pub enum Work {
@@ -183,7 +188,9 @@ impl Work {
             Self::Transfer(Transfer::WriteTexture { texture, .. }) => {
                 visit(*texture, Access::Write);
             }
-            Self::Transfer(Transfer::CopyTexture { from, .. }) => visit(*from, Access::Read),
+            Self::Transfer(
+                Transfer::CopyTexture { from, .. } | Transfer::CopyToLevel { from, .. },
+            ) => visit(*from, Access::Read),
             Self::Transfer(_) | Self::Compute(_) => {}
         }
     }

@@ -139,6 +139,8 @@ pub enum Backing {
     Picture(Arc<Picture>),
     /// Given under this name by whoever runs the graph.
     External(&'static str),
+    /// A host's own, which a picture is made from.
+    Bound(wgpu::TextureView),
 }
 
 pub struct GraphTexture {

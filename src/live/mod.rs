@@ -2,6 +2,7 @@
 //!
 //! [`Player`] is the face that programs use. Each of its jobs is done by one of the other files.
 
+mod axes;
 mod clock;
 mod edits;
 mod lookup;
@@ -10,10 +11,12 @@ mod param;
 mod player;
 mod pose;
 mod room;
+mod snapshot;
 mod spawner;
 #[cfg(feature = "watch")]
 mod watch;
 
+pub use axes::Axes;
 #[cfg(feature = "cli")]
 pub use edits::SavedEdits;
 pub use edits::{EditHistory, EffectHandle};
@@ -21,6 +24,7 @@ pub use lookup::find_node;
 pub use param::{Color, ParamHandle, ParamValue};
 pub use player::Player;
 pub use pose::{Pose, Transform};
+pub use snapshot::FrameSnapshot;
 pub use spawner::InstanceHandle;
 #[cfg(feature = "watch")]
 pub use watch::Watch;

@@ -2,14 +2,15 @@
 
 use glam::{Quat, Vec3};
 
+use super::axes::Axes;
 use crate::{Error, world::Placement};
 
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// x right, y up, z toward the viewer.
+    /// In the [`Axes`] of the game: unless it says otherwise, x right, y up, z toward the viewer.
     pub position: [f32; 3],
-    /// Degrees counter-clockwise about z.
+    /// Degrees about z, from x towards y.
     pub rotation: f32,
 }
 
@@ -31,7 +32,7 @@ impl From<[f32; 3]> for Pose {
 /// A position, a rotation about any axis, and a scale. Any [`Pose`] is one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
-    /// x right, y up, z toward the viewer.
+    /// In the [`Axes`] of the game: unless it says otherwise, x right, y up, z toward the viewer.
     pub position: [f32; 3],
     /// A quaternion: x, y, z and then w.
     pub rotation: [f32; 4],
@@ -57,7 +58,7 @@ impl<T: Into<Pose>> From<T> for Transform {
 }
 
 impl Transform {
-    pub(super) fn checked(self) -> Result<Placement, Error> {
+    pub(super) fn in_scene(self, axes: Axes) -> Result<Placement, Error> {
         let placement = Placement {
             position: self.position.into(),
             rotation: Quat::from_array(self.rotation).normalize(),
@@ -67,7 +68,7 @@ impl Transform {
             && placement.rotation.is_finite()
             && placement.scale.is_finite()
         {
-            return Ok(placement);
+            return Ok(axes.placement_in_scene(placement));
         }
         Err(Error::Invalid(format!(
             "a pose must be finite, and its rotation not all zeros, but is {self:?}"

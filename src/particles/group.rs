@@ -122,7 +122,7 @@ impl Group<'_, '_> {
         ));
         let (states, stored_ago) = pool.claim(StateRequest {
             key: GroupKey {
-                seed: root.clock.seed,
+                seed: world.storage_key(root),
                 timeline,
             },
             signature,

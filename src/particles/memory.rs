@@ -63,7 +63,7 @@ pub struct Allocation {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct GroupKey {
-    /// The root emitter's, which no other instance has.
+    /// The root emitter's storage key, which no other instance has.
     pub seed: u64,
     pub timeline: Timeline,
 }

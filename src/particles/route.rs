@@ -58,7 +58,7 @@ struct KnownSteps {
 /// out in every frame.
 pub const REMEMBERED_STEPS: usize = 1 << 19;
 
-/// By the instances' seeds, each with the number of the frame that last used it.
+/// By the instances' storage keys, each with the number of the frame that last used it.
 pub type Routes = FxHashMap<u64, (u64, Route)>;
 
 impl Route {

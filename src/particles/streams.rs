@@ -92,7 +92,9 @@ pub fn streams<'a>(
             continue;
         };
         if instance.moves {
-            let (_, route) = routes.remove(&instance.clock.seed).unwrap_or_default();
+            let (_, route) = routes
+                .remove(&world.storage_key(instance))
+                .unwrap_or_default();
             root.route = route.resumed(world, index, &root.grid, route_room);
         }
         let Living {
@@ -103,7 +105,7 @@ pub fn streams<'a>(
         if instance.moves {
             route_room = route_room.saturating_sub(root.route.remembered_steps());
             let route = std::mem::take(&mut root.route);
-            routes.insert(instance.clock.seed, (cache.states.frame, route));
+            routes.insert(world.storage_key(instance), (cache.states.frame, route));
         }
         if births.is_empty() {
             continue;

@@ -70,12 +70,25 @@ pub fn pipeline(code: impl ShaderCode + Hash, target: TextureDesc, executor: Exe
 }
 
 pub fn render_pipeline(code: impl ShaderCode + Hash, target: wgpu::ColorTargetState) -> Pipeline {
+    multisampled_pipeline(code, target, 1)
+}
+
+/// It gives all of a pixel's samples the same colour.
+pub fn multisampled_pipeline(
+    code: impl ShaderCode + Hash,
+    target: wgpu::ColorTargetState,
+    samples: u32,
+) -> Pipeline {
     let fullscreen = Fullscreen {
         code,
         storage_format: "rgba16float",
     };
     let state = RenderState {
         targets: vec![Some(target)],
+        multisample: wgpu::MultisampleState {
+            count: samples,
+            ..Default::default()
+        },
         ..RenderState::default()
     };
     Pipeline::render(fullscreen, state)

@@ -52,14 +52,15 @@ impl Volume {
     /// The rows that take a pixel of the canvas to its place on the plane z = 0, in the region's
     /// axes.
     pub fn mask(&self, view: &View) -> Mask {
-        let matrix = view.world.pixel_from_world;
+        let from_plane = Affine3A::from_translation(Vec3::NEG_Z * view.origin.z);
+        let matrix = view.world.pixel_from_world * from_plane;
         let [x, y, w] = [matrix.x_axis, matrix.y_axis, matrix.w_axis]
             .map(|column| Vec3::new(column.x, column.y, column.w));
         let plane_from_pixel = Mat3::from_cols(x, y, w).inverse();
         let Affine3A {
             matrix3,
             translation,
-        } = self.local_from_world;
+        } = self.local_from_world * from_plane;
         let local = Mat3::from_cols(
             matrix3.x_axis.into(),
             matrix3.y_axis.into(),

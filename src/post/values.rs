@@ -169,7 +169,7 @@ impl<'a> Running<'a> {
     fn place_points(&self, params: &mut [Vec4], host: &Host, view: &View, center: Vec2) {
         let trigger = self
             .triggered_at
-            .and_then(|point| view.world.project(point));
+            .and_then(|point| view.world.project(point - view.origin));
         let header = &self.effect.material.shader.header;
         for (param, source) in header.params.values().zip(&self.sources) {
             if param.kind != ParamType::Point {

@@ -7,7 +7,9 @@ use glam::Vec4;
 use super::{
     culling::Culler,
     evaluation::Evaluation,
-    request::{BACKDROP, Backdrop, DEPTH, Request, Resolution, Snapshot},
+    host_pictures::HostPictures,
+    host_target::{HOST_DEPTH, HOST_PICTURE, HostInput},
+    request::{Backdrop, Detail, Request, Resolution, Snapshot},
     weigh,
 };
 use crate::{
@@ -15,11 +17,11 @@ use crate::{
     draw::{Canvas, DrawContext, HostDepth, LayerAtlas, Occluders, PassBudget},
     effect::FileConversion,
     frame::Frame,
-    graph::{Graph, TextureCache},
+    graph::{Graph, TextureCache, TextureDesc, TextureId},
     particles::{self, ParticleCache, Tables, Timeline},
     post::{Import, PostContext, Stacks},
     value::{Time, color},
-    world::Instance,
+    world::{Instance, View},
 };
 
 /// The dither's width, from its lowest to its highest: too small to move an exact code.
@@ -39,6 +41,7 @@ pub struct FrameBuilder<'a> {
     pub has_metered: bool,
     pub culler: &'a mut Culler,
     pub atlas: &'a mut LayerAtlas,
+    pub host_pictures: &'a mut HostPictures,
 }
 
 impl<'a> FrameBuilder<'a> {
@@ -54,7 +57,15 @@ impl<'a> FrameBuilder<'a> {
             time,
             ..self.snapshot
         };
-        let (mut world, view) = snapshot.look(resolution);
+        let (mut world, mut view) = snapshot.look(resolution);
+        // Particles are listed by their own places.
+        if self.request.inspects != Some(Detail::Particles) {
+            world.origin = view.best_origin();
+        }
+        if world.origin != view.origin {
+            view = View::new(&world, resolution.size, resolution.density);
+        }
+        world.add_scene();
         // An inspection also counts the particles that are out of view.
         if self.request.options.optimizations.bounds && self.request.inspects.is_none() {
             self.culler.add_spawns(&mut world, &view);
@@ -116,14 +127,24 @@ impl<'a> FrameBuilder<'a> {
         }
     }
 
+    /// With one sample a pixel.
+    pub fn host_input(&mut self, input: &HostInput, desc: TextureDesc) -> TextureId {
+        input.texture(
+            &mut self.graph,
+            self.textures,
+            self.request.options.executor,
+            desc,
+        )
+    }
+
     fn import(&mut self, backdrop: Backdrop, instant: &Evaluation) -> Import {
         let whole_view = instant.view.area();
         // The exposure meter has a smaller view, which the file fills.
         let is_full_size = whole_view.size == self.request.size();
         let file = backdrop.file.filter(|_| is_full_size);
         Import {
-            texture: self.graph.external_texture(BACKDROP, backdrop.desc),
-            place: file.unwrap_or(whole_view),
+            texture: self.host_input(&HOST_PICTURE, backdrop.desc),
+            place: file.unwrap_or(self.request.place_of(backdrop.desc, whole_view)),
             conversion: match (backdrop.is_encoded, self.snapshot.scene.is_linear()) {
                 (true, true) => FileConversion::Decode,
                 (false, false) => FileConversion::Encode,
@@ -154,7 +175,9 @@ impl<'a> FrameBuilder<'a> {
             },
         };
         let depth = self.request.depth.map(|depth| HostDepth {
-            texture: self.graph.external_texture(DEPTH, depth.desc),
+            texture: self.host_input(&HOST_DEPTH, depth.desc),
+            place: self.request.place_of(depth.desc, instant.view.area()),
+            has_four_samples: depth.desc.samples > 1,
             softness: depth.softness,
         });
         DrawContext {

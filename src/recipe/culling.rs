@@ -77,6 +77,7 @@ impl Culler {
             now
         };
         let (center, strayed) = spawn.neighbourhood(since, now + EXTRA_SECONDS);
+        let center = center - view.origin;
         if view.may_show(center, strayed, EDGE_MARGIN) {
             return true;
         }

@@ -8,12 +8,15 @@
 //! | `Hdr`     | yes           |                   | yes                |
 //! | `Encoded` | yes           | yes               | yes                |
 
+use glam::IVec2;
+
 use super::{
     builder::FrameBuilder,
     evaluation::Evaluation,
+    host_target::{HOST_PICTURE, place},
     metering::metered_exposure,
     report::{Report, report},
-    request::TARGET,
+    request::{Backdrop, TARGET},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -35,14 +38,16 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
 
     // What exists now. This also adds the passes that step its particles up to this instant.
     let now = builder.evaluate(builder.snapshot.time, resolution, Timeline::Frame)?;
-    let is_in_place = request
+    match request
         .backdrop
-        .is_some_and(|backdrop| backdrop.is_the_target);
-    // A host's own light then stays bit for bit.
-    let changes_nothing = is_in_place && request.output == Output::Hdr && now.is_empty();
-    if !changes_nothing {
-        add_picture(builder, &now, exposure);
+        .filter(|_| request.can_copy_backdrop() && now.is_empty())
+    {
+        Some(backdrop) => keep_backdrop(builder, backdrop),
+        None => add_picture(builder, &now, exposure),
     }
+    builder
+        .host_pictures
+        .add_to(&mut builder.graph, request.options.executor);
 
     let report = request
         .inspects
@@ -50,6 +55,22 @@ pub fn add_frame(builder: &mut FrameBuilder) -> Result<Option<Report>, Diagnosti
         .transpose()?;
     builder.check_memory(&now)?;
     Ok(report)
+}
+
+/// A host's own light stays bit for bit.
+fn keep_backdrop(builder: &mut FrameBuilder, backdrop: Backdrop) {
+    if backdrop.is_the_target {
+        return;
+    }
+    let placing = builder.request.placing_or_whole();
+    let covers_target = backdrop.desc.size == placing.whole.size;
+    let corner = if covers_target {
+        placing.viewport.origin
+    } else {
+        IVec2::ZERO
+    };
+    let input = builder.host_input(&HOST_PICTURE, backdrop.desc);
+    place(&mut builder.graph, input, corner, placing);
 }
 
 fn add_picture(builder: &mut FrameBuilder, now: &Evaluation, exposure: Option<TextureId>) {
@@ -84,7 +105,10 @@ fn add_picture(builder: &mut FrameBuilder, now: &Evaluation, exposure: Option<Te
 
     // The last pass also encodes for the target, unless the picture must first be resized.
     let graph = &mut *context.graph;
-    let target = graph.external_texture(TARGET, request.target);
+    let target = match request.placing {
+        Some(_) => graph.texture(request.target),
+        None => graph.external_texture(TARGET, request.target),
+    };
     if let Some(filter) = request.resampling(scene) {
         canvas.apply(graph, &context.post, &waiting, Destination::WORKING);
         let finished = canvas.texture(graph);
@@ -102,5 +126,8 @@ fn add_picture(builder: &mut FrameBuilder, now: &Evaluation, exposure: Option<Te
             output: request.output,
         };
         canvas.apply(graph, &context.post, &waiting, destination);
+    }
+    if let Some(placing) = request.placing {
+        place(graph, target, IVec2::ZERO, placing);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::request::Request;
+use super::{host_pictures, host_target, request::Request};
 use crate::{
     assets::Picture,
     draw,
@@ -23,7 +23,7 @@ use crate::{
     world::View,
 };
 
-/// `view` is the present one. A frame from much further away may need others.
+/// A frame from much further away than `view` may need others.
 pub fn list_pipelines(scene: &Scene, view: &View, request: &Request) -> PipelineList {
     let mut list = PipelineList::default();
     let options = request.post_options(scene);
@@ -39,6 +39,10 @@ pub fn list_pipelines(scene: &Scene, view: &View, request: &Request) -> Pipeline
     );
     if request.backdrop.is_some() {
         list.insert(Import::pipeline(executor));
+    }
+    host_target::list_pipelines(request, &mut list);
+    if scene.has_host_textures {
+        host_pictures::list_pipelines(executor, &mut list);
     }
     if scene.settings.auto_exposure.is_some() {
         exposure::list_pipelines(executor, &mut list);

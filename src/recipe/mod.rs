@@ -4,6 +4,8 @@ mod builder;
 mod culling;
 mod evaluation;
 mod frame;
+mod host_pictures;
+mod host_target;
 mod listing;
 mod metering;
 mod planner;
@@ -17,4 +19,6 @@ pub use listing::{list_pictures, list_pipelines};
 pub use planner::{Plan, Planner, trial};
 pub use report::{ListedStream, Report};
 pub use request::Detail;
-pub use request::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Part, Request, Snapshot, TARGET};
+pub use request::{
+    BACKDROP, Backdrop, DEPTH, DepthBuffer, Part, Placing, Request, Snapshot, TARGET,
+};

@@ -6,6 +6,7 @@ use super::{
     builder::FrameBuilder,
     culling::Culler,
     frame::add_frame,
+    host_pictures::HostPictures,
     report::Report,
     request::{Request, Snapshot},
     weigh,
@@ -35,6 +36,7 @@ pub struct Planner {
     textures: TextureCache,
     atlas: LayerAtlas,
     culler: Culler,
+    host_pictures: HostPictures,
 }
 
 impl Planner {
@@ -75,6 +77,7 @@ impl Planner {
             has_metered: false,
             culler: &mut self.culler,
             atlas: &mut self.atlas,
+            host_pictures: &mut self.host_pictures,
         };
         let report = recipe(&mut builder)?;
 

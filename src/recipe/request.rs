@@ -2,7 +2,7 @@
 
 use std::{ops::Bound, sync::Arc};
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 
 use crate::{
     budget::Budget,
@@ -31,9 +31,9 @@ pub struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    /// What exists at its time but for the spawns, and the camera's view of that.
+    /// Its world with no instance yet, and the camera's view of that.
     pub fn look(&self, resolution: Resolution) -> (World<'a>, View) {
-        let world = World::without_spawns(
+        let world = World::empty(
             self.scene,
             self.events,
             self.time,
@@ -81,9 +81,20 @@ impl Part {
     };
 }
 
+/// Where a finished picture is copied to.
+#[derive(Clone, Copy, Debug)]
+pub struct Placing {
+    /// The host's target.
+    pub whole: TextureDesc,
+    pub viewport: Area,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
+    /// What the finished picture is stored in.
     pub target: TextureDesc,
+    /// Set if that cannot be the host's own target, which has several samples or other viewports.
+    pub placing: Option<Placing>,
     pub output: Output,
     pub part: Part,
     pub supersample: u32,
@@ -115,6 +126,7 @@ impl Request {
     pub fn plain(size: UVec2) -> Self {
         Self {
             target: TextureDesc::new(size.extend(1), COLOR_FORMAT),
+            placing: None,
             output: Output::Light,
             part: Part::WHOLE,
             supersample: 1,
@@ -132,6 +144,39 @@ impl Request {
 
     pub fn size(&self) -> UVec2 {
         self.target.size.truncate()
+    }
+
+    pub fn placing_or_whole(&self) -> Placing {
+        self.placing.unwrap_or(Placing {
+            whole: self.target,
+            viewport: Area {
+                origin: IVec2::ZERO,
+                size: self.size(),
+            },
+        })
+    }
+
+    /// Where one of the host's textures lies in a view of this size. It covers the host's whole target,
+    /// unless it has the viewport's size.
+    pub fn place_of(&self, texture: TextureDesc, view: Area) -> Area {
+        let Some(Placing { whole, viewport }) =
+            self.placing.filter(|_| texture.size != self.target.size)
+        else {
+            return view;
+        };
+        let scale = view.size.as_vec2() / viewport.size.as_vec2();
+        Area {
+            origin: (-viewport.origin.as_vec2() * scale).round().as_ivec2(),
+            size: (whole.size.truncate().as_vec2() * scale).round().as_uvec2(),
+        }
+    }
+
+    /// Whether a frame that shows nothing is the backdrop, texel for texel.
+    pub fn can_copy_backdrop(&self) -> bool {
+        let sizes = [self.target.size, self.placing_or_whole().whole.size];
+        let is_plain =
+            |own: Backdrop| !own.is_encoded && own.file.is_none() && sizes.contains(&own.desc.size);
+        self.output == Output::Hdr && self.backdrop.is_some_and(is_plain)
     }
 
     /// Where the file lies, if the scene is only applied to one and draws no nodes.

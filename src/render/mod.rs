@@ -3,11 +3,13 @@
 mod host;
 mod memory;
 mod precompile;
+mod progress;
 mod renderer;
 mod report;
 mod target;
 
 pub use precompile::Compile;
+pub use progress::Progress;
 pub use renderer::{Renderer, Usage};
 pub(crate) use target::BackdropFile;
 pub use target::Target;

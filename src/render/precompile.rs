@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::progress::{Compilation, Progress};
 use crate::{
     Error,
     gpu::{Pipelines, Resources},
     recipe::{self, Request, Snapshot},
     scene::Scene,
     value::hash,
-    worker::{self, Ticket},
     world::Camera,
 };
 
@@ -36,7 +36,9 @@ struct Prepared {
 pub struct Precompiler {
     /// The newest scene for each purpose, since a host may draw to several kinds of target in turn.
     ready: FxHashMap<u64, Arc<Scene>>,
-    compiling: Option<(Prepared, Ticket)>,
+    compiling: Option<(Prepared, Compilation)>,
+    /// What a host has asked for, by purpose, each with its scene's generation.
+    preparing: FxHashMap<u64, (u64, Compilation)>,
 }
 
 impl Precompiler {
@@ -48,6 +50,37 @@ impl Precompiler {
     fn add_ready(&mut self, Prepared { scene, purpose }: Prepared) {
         self.ready.retain(|_, other| Arc::ptr_eq(other, &scene));
         self.ready.insert(purpose, scene);
+    }
+
+    /// Begins or goes on compiling all that a scene can need, from any distance.
+    pub fn prepare_fully(
+        &mut self,
+        snapshot: Snapshot,
+        request: &Request,
+        pipelines: &Pipelines,
+        resources: &mut Resources,
+    ) -> Result<Progress, Error> {
+        let scene = snapshot.scene;
+        let dialect = pipelines.driver.dialect(request.options.executor);
+        self.preparing
+            .retain(|_, (generation, _)| *generation == scene.generation);
+        let start = || {
+            pipelines.begin_scene(scene.generation);
+            resources.upload_ahead(&recipe::list_pictures(scene));
+            let (_, view) = snapshot.look(request.resolution(scene));
+            let mut missing = recipe::list_pipelines(scene, &view.zoomed_out(), request);
+            let total = missing.len();
+            missing.retain(|pipeline| pipelines.find(pipeline, dialect).is_none());
+            (
+                scene.generation,
+                Compilation::start(missing, total, pipelines, dialect),
+            )
+        };
+        let (_, compilation) = self
+            .preparing
+            .entry(purpose(snapshot, request))
+            .or_insert_with(start);
+        compilation.progress(pipelines, dialect)
     }
 
     /// The newest scene whose pipelines are ready.
@@ -62,7 +95,7 @@ impl Precompiler {
         let may_wait = mode == Compile::InBackground;
         let finished = self
             .compiling
-            .take_if(|(_, ticket)| ticket.is_done() || !may_wait);
+            .take_if(|(_, compilation)| compilation.is_over() || !may_wait);
         if let Some((prepared, _)) = finished {
             self.add_ready(prepared);
         }
@@ -86,14 +119,11 @@ impl Precompiler {
             missing.retain(|pipeline| pipelines.find(pipeline, dialect).is_none());
 
             if let Some(stand_in) = stand_in.filter(|_| may_wait && !missing.is_empty()) {
-                let pipelines = pipelines.clone();
-                let ticket = worker::run(move || {
-                    for pipeline in &missing {
-                        // A failure is reported by the frame that needs the pipeline.
-                        let _ = pipelines.get(pipeline, dialect);
-                    }
-                });
-                self.compiling = Some((wanted, ticket));
+                let total = missing.len();
+                self.compiling = Some((
+                    wanted,
+                    Compilation::start(missing, total, pipelines, dialect),
+                ));
                 return Ok(stand_in);
             }
             for pipeline in &missing {
@@ -116,8 +146,10 @@ fn purpose(snapshot: Snapshot, request: &Request) -> u64 {
         request.output,
         request.part.has_regions,
         request.supersample,
-        request.depth.is_some(),
-        request.backdrop.is_some(),
+        request.placing.map(|placing| placing.whole.samples),
+        request.depth.map(|depth| depth.desc.samples),
+        request.backdrop.map(|backdrop| backdrop.desc.samples),
+        request.can_copy_backdrop(),
         request.options,
         is_host_in_perspective,
     ))

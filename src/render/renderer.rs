@@ -4,6 +4,7 @@ use super::{
     host::{DepthViews, LostFrames},
     memory::{self, GpuDemand},
     precompile::{Compile, Precompiler},
+    progress::Progress,
     report::{Inbox, Readout},
     target::Target,
 };
@@ -18,6 +19,7 @@ use crate::{
     recipe::{Plan, Planner, Request, Snapshot},
     scene::{Executor, Scene, footprint::Tally},
     worker,
+    world::Camera,
 };
 
 /// Counts of a renderer's GPU objects.
@@ -33,6 +35,7 @@ pub struct Usage {
 }
 
 /// Holds the GPU's side of one [`Player`](crate::Player): pipelines, textures and particle states.
+/// The renderers of one device share their pipelines and their scenes' pictures.
 pub struct Renderer {
     /// Which way the work is done. `None` follows `fxrun.toml`, and then the kind of adapter.
     pub executor: Option<Executor>,
@@ -89,12 +92,6 @@ impl Renderer {
         }
     }
 
-    /// Uses the pipelines of another renderer of the same player and device, so that none is
-    /// compiled or held twice.
-    pub(crate) fn share_pipelines(&mut self, other: &Self) {
-        self.pipelines = other.pipelines.clone();
-    }
-
     /// Frees everything but the pipelines. The next frame replays its particles.
     pub(crate) fn release(&mut self) {
         self.planner = Planner::default();
@@ -133,6 +130,26 @@ impl Renderer {
         }
     }
 
+    pub(crate) fn prepare(
+        &mut self,
+        snapshot: Snapshot,
+        target: &Target,
+    ) -> Result<Progress, Error> {
+        let request = self.request(snapshot, target)?;
+        self.precompiler
+            .prepare_fully(snapshot, &request, &self.pipelines, &mut self.resources)
+    }
+
+    fn request(&self, snapshot: Snapshot, target: &Target) -> Result<Request, Error> {
+        let camera = snapshot.events.camera;
+        camera
+            .map_or(Ok(()), Camera::check)
+            .map_err(Error::Invalid)?;
+        let request = target.request(self.options(snapshot.scene))?;
+        self.check_size(snapshot.scene, &request)?;
+        Ok(request)
+    }
+
     pub(crate) fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -146,8 +163,7 @@ impl Renderer {
         if self.lost_frames.take() {
             self.release();
         }
-        let mut request = target.request(self.options(snapshot.scene))?;
-        self.check_size(snapshot.scene, &request)?;
+        let mut request = self.request(snapshot, target)?;
         // What is listed ahead is what the short cuts need.
         let mode = if self.is_oracle {
             Compile::OnDemand

@@ -2,19 +2,20 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView};
 
 use crate::{
     Error,
+    assets::holds_light,
     draw::DrawOptions,
     effect::{Alpha, Output},
     graph::TextureDesc,
-    recipe::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Part, Request, TARGET},
+    recipe::{BACKDROP, Backdrop, DEPTH, DepthBuffer, Part, Placing, Request, TARGET},
     world::Area,
 };
 
-/// Where [`Player::draw`](crate::Player::draw) puts a frame. The whole of the view is replaced.
+/// Where [`Player::draw`](crate::Player::draw) puts a frame. The whole of the view is replaced, or of its [viewport](Self::viewport).
 ///
 /// An `…Srgb` format and a plain 8-bit or 10-bit one both end up holding sRGB-encoded values. A
 /// float format holds linear light, after the display transform, unless it asks for [`Self::scene_light`].
@@ -27,6 +28,8 @@ pub struct Target<'a> {
     pub(crate) alpha: Alpha,
     pub(crate) supersample: u32,
     pub(crate) part: Part,
+    /// Its corner and its size.
+    pub(crate) viewport: Option<[UVec2; 2]>,
     /// Takes the place of what the format implies.
     pub(crate) output: Option<Output>,
     /// Set where the backdrop is a file that `fxrun apply` works on.
@@ -47,7 +50,7 @@ pub(crate) struct BackdropFile {
 }
 
 impl<'a> Target<'a> {
-    /// Draws into a view of a whole 2D texture that has `RENDER_ATTACHMENT` usage and one sample.
+    /// Draws into a view of a whole 2D texture that has `RENDER_ATTACHMENT` usage. It may be multisampled.
     /// With `STORAGE_BINDING` as well, the last pass can run in compute.
     pub fn new(view: &'a TextureView) -> Self {
         Self {
@@ -58,6 +61,7 @@ impl<'a> Target<'a> {
             alpha: Alpha::Premultiplied,
             supersample: 1,
             part: Part::WHOLE,
+            viewport: None,
             output: None,
             file: None,
             readback_bytes: 0,
@@ -112,6 +116,15 @@ impl<'a> Target<'a> {
         self
     }
 
+    /// Draws only into this rectangle, in pixels from the top left, as if it were the whole target: for split
+    /// screens and minimaps. The same part of the game's picture and depth is read, unless they have this size.
+    pub fn viewport(self, corner: [u32; 2], size: [u32; 2]) -> Self {
+        Self {
+            viewport: Some([corner.into(), size.into()]),
+            ..self
+        }
+    }
+
     /// How a transparent background is stored. The default is premultiplied.
     pub fn with_alpha(self, alpha: Alpha) -> Self {
         Self { alpha, ..self }
@@ -138,10 +151,14 @@ impl<'a> Target<'a> {
 
     pub(super) fn request(&self, options: DrawOptions) -> Result<Request, Error> {
         self.check_options().map_err(Error::Invalid)?;
-        let target = TextureDesc {
+        let whole = TextureDesc {
             format: self.format,
             ..describe(TARGET, self.view, TextureUsages::RENDER_ATTACHMENT)?
         };
+        let placing = self.placing(whole).map_err(Error::Invalid)?;
+        let target = placing.map_or(whole, |placing| {
+            TextureDesc::new(placing.viewport.size.extend(1), self.format)
+        });
         let for_the_eye = Output::Encoded {
             alpha: self.alpha,
             decoded: holds_light(self.format),
@@ -153,6 +170,7 @@ impl<'a> Target<'a> {
         let backdrop = self.backdrop.map(|view| self.describe_backdrop(view));
         Ok(Request {
             target,
+            placing,
             output: self.output.unwrap_or(for_the_eye),
             part: self.part,
             supersample: self.supersample,
@@ -162,6 +180,23 @@ impl<'a> Target<'a> {
             inspects: None,
             readback_bytes: self.readback_bytes,
         })
+    }
+
+    /// `None` if the last pass can write the target itself.
+    fn placing(&self, whole: TextureDesc) -> Result<Option<Placing>, String> {
+        let all = whole.size.truncate();
+        let [corner, size] = self.viewport.unwrap_or([UVec2::ZERO, all]);
+        if size.min_element() == 0 || corner.saturating_add(size).cmpgt(all).any() {
+            return Err(format!(
+                "a viewport must have pixels and lie within its target of {}×{}, but is {}×{} at ({}, {})",
+                all.x, all.y, size.x, size.y, corner.x, corner.y
+            ));
+        }
+        let viewport = Area {
+            origin: corner.as_ivec2(),
+            size,
+        };
+        Ok((size != all || whole.samples > 1).then_some(Placing { whole, viewport }))
     }
 
     fn check_options(&self) -> Result<(), String> {
@@ -174,6 +209,19 @@ impl<'a> Target<'a> {
         if self.output == Some(Output::Hdr) && !holds_light(self.format) {
             return Err(format!(
                 "scene light needs a float or an sRGB format, but the target's is {:?}",
+                self.format
+            ));
+        }
+        let softness = self.depth.map_or(0.0, |(_, softness)| softness);
+        if !(0.0..f32::INFINITY).contains(&softness) {
+            return Err(format!(
+                "a softness must be finite and not below 0, but is {softness}"
+            ));
+        }
+        let own_format = self.view.texture().format();
+        if self.format.remove_srgb_suffix() != own_format.remove_srgb_suffix() {
+            return Err(format!(
+                "a texture of the format {own_format:?} cannot be viewed as {:?}",
                 self.format
             ));
         }
@@ -222,10 +270,18 @@ fn describe(name: &str, view: &TextureView, usage: TextureUsages) -> Result<Text
     let texture = view.texture();
     let sample_type = texture.format().sample_type(None, None);
     let is_color = matches!(sample_type, Some(TextureSampleType::Float { .. }));
-    let has_fit_format = is_color || (name == DEPTH && texture.format().has_depth_aspect());
-    if !has_fit_format || !texture.usage().contains(usage) || texture.sample_count() != 1 {
+    let is_depth = name == DEPTH && texture.format().has_depth_aspect();
+    // Depths in a colour format are read only with one sample.
+    let has_fit_format = is_depth || (is_color && (name != DEPTH || texture.sample_count() == 1));
+    let is_flat = texture.dimension() == wgpu::TextureDimension::D2;
+    if !has_fit_format || !is_flat || !texture.usage().contains(usage) {
+        let format = if name == DEPTH {
+            "a depth format"
+        } else {
+            "a float or normalised format"
+        };
         return Err(Error::Invalid(format!(
-            "the {name} must have one sample, a float or normalised format and the usage {usage:?}"
+            "the {name} must be 2D, and have {format} and the usage {usage:?}"
         )));
     }
     Ok(TextureDesc {
@@ -234,13 +290,4 @@ fn describe(name: &str, view: &TextureView, usage: TextureUsages) -> Result<Text
         usage: texture.usage(),
         samples: texture.sample_count(),
     })
-}
-
-/// Whether a shader reads and writes linear light in this format.
-fn holds_light(format: TextureFormat) -> bool {
-    format.is_srgb()
-        || matches!(
-            format,
-            TextureFormat::Rgba16Float | TextureFormat::Rgba32Float | TextureFormat::Rg11b10Ufloat
-        )
 }

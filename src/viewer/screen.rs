@@ -48,7 +48,7 @@ impl Screen {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
         renderer.compile = Compile::InBackground;
         session.rendering.apply_to(&mut renderer);
-        session.offscreen = Some(Offscreen::beside(gpu.clone(), &renderer));
+        session.offscreen = Some(Offscreen::second(gpu.clone()));
         let input = egui_winit::State::new(
             Inspector::context(),
             egui::ViewportId::ROOT,

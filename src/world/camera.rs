@@ -14,8 +14,8 @@ pub enum Camera {
         /// Degrees of roll, counter-clockwise.
         rotation: f32,
     },
-    /// A game's own matrices, column by column. The view is right-handed and looks down −z, and
-    /// depth runs over wgpu's 0 to 1, in either direction.
+    /// A game's own matrices, column by column. Depth runs over wgpu's 0 to 1, in either
+    /// direction. For a left-handed world, or one whose y is not up, see [`Axes`](crate::Axes).
     Matrices {
         /// From the world to the camera's space.
         view: [[f32; 4]; 4],

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::{
     Cue, EventTrack, Events, Instance, LATE, Moment, NodeEvents, OwnClock, Run, Spawned, TimedCue,
@@ -27,46 +27,49 @@ const ENDLESS: Run = Run {
 
 impl<'a> World<'a> {
     pub fn new(scene: &'a Scene, events: &'a Events, time: Time, view_size: Vec2) -> Self {
-        let mut world = Self::without_spawns(scene, events, time, view_size);
+        let mut world = Self::empty(scene, events, time, view_size);
+        world.add_scene();
         world.add_all_spawns();
         world
     }
 
-    pub fn without_spawns(
-        scene: &'a Scene,
-        events: &'a Events,
-        time: Time,
-        view_size: Vec2,
-    ) -> Self {
-        let loop_seconds = scene.loop_seconds();
-        let mut now = Moment::new(time, loop_seconds);
+    /// With no instance yet.
+    pub fn empty(scene: &'a Scene, events: &'a Events, time: Time, view_size: Vec2) -> Self {
+        let mut now = Moment::new(time, scene.loop_seconds());
         if events.shows_late_at == Some(time) {
             now.driven += LATE;
         }
-        let mut world = Self {
+        Self {
             scene,
             events,
             now,
             view_size,
-            instances: Vec::with_capacity(scene.active_roots.len() + events.spawns.len()),
-        };
+            origin: Vec3::ZERO,
+            instances: Vec::new(),
+        }
+    }
+
+    /// All but the spawns, which come after.
+    pub fn add_scene(&mut self) {
+        let scene = self.scene;
+        self.instances
+            .reserve(scene.active_roots.len() + self.events.spawns.len());
         let top = Context {
             scene,
             parent: None,
             salt: scene.settings.seed,
             shared_seeds: SharedSeeds::of_scene(scene.settings.seed),
             began: 0.0,
-            loop_seconds,
+            loop_seconds: scene.loop_seconds(),
             plays_from_start: true,
             run: Some(ENDLESS),
             origin: Origin::Own,
             is_transient: false,
             spawn: None,
         };
-        for &root in roots_that_may_play(scene, events).iter() {
-            world.add_copies(root, top, false);
+        for &root in roots_that_may_play(scene, self.events).iter() {
+            self.add_copies(root, top, false);
         }
-        world
     }
 
     /// Those that have begun, and still show or act.
@@ -230,6 +233,7 @@ impl<'a> World<'a> {
             events: self.events_of(context.spawn),
             track,
             origin: context.origin,
+            world_origin: self.origin,
         };
         instance.clock = instance.clock_at(self.now);
         instance.pose =

@@ -1,6 +1,6 @@
 //! One copy of a node at one instant, and where it was before.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
 use super::{
     events::Events,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     scene::{Node, NodeKind, Scene},
-    value::{Clock, Lately, Time, pose},
+    value::{Clock, Lately, Time, hash, pose},
 };
 
 /// One playing of a node, which its children share. Times are on its [`OwnClock`].
@@ -64,6 +64,7 @@ pub struct Instance<'a> {
     pub events: &'a NodeEvents,
     pub track: Option<&'a EventTrack>,
     pub(super) origin: Origin<'a>,
+    pub(super) world_origin: Vec3,
 }
 
 pub struct World<'a> {
@@ -72,6 +73,8 @@ pub struct World<'a> {
     pub now: Moment,
     /// Logical pixels in view, which `ui` nodes are anchored to.
     pub view_size: Vec2,
+    /// Poses are counted from here, so that they are precise near a camera that is far from (0, 0, 0).
+    pub origin: Vec3,
     pub instances: Vec<Instance<'a>>,
 }
 
@@ -141,6 +144,15 @@ impl<'a> Instance<'a> {
         self.node.transform.is_placed || self.is_hosted || !matches!(self.origin, Origin::Own)
     }
 
+    /// The point that its pose is counted from.
+    pub fn scene_origin(&self) -> Vec3 {
+        if self.is_ui {
+            Vec3::ZERO
+        } else {
+            self.world_origin
+        }
+    }
+
     pub fn order(&self) -> f32 {
         let given = match self.origin {
             Origin::Spawn(spawn) => spawn.order.at(self.clock.driving.time),
@@ -155,10 +167,12 @@ impl<'a> Instance<'a> {
             .map_or(own, |track| track.faded(own, self.own_clock.time_at(now)))
     }
 
-    fn local_pose(&self, moment: Moment, view_size: Vec2) -> Affine3A {
-        if let (Some(plain), Origin::Own, None) =
+    /// `zero` is the point of its parent's space that the result is counted from.
+    fn local_pose(&self, moment: Moment, view_size: Vec2, zero: Vec3) -> Affine3A {
+        if let (Some(mut plain), Origin::Own, None) =
             (self.node.transform.fixed, self.origin, self.track)
         {
+            plain.translation -= Vec3A::from(zero);
             return plain;
         }
         let common = &self.node.common;
@@ -181,8 +195,12 @@ impl<'a> Instance<'a> {
         if self.node.look.ui {
             position += (self.node.look.anchor.xy(clock) * view_size / 2.0).extend(0.0);
         }
-        let own = pose(position, angles, common.scale.xyz(clock));
-        placed.map_or(own, |placed| placed.pose() * own)
+        let scale = common.scale.xyz(clock);
+        let Some(mut placed) = placed else {
+            return pose(position - zero, angles, scale);
+        };
+        placed.position -= zero;
+        placed.pose() * pose(position, angles, scale)
     }
 
     fn follows_parent(&self, parent: &Instance) -> bool {
@@ -197,11 +215,22 @@ impl World<'_> {
         moment: Moment,
         parent_pose: impl FnOnce(usize) -> Affine3A,
     ) -> Affine3A {
-        let own = instance.local_pose(moment, self.view_size);
-        instance
+        let followed = instance
             .parent
-            .filter(|&parent| instance.follows_parent(&self.instances[parent]))
-            .map_or(own, |parent| parent_pose(parent) * own)
+            .filter(|&parent| instance.follows_parent(&self.instances[parent]));
+        let is_in_world = followed.is_none() && !instance.is_ui;
+        let zero = if is_in_world { self.origin } else { Vec3::ZERO };
+        let own = instance.local_pose(moment, self.view_size, zero);
+        followed.map_or(own, |parent| parent_pose(parent) * own)
+    }
+
+    /// Tells apart what is stored for an instance under different origins.
+    pub fn storage_key(&self, instance: &Instance) -> u64 {
+        let origin = self
+            .origin
+            .to_array()
+            .map(|along| u64::from(along.to_bits()));
+        origin.into_iter().fold(instance.clock.seed, hash::mix)
     }
 
     pub fn pose_at(&self, index: usize, moment: Moment) -> Affine3A {

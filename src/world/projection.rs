@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{EulerRot, Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{DMat4, DVec4, EulerRot, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use super::{Camera, World};
 
@@ -38,11 +38,20 @@ impl Projection {
                 position,
                 zoom,
                 rotation,
-            }) => Self::flat(viewport, Vec2::from(position).extend(0.0), zoom, rotation),
+            }) => Self::flat(
+                viewport,
+                Vec2::from(position).extend(0.0) - world.origin,
+                zoom,
+                rotation,
+            ),
             Some(Camera::Matrices { view, projection }) => {
+                let projection = Mat4::from_cols_array_2d(&projection);
+                let mirror = Mat4::from_scale(view_axes(&projection));
+                let view = Mat4::from_cols_array_2d(&view).as_dmat4();
+                let from_origin = view * DMat4::from_translation(world.origin.as_dvec3());
                 let mut matrices = Self {
-                    view_from_world: Mat4::from_cols_array_2d(&view),
-                    clip_from_view: Mat4::from_cols_array_2d(&projection),
+                    view_from_world: mirror * from_origin.as_mat4(),
+                    clip_from_view: projection * mirror,
                     focus: 1.0,
                     pan: Vec2::ZERO,
                 };
@@ -75,7 +84,7 @@ impl Projection {
         let zoom = camera.zoom.at(clock);
         let roll = camera.rotation.at(clock);
         if !camera.is_perspective() {
-            return Self::flat(viewport, position, zoom * extra_zoom, roll);
+            return Self::flat(viewport, position - world.origin, zoom * extra_zoom, roll);
         }
 
         let field_of_view = camera
@@ -96,7 +105,7 @@ impl Projection {
         let pitch = back.y.atan2(back.x.hypot(back.z)) + orbit.y.to_radians();
         let pitch = pitch.clamp(-FRAC_PI_2, FRAC_PI_2);
         let turn = Quat::from_euler(EulerRot::YXZ, yaw, -pitch, roll.to_radians());
-        let eye = target + turn * Vec3::Z * back.length();
+        let eye = (target - world.origin) + turn * Vec3::Z * back.length();
         let spread = focal_length * zoom * extra_zoom * viewport.density / viewport.half_size;
         Self {
             view_from_world: Mat4::from_rotation_translation(turn, eye).inverse(),
@@ -152,4 +161,22 @@ impl Projection {
         let Mat4 { z_axis, w_axis, .. } = self.clip_from_view.inverse();
         Vec4::new(-z_axis.z, -w_axis.z, z_axis.w, w_axis.w)
     }
+}
+
+/// −1 for each axis of a host's view space that is not as fxrun's: x right, y up, and looking down −z.
+fn view_axes(projection: &Mat4) -> Vec3 {
+    // Whatever way its depth runs, the middle of that range is in front of the camera.
+    let middle = projection.as_dmat4().inverse() * DVec4::new(0.0, 0.0, 0.5, 1.0);
+    let half_range = 0.5 / f64::from(projection.z_axis.z).abs();
+    let looks_up_z = if projection.z_axis.w == 0.0 {
+        middle.z > 1e-3 * half_range
+    } else {
+        projection.z_axis.w > 0.0
+    };
+    let sign = |is_reversed: bool| if is_reversed { -1.0 } else { 1.0 };
+    Vec3::new(
+        sign(projection.x_axis.x < 0.0),
+        sign(projection.y_axis.y < 0.0),
+        sign(looks_up_z),
+    )
 }

@@ -13,6 +13,8 @@ pub struct View {
     pub size: UVec2,
     /// Pixels for each logical pixel.
     pub density: f32,
+    /// Its world's, which `eye` and the world's lens count from.
+    pub origin: Vec3,
     pub eye: Vec3,
     pub world: Lens,
     pub ui: Lens,
@@ -38,6 +40,7 @@ impl View {
         Self {
             size,
             density,
+            origin: world.origin,
             eye: camera.view_from_world.inverse().w_axis.truncate(),
             world: Lens {
                 pixel_from_world: camera.pixel_from_world(viewport),
@@ -55,6 +58,27 @@ impl View {
             },
             distance_from_depth: camera.distance_from_depth(),
         }
+    }
+
+    /// The same, but so far away that everything is tiny.
+    pub fn zoomed_out(mut self) -> Self {
+        self.world.scale = 0.0;
+        self.ui.scale = 0.0;
+        self
+    }
+
+    /// A point on a coarse grid near the camera, or zero while `f32`s are precise enough as they are.
+    pub fn best_origin(&self) -> Vec3 {
+        /// Pixels for each unit, beyond which a flat scene is taken to be in metres.
+        const CLOSE_UP: f32 = 16.0;
+        let is_in_metres = self.world.is_perspective || self.world.scale > CLOSE_UP;
+        let spacing = if is_in_metres { 4096.0 } else { 65536.0 };
+        let eye = self.origin + self.eye;
+        if eye.abs().max_element() < 2.0 * spacing || !eye.is_finite() {
+            return Vec3::ZERO;
+        }
+        // Adding 0 makes −0 equal to 0.
+        (eye / spacing).round() * spacing + 0.0
     }
 
     /// Whether anything within a ball of the world can come within `margin` pixels of the canvas.

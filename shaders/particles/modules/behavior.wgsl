@@ -34,7 +34,7 @@ fn as_moving(mover: Mover) -> Moving {
     behavior_individual = individual_of(mover, false);
 
     var moving: Moving;
-    moving.position = position_of(mover);
+    moving.position = behavior_values(mover).origin + position_of(mover);
     moving.velocity = mover.motion.velocity;
     moving.age = mover.age;
     moving.life = life_at(mover);
@@ -64,9 +64,11 @@ fn behavior_birth(mover: Mover, so_far: Born) -> Born {
         var newborn = mover;
         newborn.born = so_far;
         newborn.motion.velocity = so_far.velocity;
-        let after = call_spawn(seconds_into_step(mover), as_moving(newborn));
+        let before = as_moving(newborn);
+        let after = call_spawn(seconds_into_step(mover), before);
         born.id = select(0u, born.id, lives_on(after));
-        born.position = after.position;
+        let placed = after.position - behavior_values(mover).origin;
+        born.position = select(placed, born.position, after.position == before.position);
         born.velocity = after.velocity;
         born.launch += after.velocity - so_far.velocity;
         if any(after.velocity != so_far.velocity) {

@@ -9,6 +9,7 @@
 fn noise_flow(mover: Mover, so_far: vec3f) -> vec3f {
     let own = noise_values(mover);
     let noise = CurlNoise(jobs[mover.job].seed, own.octaves, SOLID && own.is_solid != 0u);
+    let place = (own.origin + position_of(mover)) * own.frequency;
     var flow = so_far;
     // A seamless scene cross-fades two moments. The loop keeps `curl` from being inlined twice.
     let moments = 1 + i32(own.weight_before > 0.0);
@@ -16,7 +17,7 @@ fn noise_flow(mover: Mover, so_far: vec3f) -> vec3f {
         let is_before = moment == 1;
         let weight = select(1.0 - own.weight_before, own.weight_before, is_before);
         let scroll = select(own.scroll_now, own.scroll_before, is_before);
-        flow += curl(noise, position_of(mover) * own.frequency, scroll) * (own.strength * weight);
+        flow += curl(noise, place, scroll) * (own.strength * weight);
     }
     return flow;
 }

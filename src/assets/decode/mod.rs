@@ -1,11 +1,15 @@
 //! From a picture file's bytes to its pixels.
 
 mod color_space;
+#[cfg(feature = "pictures")]
 mod exr;
+#[cfg(feature = "pictures")]
 mod inks;
+#[cfg(feature = "pictures")]
 mod jpeg;
 mod png;
 mod stored;
+#[cfg(feature = "pictures")]
 mod tiff;
 
 use std::io::Cursor;
@@ -18,6 +22,9 @@ use self::{
 };
 use super::File;
 use crate::diagnostic::Diagnostic;
+
+pub const ONLY_ON_THE_GPU: &str =
+    "it is a texture of the game's, whose texels only the GPU can read";
 
 /// A picture in fxrun's own colour space.
 pub struct Decoded {
@@ -72,12 +79,25 @@ fn read(file: &File) -> Result<Stored, Diagnostic> {
 }
 
 fn read_any_format(file: &File) -> Result<Stored, Failure> {
+    if file.bound.is_some() {
+        return Err(ONLY_ON_THE_GPU.into());
+    }
     // The contents outrank the name, but TGA has no signature.
     let format = image::guess_format(&file.bytes).or_else(|_| ImageFormat::from_path(&file.path));
     match format.map_err(|_| "it is not a PNG, JPEG, WebP, TIFF, GIF, BMP, TGA, HDR or EXR file")? {
+        ImageFormat::Png => read_common_format(&file.bytes, ImageFormat::Png),
+        #[cfg(feature = "pictures")]
         ImageFormat::OpenExr => exr::read(&file.bytes),
+        #[cfg(feature = "pictures")]
         ImageFormat::Tiff => tiff::read(&file.bytes),
+        #[cfg(feature = "pictures")]
         format => read_common_format(&file.bytes, format),
+        #[cfg(not(feature = "pictures"))]
+        _ => Err(format!(
+            "it is not a PNG file, and {}",
+            super::features::needs_feature("pictures")
+        )
+        .into()),
     }
 }
 
@@ -87,12 +107,13 @@ fn read_common_format(bytes: &[u8], format: ImageFormat) -> Result<Stored, Failu
     check_size(width.into(), height.into())?;
     let orientation = decoder.orientation()?;
     let color_space = stated_color_space(&mut decoder, bytes, format)?;
-    let mut stored =
-        if format == ImageFormat::Jpeg && color_space.is_cmyk() && jpeg::is_cmyk(bytes)? {
+    let mut stored = match format {
+        #[cfg(feature = "pictures")]
+        ImageFormat::Jpeg if color_space.is_cmyk() && jpeg::is_cmyk(bytes)? => {
             jpeg::read_cmyk(bytes, &color_space)?
-        } else {
-            Stored::new(DynamicImage::from_decoder(decoder)?, color_space)
-        };
+        }
+        _ => Stored::new(DynamicImage::from_decoder(decoder)?, color_space),
+    };
     stored.image.apply_orientation(orientation);
     Ok(stored)
 }

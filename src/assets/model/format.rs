@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{draft::ModelFile, gltf_model, obj_model, refusal::check_size};
+use super::{draft::ModelFile, refusal::check_size};
+#[cfg(feature = "meshes")]
+use super::{gltf_model, obj_model};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -25,6 +27,7 @@ impl ModelFormat {
 }
 
 /// The other files that a model needs, relative to its own: a glTF's buffers and its picture.
+#[cfg(feature = "meshes")]
 pub fn side_files(format: ModelFormat, bytes: &[u8]) -> Result<Vec<String>, String> {
     match format {
         ModelFormat::Gltf => gltf_model::side_files(contents(bytes)?),
@@ -35,6 +38,7 @@ pub fn side_files(format: ModelFormat, bytes: &[u8]) -> Result<Vec<String>, Stri
 /// Reads a model in its own units. `side_file` gives the bytes of one of its [`side_files`].
 ///
 /// An error is worded to follow "cannot read rock.glb: ".
+#[cfg(feature = "meshes")]
 pub fn read_model<'a>(
     format: ModelFormat,
     bytes: &'a [u8],
@@ -46,6 +50,20 @@ pub fn read_model<'a>(
         ModelFormat::Obj => obj_model::read(bytes)?,
     };
     draft.finish()
+}
+
+#[cfg(not(feature = "meshes"))]
+pub fn side_files(_: ModelFormat, _: &[u8]) -> Result<Vec<String>, String> {
+    Ok(Vec::new())
+}
+
+#[cfg(not(feature = "meshes"))]
+pub fn read_model<'a>(
+    _: ModelFormat,
+    _: &'a [u8],
+    _: impl Fn(&str) -> Option<&'a [u8]>,
+) -> Result<ModelFile, String> {
+    Err(crate::assets::features::needs_feature("meshes"))
 }
 
 /// A file's bytes after any byte order mark, unless it is plainly unusable.

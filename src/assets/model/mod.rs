@@ -5,12 +5,19 @@ mod convex;
 mod draft;
 mod format;
 mod geometry;
+#[cfg(feature = "meshes")]
 mod gltf_accessor;
+#[cfg(feature = "meshes")]
 mod gltf_document;
+#[cfg(feature = "meshes")]
 mod gltf_model;
+#[cfg(feature = "meshes")]
 mod gltf_scene;
+#[cfg(feature = "meshes")]
 mod gltf_uri;
+#[cfg(feature = "meshes")]
 mod obj_model;
+#[cfg(feature = "meshes")]
 mod obj_text;
 mod refusal;
 #[cfg(test)]

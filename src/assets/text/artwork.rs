@@ -1,10 +1,10 @@
 //! A colour glyph as a list of painting steps, and painting them at any size with tiny-skia.
 
 use glam::{Affine2, UVec2, Vec2};
-use swash::zeno::Command;
 use tiny_skia::{
     BlendMode, Color, FillRule, Mask, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Transform,
 };
+use zeno::Command;
 
 use super::{clip::clipped, ink::Ink, outline::Extent};
 

@@ -2,7 +2,7 @@
 //! a line of 32,768 pixels.
 
 use glam::{DAffine2, DVec2, UVec2};
-use swash::zeno::{Command, Point};
+use zeno::{Command, Point};
 
 /// The widest curve that is passed on whole, in pixels; no point lies further than this outside the
 /// picture.

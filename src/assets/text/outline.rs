@@ -1,10 +1,9 @@
 //! Glyphs' outlines, and the boxes around them.
 
 use glam::{Affine2, Vec2};
-use swash::{
-    scale::Scaler,
-    zeno::{Command, PathData, Transform},
-};
+#[cfg(feature = "fonts")]
+use swash::scale::Scaler;
+use zeno::{Command, PathData, Transform};
 
 /// Text is laid out and outlined at this size, then scaled to one unit an em.
 pub const EM: f32 = 256.0;
@@ -95,6 +94,7 @@ impl Extent {
 
 /// A glyph's outline from a scaler of size [`EM`], placed by a transform that takes one unit an em.
 /// Empty if it has none.
+#[cfg(feature = "fonts")]
 pub fn outline(scaler: &mut Scaler, glyph: u32, placed: Affine2) -> Vec<Command> {
     let Some(mut outline) = u16::try_from(glyph)
         .ok()

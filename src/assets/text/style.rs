@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+#[cfg(feature = "fonts")]
 use parley::fontique::Blob;
 
 use crate::assets::File;
@@ -24,6 +25,7 @@ impl Font {
         }
     }
 
+    #[cfg(feature = "fonts")]
     pub(super) fn blob(&self) -> Blob<u8> {
         Blob::new(match self {
             Self::Sans => Arc::new(dejavu::sans::regular()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Mat4, Vec4};
+use glam::{IVec2, Mat4, Vec3, Vec4};
 
 use super::pipeline::{SurfaceShading, SurfaceView};
 use crate::{
@@ -166,7 +166,11 @@ impl SurfaceCall {
             first_light: lights.others.first,
             lights: lights.others.count,
             handedness: world_from_pixel.matrix3.determinant().signum(),
-            ..SurfaceView::default()
+            origin: if inputs.is_ui {
+                Vec3::ZERO
+            } else {
+                context.view.origin
+            },
         };
         let graph = &mut *context.graph;
         let white = graph.white();

@@ -36,10 +36,10 @@ wgsl_struct! {
         /// Where the other lights are in the table, and how many.
         pub first_light: u32,
         pub lights: u32,
+        /// The point of the scene that positions are counted from.
+        pub origin: Vec3,
         /// −1 if the lens mirrors the world, and else 1.
         pub handedness: f32,
-        pub padding: f32,
-        pub more_padding: Vec2,
     }
 }
 

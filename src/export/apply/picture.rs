@@ -41,6 +41,7 @@ fn read_file(path: &Path) -> anyhow::Result<File> {
         path: path.into(),
         bytes,
         key: 0,
+        bound: None,
     })
 }
 

@@ -173,15 +173,10 @@ impl Player {
         to: Transform,
         travel: Travel,
     ) -> Result<(), Error> {
+        let to = to.in_scene(self.axes)?;
         let clock = self.clock;
         let (spawn, horizon) = self.instance_mut(instance)?;
-        moves::record(
-            &mut spawn.moves,
-            &clock,
-            Some(spawn.placement),
-            to.checked()?,
-            travel,
-        );
+        moves::record(&mut spawn.moves, &clock, Some(spawn.placement), to, travel);
         spawn.moves.forget_before(horizon);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The player: loading, the clock, and drawing.
 
+mod drawing;
 mod driving;
 mod editing;
 mod instances;
@@ -14,6 +15,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::{
+    axes::Axes,
     clock::PlayClock,
     edits::Document,
     moves,
@@ -21,7 +23,7 @@ use super::{
     spawner::{Spawner, Variants},
 };
 use crate::{
-    Error, Renderer, Target,
+    Error,
     assets::{AssetSource, FileSystem, Memory},
     budget::Budget,
     diagnostic::Diagnostics,
@@ -30,7 +32,7 @@ use crate::{
     recipe::Snapshot,
     scene::{Config, Loader, Node, NodeId, Scene},
     value::Time,
-    world::{Camera, Events, View, World},
+    world::{Events, View, World},
 };
 
 /// Beyond the particles' lives: births count from their epoch's start, and look one epoch further
@@ -64,6 +66,9 @@ pub struct Player {
     spawner: Spawner,
     variants: Variants,
     allowance: Allowance,
+    axes: Axes,
+    /// Whether any load has succeeded.
+    is_loaded: bool,
     #[cfg(feature = "watch")]
     watcher: Option<super::watch::Watcher>,
 }
@@ -118,6 +123,8 @@ impl Player {
             spawner: Spawner::default(),
             variants: Variants::default(),
             allowance: Allowance::default(),
+            axes: Axes::default(),
+            is_loaded: false,
             #[cfg(feature = "watch")]
             watcher: None,
         }
@@ -206,12 +213,6 @@ impl Player {
         self.history = seconds.max(0.0);
     }
 
-    /// Looks through this camera instead of the scene's, or with `None` through the scene's again.
-    /// [`Self::draw`] refuses one that cannot be looked through.
-    pub fn set_camera(&mut self, camera: Option<Camera>) {
-        self.events.camera = camera;
-    }
-
     /// Limits the memory that the scene may take, on the CPU and the GPU together, in bytes. With
     /// `None`, the default, it may take what is free on the machine. From now on a load, an edit, a
     /// spawn or a frame that would take more is refused.
@@ -231,22 +232,6 @@ impl Player {
     /// Layers, which grow with the size of the frame, come on top.
     pub fn memory_forecast(&self) -> u64 {
         Room(self.snapshot()).forecast()
-    }
-
-    /// Records the frame at the clock's time. Nothing waits for the GPU. The encoder must be
-    /// submitted, and before the next one that this renderer is used with.
-    pub fn draw(
-        &mut self,
-        renderer: &mut Renderer,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &Target,
-    ) -> Result<(), Error> {
-        self.events
-            .camera
-            .map_or(Ok(()), Camera::check)
-            .map_err(Error::Invalid)?;
-        self.clock.is_drawn = true;
-        renderer.draw(encoder, self.snapshot(), target)
     }
 
     /// The ledger, the regions and the running effects now. Alive counts and passes need
@@ -287,6 +272,7 @@ impl Player {
     /// Swaps in a scene that has been proven good.
     fn adopt(&mut self, scene: Scene) {
         self.scene = Arc::new(scene);
+        self.is_loaded = true;
         self.allowance = Allowance::default();
         // What is added later under the same name is something else.
         let events = &mut self.events.of_scene;

@@ -32,7 +32,9 @@ impl Player {
     /// Plays one more cycle of a node over what is living, or begins an effect anew; at a point in
     /// the world, if one is given.
     pub fn trigger(&mut self, path: &str, at: Option<[f32; 3]>) -> Result<(), Error> {
-        let place = at.map(|at| Transform::from(at).checked()).transpose()?;
+        let place = at
+            .map(|at| Transform::from(at).in_scene(self.axes))
+            .transpose()?;
         let cue = Cue::Trigger(place.map(|place| place.position));
         let all = find(&self.scene, path)?.triggered(&self.scene);
         all.into_iter().try_for_each(|to| self.cue(to, cue))
@@ -63,7 +65,7 @@ impl Player {
     }
 
     fn place_node(&mut self, path: &str, to: Pose, travel: Travel) -> Result<(), Error> {
-        let to = Transform::from(to).checked()?;
+        let to = Transform::from(to).in_scene(self.axes)?;
         let node = find_node(&self.scene, path)?;
         let clock = self.clock;
         let track = self.track(Addressee { node, effect: None });

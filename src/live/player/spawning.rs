@@ -29,7 +29,7 @@ impl Player {
         at: impl Into<Transform>,
         values: &[(&str, &str)],
     ) -> Result<InstanceHandle, Error> {
-        let placement = at.into().checked()?;
+        let placement = at.into().in_scene(self.axes)?;
         let id = self.spawnable(node)?;
         let instances = self.events.spawns.len();
         let assignments = assignments(&self.scene, id, values);
@@ -53,7 +53,7 @@ impl Player {
         at: impl Into<Transform>,
         values: &[(ParamHandle, ParamValue)],
     ) -> Result<InstanceHandle, Error> {
-        let placement = at.into().checked()?;
+        let placement = at.into().in_scene(self.axes)?;
         let now = self.time();
         let mut params = Tracks::default();
         for &(param, value) in values {

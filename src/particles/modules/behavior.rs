@@ -13,7 +13,8 @@ use crate::{
 
 wgsl_struct! {
     pub struct BehaviorValues {
-        padding: Vec3,
+        /// What positions are counted from.
+        origin: Vec3,
         /// Where its `fx` and its parameters are in the table.
         slots: u32,
     }
@@ -39,6 +40,7 @@ impl Module for BehaviorValues {
     }
 
     fn look_around(&mut self, around: &Surroundings, step: i64, tables: &mut Tables) {
+        self.origin = around.origin();
         if let Some(behavior) = around.emitter.behavior.as_deref() {
             let clock = around.instance().clock_at(around.grid.moment(step, 0.0));
             self.slots = tables.vec4s.push(behavior_values(behavior, clock));

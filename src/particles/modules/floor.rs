@@ -80,6 +80,6 @@ impl Module for FloorValues {
 fn file_pose(around: &Surroundings, step: i64) -> Affine3A {
     match around.world.include_of(around.index) {
         Some(include) => around.world.pose_at(include, around.grid.moment(step, 0.0)),
-        None => Affine3A::IDENTITY,
+        None => Affine3A::from_translation(-around.origin()),
     }
 }

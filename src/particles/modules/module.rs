@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use crate::{
     assets::Picture,
@@ -80,6 +80,15 @@ pub struct Surroundings<'a> {
 impl Surroundings<'_> {
     pub fn instance(&self) -> &Instance<'_> {
         &self.world.instances[self.index]
+    }
+
+    /// The point of the scene that the particles' positions are counted from.
+    pub fn origin(&self) -> Vec3 {
+        if self.is_local {
+            Vec3::ZERO
+        } else {
+            self.instance().scene_origin()
+        }
     }
 
     /// The start and the end of a step.

@@ -1,9 +1,11 @@
 //! `noise`.
 
-use super::module::{Hook, Module, StepClock};
+use glam::Vec3;
+
+use super::module::{Hook, Module, StepClock, Surroundings};
 use crate::{
     effect::wgsl,
-    particles::reach::TravelLimits,
+    particles::{reach::TravelLimits, tables::Tables},
     scene::Emitter,
     value::{Lately, StructLayout, wgsl_struct},
 };
@@ -25,6 +27,9 @@ wgsl_struct! {
         /// 1 if it flows in three dimensions.
         is_solid: u32,
         padding: f32,
+        /// What positions are counted from.
+        origin: Vec3,
+        more_padding: f32,
     }
 }
 
@@ -58,6 +63,10 @@ impl Module for NoiseValues {
             }
         }
         values
+    }
+
+    fn look_around(&mut self, around: &Surroundings, _: i64, _: &mut Tables) {
+        self.origin = around.origin();
     }
 
     fn extend(emitter: &Emitter, lately: Lately, travel: &mut TravelLimits) {

@@ -8,7 +8,7 @@ use crate::{
     draw::DrawOptions,
     effect::{Alpha, Output},
     graph::{Graph, Pipeline, TextureDesc},
-    recipe::{Backdrop, DepthBuffer, Part, Planner, Request},
+    recipe::{Backdrop, DepthBuffer, Part, Placing, Planner, Request},
     scene::{Executor, footprint::Tally},
 };
 
@@ -24,6 +24,7 @@ const RARE_FEATURES: &str = r#"Scene(background: "transparent", auto_exposure: (
     Emitter(rate: 90000, start_size: 1, trail: (width: 1), behavior: "b.wgsl", sub_emitters: [(emitter: "sub")]),
     Emitter(rate: 99, blend: Normal, behavior: "b.wgsl", material: "m.wgsl", texture: [Disc, Ring], model: Cube),
     Rect(blend: Multiply),
+    Ellipse(copies: 8, size: Random(9, 20), effects: [Outline(thickness: 4), Glow(), Grayscale()]),
 ])"#;
 
 pub fn rare_features() -> Player {
@@ -103,14 +104,24 @@ pub fn for_a_game(executor: Executor) -> Request {
     }
 }
 
-/// The first part of a frame, for a game that has its own tone mapping.
+/// The first part of a viewport's frame, for a game that has its own tone mapping and multisampling.
 pub fn as_first_part(executor: Executor) -> Request {
     let request = for_a_game(executor);
     let backdrop = request.backdrop.map(|own| Backdrop {
         is_opaque: false,
+        desc: own.desc.multisampled(4),
+        ..own
+    });
+    let depth = request.depth.map(|own| DepthBuffer {
+        desc: own.desc.multisampled(4),
         ..own
     });
     Request {
+        depth,
+        placing: Some(Placing {
+            whole: request.target.multisampled(4),
+            ..request.placing_or_whole()
+        }),
         output: Output::Hdr,
         part: Part {
             has_regions: false,

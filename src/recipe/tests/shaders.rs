@@ -13,9 +13,10 @@ use crate::{
     Player,
     effect::{built_in, built_in_kinds},
     gpu::{Dialect, Reflection, VariableKind, reflect},
-    graph::{Graph, Pipeline, Schedule},
+    graph::{Graph, Pipeline, PipelineList, Schedule},
     linker::{Linker, SHADERS},
-    recipe::{Planner, Request},
+    recipe::{Planner, Request, host_pictures},
+    scene::Executor,
 };
 
 fn graphs() -> Vec<Graph> {
@@ -44,7 +45,9 @@ fn graphs() -> Vec<Graph> {
         }
         // A game's frame adds the same few shaders to any scene, so the last stands for all.
         let last = players.last().unwrap();
-        graphs.push(plan(&mut Planner::default(), last, &for_a_game(executor)));
+        for request in [for_a_game(executor), as_first_part(executor)] {
+            graphs.push(plan(&mut Planner::default(), last, &request));
+        }
     }
     graphs
 }
@@ -58,6 +61,13 @@ static REFLECTIONS: LazyLock<HashMap<Pipeline, Reflection>> = LazyLock::new(|| {
                 reflection.unwrap_or_else(|report| panic!("`{label}`: {report}"))
             });
         }
+    }
+    // No graph here can have a host's texture, for want of a device.
+    let mut of_host = PipelineList::default();
+    host_pictures::list_pipelines(Executor::Raster, &mut of_host);
+    for pipeline in of_host {
+        let reflection = reflect(&pipeline, Dialect::Plain, &wgpu::Limits::default()).unwrap();
+        reflections.insert(pipeline, reflection);
     }
     reflections
 });
@@ -153,6 +163,9 @@ fn the_samples_run_every_entry_point() {
 fn every_shader_file_imports_what_it_uses() {
     const EFFECTS: &str = "
         var<uniform> fxrun_values: array<vec4f, 5>;
+        var<private> fxrun_frame: PassFrame;
+        var<private> fxrun_input_corner: vec2f;
+        fn fxrun_read_values(first: u32) {}
         var fxrun_sampler: sampler;
         var fxrun_texture_0: texture_2d<f32>;
         const FXRUN_LINEAR = true;

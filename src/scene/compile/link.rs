@@ -2,6 +2,7 @@
 
 use super::sub_emitters::link_sub_emitter;
 use crate::{
+    assets::ONLY_ON_THE_GPU,
     diagnostic::Diagnostic,
     scene::{
         decode::NodeName,
@@ -94,6 +95,18 @@ fn link_figure(scene: &mut Scene, id: NodeId) {
     let Some(figure) = find(scene, &name, Wanted::Figure) else {
         return;
     };
+    if scene.nodes[figure]
+        .picture()
+        .is_some_and(|picture| picture.host.is_some())
+    {
+        let message = format!(
+            "no shape can be `From` the picture of `{}`: {ONLY_ON_THE_GPU}",
+            name.path
+        );
+        return scene
+            .warnings
+            .push(Diagnostic::error(message).at(&name.span));
+    }
     let is_ui = |id: NodeId| scene.lineage(id).any(|node| node.look.ui);
     if is_ui(id) != is_ui(figure) {
         let own = &scene.nodes[id].path;

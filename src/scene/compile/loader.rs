@@ -222,6 +222,7 @@ impl Loader {
             driven: decoder.driven.finish(),
             actors_fingerprint: 0,
             has_lights: false,
+            has_host_textures: !decoder.assets.bound.is_empty(),
             footprint: Footprint::default(),
             warnings: decoder.found,
         };

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use crate::{
-    assets::{ChoiceGrid, Picture},
+    assets::{ChoiceGrid, ONLY_ON_THE_GPU, Picture},
     diagnostic::Diagnostic,
     limits,
     scene::{
@@ -84,6 +84,10 @@ fn joined_texture(emitter: &Emitter, node: &Value, decoder: &mut Decoder) -> Opt
     }
 
     let span = node.span_of("texture");
+    if all.iter().any(|own| own.picture.host.is_some()) {
+        let message = format!("one of these cannot be in a list: {ONLY_ON_THE_GPU}");
+        return decoder.fail(Diagnostic::error(message).at(&span));
+    }
     let pictures = all.iter().map(|own| own.picture.clone()).collect();
     let is_nearest = emitter.filter == Filter::Nearest;
     let Some(grid) = ChoiceGrid::new(pictures, all[0].played_cells(), is_nearest) else {

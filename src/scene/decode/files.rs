@@ -44,6 +44,11 @@ impl Decode for FileRef {
 impl FileRef {
     /// Looks for a file in `home`, and then in the `asset_dirs`.
     pub fn find(written: &str, home: &Path, span: &Span, decoder: &mut Decoder) -> Option<Self> {
+        if let Some(file) = decoder.assets.bound.get(written).cloned() {
+            decoder.fingerprint = hash::mix(decoder.fingerprint, file.key);
+            let span = span.clone();
+            return Some(Self { file, span });
+        }
         // A scene saved on Windows opens anywhere.
         let written = written.replace('\\', "/");
         let places: Vec<_> = [home]

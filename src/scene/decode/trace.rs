@@ -21,6 +21,7 @@ impl Decoder<'_> {
             self.linear,
             &self.asset_dirs,
             self.driven.key(),
+            self.assets.bound.key(),
         ))
     }
 

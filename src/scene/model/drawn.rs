@@ -141,13 +141,10 @@ impl Text {
         decoder
             .assets
             .admit_text::<Outlines>(key, &self.text, &value.span_of("text"))?;
-        let Ok(outlines) = decoder.assets.cached(key, || {
-            Outlines::shape(key, &self.text, &self.font, self.align).ok_or(())
-        }) else {
-            return decoder.fail(
-                Diagnostic::error("this is not a TrueType or OpenType font")
-                    .at(&value.span_of("font")),
-            );
+        let shape = || Outlines::shape(key, &self.text, &self.font, self.align);
+        let outlines = match decoder.assets.cached(key, shape) {
+            Ok(outlines) => outlines,
+            Err(cause) => return decoder.fail(Diagnostic::error(cause).at(&value.span_of("font"))),
         };
         if outlines.has_missing_glyphs {
             let warning = Diagnostic::warning("the font lacks some of these characters")

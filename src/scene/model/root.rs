@@ -49,6 +49,8 @@ pub struct Scene {
     pub curves: u8,
     /// Whether any enabled node is a `Light`, present or not.
     pub has_lights: bool,
+    /// Whether any of a host's textures was bound when it was loaded.
+    pub has_host_textures: bool,
     /// By slot.
     pub driven: Vec<Drivable>,
     /// Of all its force fields and colliders.
