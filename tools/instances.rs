@@ -1,6 +1,8 @@
 //! Times the CPU's part of the library as a game uses it, in a scene of 2,000 nodes.
 //!
-//! `cargo run --release --example instances [calls|frames|hours]`
+//! `cargo run --release --example instances -- [calls|frames|hours] [--noop]`
+//!
+//! With `--noop` the device does no work, so no software adapter empties the CPU's caches between frames.
 
 use std::time::Instant;
 
@@ -17,8 +19,14 @@ const USED_NODES: &str = r#"
 const IDLE_NODES: usize = 1995;
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
+#[derive(Clone)]
+struct Device {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+}
+
 struct Game {
-    gpu: Gpu,
+    gpu: Device,
     view: wgpu::TextureView,
     renderer: Renderer,
     player: Player,
@@ -28,7 +36,7 @@ struct Game {
 }
 
 impl Game {
-    fn new(gpu: &Gpu) -> Result<Self, Error> {
+    fn new(gpu: &Device) -> Result<Self, Error> {
         let idle =
             |index: usize| format!(r#"Rect(name: "idle{index}", size: 4, play_on_start: false),"#);
         let idle_nodes: String = (0..IDLE_NODES).map(idle).collect();
@@ -161,7 +169,7 @@ fn resident_mib() -> Option<f64> {
     Some(kib / 1024.0)
 }
 
-fn calls(gpu: &Gpu) -> Result<(), Error> {
+fn calls(gpu: &Device) -> Result<(), Error> {
     let mut player = Game::new(gpu)?.player;
     let throttle = player.param("throttle")?;
     let tint = player.param("tint")?;
@@ -198,7 +206,7 @@ fn calls(gpu: &Gpu) -> Result<(), Error> {
     })
 }
 
-fn frames(gpu: &Gpu) -> Result<(), Error> {
+fn frames(gpu: &Device) -> Result<(), Error> {
     println!("\n| Frame | ms on the CPU | Passes |\n|-|-|-|");
     Game::new(gpu)?.report("The thruster alone", |_, _| Ok(()))?;
 
@@ -247,7 +255,7 @@ fn frames(gpu: &Gpu) -> Result<(), Error> {
 }
 
 /// Drives, fades and spawns in every frame, and draws one frame in each ten minutes.
-fn hours(gpu: &Gpu) -> Result<(), Error> {
+fn hours(gpu: &Device) -> Result<(), Error> {
     const FRAMES_AN_HOUR: usize = 216_000;
     let mut game = Game::new(gpu)?;
     let throttle = game.player.param("throttle")?;
@@ -278,12 +286,20 @@ fn hours(gpu: &Gpu) -> Result<(), Error> {
     Ok(())
 }
 
-type Part = fn(&Gpu) -> Result<(), Error>;
+type Part = fn(&Device) -> Result<(), Error>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let gpu = Gpu::headless()?;
-    println!("{}\n", gpu.device.adapter_info().name);
-    let wanted = std::env::args().nth(1);
+    let mut arguments: Vec<String> = std::env::args().skip(1).collect();
+    let is_noop = arguments.pop_if(|last| last == "--noop").is_some();
+    let (device, queue) = if is_noop {
+        wgpu::Device::noop(&Default::default())
+    } else {
+        let Gpu { device, queue, .. } = Gpu::headless()?;
+        (device, queue)
+    };
+    println!("{}\n", device.adapter_info().name);
+    let gpu = Device { device, queue };
+    let wanted = arguments.pop();
     let parts: [(&str, Part); 3] = [("calls", calls), ("frames", frames), ("hours", hours)];
     for (name, part) in parts {
         if wanted.as_ref().is_none_or(|wanted| wanted == name) {

@@ -43,7 +43,8 @@ pub fn area(
     if context.options.optimizations.bounds {
         // A very wide halo needs room only where there is something to spread.
         let near = margin.min(slack.max(view_size / 8.0));
-        needed = needed.intersection(clip.union(layer.content).grown(near));
+        let read = clip.grown(Vec2::splat(layer.chain.displacement(context.view.density)));
+        needed = needed.intersection(read.union(layer.content).grown(near));
     }
     let area = needed.area()?;
     if has_surfaces(&layer.items) {

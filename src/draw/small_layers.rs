@@ -199,6 +199,7 @@ fn draw_contents(
     corners: &[UVec2],
 ) -> TextureId {
     let mut list = DrawList::default();
+    list.quads.reserve(layers.len());
     for (small, corner) in layers.iter().zip(corners) {
         let shift = (corner.as_ivec2() - small.area.origin).as_vec2();
         for item in &small.layer.items {

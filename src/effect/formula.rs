@@ -4,6 +4,7 @@ use exmex::{BinOp, Express, FlatEx, MakeOperators, Operator};
 use glam::{Vec2, Vec4};
 use indexmap::IndexMap;
 use serde::Deserialize;
+use smallvec::SmallVec;
 use toml::Spanned;
 
 use super::{Param, ParamType, wgsl};
@@ -130,7 +131,7 @@ impl Formula {
                 inputs.scale.x + (inputs.scale.y - inputs.scale.x) * share
             }
         };
-        let values: Vec<f32> = variables.iter().map(value).collect();
+        let values: SmallVec<[f32; 8]> = variables.iter().map(value).collect();
         expression
             .eval(&values)
             .ok()

@@ -55,7 +55,8 @@ impl<'a> Frame<'a> {
             whole_opacity: 1.0,
             is_read: false,
         };
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(world.instances.len());
+        builder.workspace.frame.quads.reserve(world.instances.len());
         builder.add_siblings(0..world.instances.len(), top, &mut items);
         sort(&mut items);
         let mut frame = builder.workspace.frame;
@@ -202,7 +203,7 @@ impl<'a, 'w> ItemBuilder<'a, 'w> {
 
     /// What a node and its children draw, in order.
     fn with_children(&mut self, drawn: Drawn<'a, 'w>, inside: Inherited) -> Vec<Item<'a>> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(drawn.instance.end - drawn.index);
         self.add_own(drawn, &mut items);
         self.add_siblings(drawn.index + 1..drawn.instance.end, inside, &mut items);
         sort(&mut items);

@@ -42,7 +42,7 @@ impl<'a> Chain<'a> {
         let mut bare = content.size() / view.density;
         let mut grown = bare;
         let mut largest = bare;
-        let mut applied = Vec::new();
+        let mut applied = Vec::with_capacity(effects.size_hint().0);
         for (running, host) in effects {
             let mut effect = running.apply(&host, view, center, bare, world.scene.is_linear());
             match growth {
@@ -102,6 +102,17 @@ impl<'a> Chain<'a> {
     /// Logical pixels by which the effects together spread the picture.
     pub fn reach(&self) -> f32 {
         self.effects.iter().map(|effect| effect.reach).sum()
+    }
+
+    /// The pixels of that which no blur accounts for, as when a shadow is moved aside.
+    pub fn displacement(&self, density: f32) -> f32 {
+        /// A blur shows no further than this many σ.
+        const SIGMAS: f32 = 3.0;
+        let of_effect = |effect: &Applied| {
+            let sigmas = effect.blurs.iter().map(|blur| blur.sigma.max_element());
+            (effect.reach * density - SIGMAS * sigmas.fold(0.0, f32::max)).max(0.0)
+        };
+        self.effects.iter().map(of_effect).sum()
     }
 
     /// Whether nothing is drawn further than that from the content.

@@ -51,7 +51,7 @@ impl SurfaceValues {
         if let Some(material) = look.material.filter(|_| look.is_individual()) {
             let variations = material
                 .individuality
-                .tabulate(clock, |clock| parameters(material, clock));
+                .tabulate(clock, |clock| parameters(material, clock).into_vec());
             self.material_variations = table.append(&variations);
         }
         let surface = look.surface.map(|loaded| &*loaded.fields);

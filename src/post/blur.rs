@@ -214,7 +214,7 @@ fn prepare_input(
             repeats_edge: shape.edge == Edge::Repeat,
         },
     );
-    let mut values = effect.values.clone();
+    let mut values = effect.values.to_vec();
     // The effect's own blurs and distances do not exist yet, but keep their places.
     values.extend(effect.blurs.iter().map(|_| Vec4::ONE));
     let own_textures = effect.shader.header.textures(effect.stops);

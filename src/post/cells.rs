@@ -225,6 +225,9 @@ impl CellBatch<'_> {
             for (effect, own) in effects.iter().zip(&textures) {
                 write_effect_values(effect, own, cell.area.size, &mut entry);
             }
+            if self.table.next() == first {
+                self.table.0.reserve(entry.len() * self.cells.len());
+            }
             self.table.push(entry.iter().copied());
         }
         let list = CellList {

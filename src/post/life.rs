@@ -2,7 +2,10 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{parameters::parameters, phase::Phase};
+use super::{
+    parameters::{Slots, parameters},
+    phase::Phase,
+};
 use crate::{
     effect::{Inputs, ParamType},
     scene::{Argument, Effect, Layer},
@@ -33,9 +36,9 @@ pub struct Running<'a> {
     pub weight: f32,
     pub mask: Option<Mask>,
     /// Its parameters, in the host's own units.
-    pub params: Vec<Vec4>,
-    /// Where each of its arguments comes from, which `merge` may change.
-    pub sources: Vec<&'a Argument>,
+    pub params: Slots,
+    /// The arguments that `merge` has taken from others, each with its place, the latest last.
+    taken: Vec<(usize, &'a Argument)>,
     /// The point of a live trigger.
     pub triggered_at: Option<Vec3>,
     /// Whether it is between a beginning and an end.
@@ -78,10 +81,22 @@ impl<'a> Running<'a> {
             weight: 1.0,
             mask: None,
             params,
-            sources: effect.material.arguments.iter().collect(),
+            taken: Vec::new(),
             triggered_at: phase.triggered_at,
             is_alive: is_on && phase.has_begun && clock.time < end.min(lasts),
         }
+    }
+
+    fn source(&self, index: usize) -> &'a Argument {
+        let taken = self.taken.iter().rfind(|(place, _)| *place == index);
+        taken.map_or(&self.effect.material.arguments[index], |(_, argument)| {
+            argument
+        })
+    }
+
+    /// Where each of its arguments comes from.
+    pub fn sources(&self) -> impl Iterator<Item = &'a Argument> {
+        (0..self.effect.material.arguments.len()).map(|index| self.source(index))
     }
 
     pub fn intensity(&self) -> f32 {
@@ -158,7 +173,7 @@ impl<'a> Running<'a> {
                 self.params[slots.clone()].copy_from_slice(&other.params[slots]);
             }
             if share >= 0.5 {
-                self.sources[index] = other.sources[index];
+                self.taken.push((index, other.source(index)));
             }
         }
         let has_own_level = other.effect.writes_intensity || other.level != 1.0;

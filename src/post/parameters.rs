@@ -1,6 +1,7 @@
 //! A shader's arguments at one instant, as the slots that its `params` is read from.
 
 use glam::Vec4;
+use smallvec::SmallVec;
 
 use crate::{
     effect::{Param, ParamType},
@@ -8,15 +9,18 @@ use crate::{
     value::{Clock, Components},
 };
 
+/// A shader's values. Most have few, and a frame may have thousands of shaders.
+pub type Slots = SmallVec<[Vec4; 10]>;
+
 /// A whole number as the two halves that `fxrun_whole` joins.
 pub(super) fn halves(whole: u32) -> [f32; 2] {
     [(whole >> 16) as f32, (whole & 0xffff) as f32]
 }
 
 /// Lengths are still in the host's own units.
-pub fn parameters(material: &Material, clock: Clock) -> Vec<Vec4> {
+pub fn parameters(material: &Material, clock: Clock) -> Slots {
     let header = &material.shader.header;
-    let mut slots = vec![Vec4::ZERO; header.slots()];
+    let mut slots = Slots::from_elem(Vec4::ZERO, header.slots());
     for (param, argument) in header.params.values().zip(&material.arguments) {
         match argument {
             Argument::Picture(row) if param.slots() > 0 => slots[param.slot].x = row.size.x as f32,

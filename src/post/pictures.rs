@@ -54,13 +54,13 @@ impl ShaderPicture<'_> {
 /// One for each texture parameter. `reader` is the instance that holds the shader.
 pub(super) fn shader_pictures<'a>(
     header: &Header,
-    sources: &[&'a Argument],
+    sources: impl Iterator<Item = &'a Argument>,
     clock: Clock,
     reader: usize,
 ) -> Vec<ShaderPicture<'a>> {
     let arguments = header.params.values().zip(sources);
     let textures = arguments.filter(|(param, _)| param.is_texture());
-    let picture = |(_, source): (_, &&'a Argument)| match source {
+    let picture = |(_, source): (_, &'a Argument)| match source {
         Argument::Picture(picture) => ShaderPicture::Given(picture.clone()),
         Argument::Colors(list) => ShaderPicture::Given(list.picture(clock)),
         Argument::Node(name) => ShaderPicture::Node(NodeReading {

@@ -146,7 +146,8 @@ impl<'a> Stacks<'a> {
             .map(|effect| Running::new(world, index, effect));
         let aimed = self.targeted.get(&node.id).into_iter().flatten();
         let of_its_copy = aimed.filter(|running| world.are_in_one_copy(running.owner, index));
-        let mut effects: Vec<_> = own.chain(of_its_copy.cloned()).collect();
+        let mut effects = Vec::with_capacity(node.look.effects.0.len());
+        effects.extend(own.chain(of_its_copy.cloned()));
         effects.sort_by(|a, b| a.priority.total_cmp(&b.priority));
         effects
     }

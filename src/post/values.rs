@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 use super::{
     Running,
     life::Mask,
-    parameters::{halves, parameters},
+    parameters::{Slots, halves, parameters},
     pictures::{ShaderPicture, shader_pictures},
 };
 use crate::{
@@ -66,7 +66,7 @@ pub struct Applied<'a> {
     pub mask: Option<Mask>,
     intensity: f32,
     /// `fx`, then its parameters.
-    pub values: Vec<Vec4>,
+    pub values: Slots,
     pub stops: usize,
     pub blurs: Vec<BlurShape>,
     pub distance: Option<DistanceSearch>,
@@ -99,9 +99,8 @@ impl<'a> Running<'a> {
             density: view.density,
             scale: host.scale,
         };
-        let mut values = Vec::with_capacity(FX_SLOTS + self.params.len());
-        values.extend(fx.slots(&material.shader, self.clock));
-        values.extend(&self.params);
+        let mut values = Slots::from_slice(&fx.slots(&material.shader, self.clock));
+        values.extend_from_slice(&self.params);
 
         let params = &mut values[FX_SLOTS..];
         scale_lengths(header, params, host.scale);
@@ -157,7 +156,7 @@ impl<'a> Running<'a> {
             stops,
             blurs,
             distance,
-            pictures: shader_pictures(header, &self.sources, self.clock, self.owner),
+            pictures: shader_pictures(header, self.sources(), self.clock, self.owner),
             reach,
             input_center: center,
             output_center: center,
@@ -171,7 +170,7 @@ impl<'a> Running<'a> {
             .triggered_at
             .and_then(|point| view.world.project(point - view.origin));
         let header = &self.effect.material.shader.header;
-        for (param, source) in header.params.values().zip(&self.sources) {
+        for (param, source) in header.params.values().zip(self.sources()) {
             if param.kind != ParamType::Point {
                 continue;
             }
@@ -289,9 +288,8 @@ pub fn behavior_values(behavior: &Material, clock: Clock) -> Vec<Vec4> {
 }
 
 pub fn material_pictures<'a>(material: &'a Material, clock: Clock) -> Vec<ShaderPicture<'a>> {
-    let arguments: Vec<_> = material.arguments.iter().collect();
     // It reads no node, so it needs no owner.
-    shader_pictures(&material.shader.header, &arguments, clock, 0)
+    shader_pictures(&material.shader.header, material.arguments.iter(), clock, 0)
 }
 
 /// What a shader's `fx` holds beside the clock.

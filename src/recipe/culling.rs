@@ -6,7 +6,7 @@ use crate::{
     frame::{Radius, radius_of},
     scene::{Node, NodeId, Scene},
     value::Lately,
-    world::{Spawned, View, World},
+    world::{Frustum, Spawned, View, World},
 };
 
 /// In pixels: for smooth edges, and for particles that are drawn at a lower resolution.
@@ -31,6 +31,14 @@ struct RadiusInputs {
     revision: u64,
     widenings: u64,
     scale: f32,
+}
+
+/// What all the instances of one frame are held against.
+struct Sight {
+    frustum: Frustum,
+    density: f32,
+    /// Whether there is any force field or collider.
+    has_actors: bool,
 }
 
 struct KnownRadius {
@@ -61,14 +69,19 @@ impl Culler {
             .iter()
             .any(|instance| is_actor(instance.node))
             || living.any(|spawn| spawn.scene.nodes[spawn.node].lifespan.has_fields);
+        let sight = Sight {
+            frustum: Frustum::of(view),
+            density: view.density,
+            has_actors,
+        };
         for spawn in world.living_spawns() {
-            if self.may_show(world, view, spawn, has_actors) {
+            if self.may_show(world, &sight, spawn) {
                 world.add_spawn(spawn);
             }
         }
     }
 
-    fn may_show(&mut self, world: &World, view: &View, spawn: &Spawned, has_actors: bool) -> bool {
+    fn may_show(&mut self, world: &World, sight: &Sight, spawn: &Spawned) -> bool {
         let now = world.now.real;
         let tail = spawn.scene.nodes[spawn.node].lifespan.tail;
         let since = if tail > 0.0 {
@@ -77,19 +90,19 @@ impl Culler {
             now
         };
         let (center, strayed) = spawn.neighbourhood(since, now + EXTRA_SECONDS);
-        let center = center - view.origin;
-        if view.may_show(center, strayed, EDGE_MARGIN) {
+        let center = center - world.origin;
+        if sight.frustum.may_show(center, strayed, EDGE_MARGIN) {
             return true;
         }
         let known = self.radius(world, spawn);
-        if known.ties == Ties::MayBePushed && has_actors {
+        if known.ties == Ties::MayBePushed && sight.has_actors {
             return true;
         }
         known.radius.is_none_or(|radius| {
-            view.may_show(
+            sight.frustum.may_show(
                 center,
                 strayed + radius.units,
-                EDGE_MARGIN + radius.pixels * view.density,
+                EDGE_MARGIN + radius.pixels * sight.density,
             )
         })
     }

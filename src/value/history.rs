@@ -12,6 +12,9 @@ pub struct History<T> {
     /// Copies share them.
     older: Option<Arc<Vec<T>>>,
     recent: Vec<T>,
+    /// Nearly every reading is of this one, and a thousand lists then cost no thousand cache misses.
+    newest: Option<T>,
+    length: usize,
 }
 
 impl<T> Default for History<T> {
@@ -19,6 +22,8 @@ impl<T> Default for History<T> {
         Self {
             older: None,
             recent: Vec::new(),
+            newest: None,
+            length: 0,
         }
     }
 }
@@ -28,42 +33,51 @@ impl<T: Clone> History<T> {
         self.older.as_ref().map_or(&[], |older| older)
     }
 
+    fn older_count(&self) -> usize {
+        self.length.saturating_sub(1 + self.recent.len())
+    }
+
     pub fn len(&self) -> usize {
-        self.older().len() + self.recent.len()
+        self.length
     }
 
     pub fn is_empty(&self) -> bool {
-        self.last().is_none()
+        self.length == 0
     }
 
     pub fn get(&self, index: usize) -> Option<&T> {
-        let older = self.older();
-        older
-            .get(index)
-            .or_else(|| self.recent.get(index - older.len()))
+        if index + 1 == self.length {
+            return self.last();
+        }
+        match index.checked_sub(self.older_count()) {
+            Some(among_recent) => self.recent.get(among_recent),
+            None => self.older().get(index),
+        }
     }
 
     pub fn last(&self) -> Option<&T> {
-        self.recent.last().or_else(|| self.older().last())
+        self.newest.as_ref()
     }
 
     pub fn range(&self, places: Range<usize>) -> impl Iterator<Item = &T> {
-        let all = self.older().iter().chain(&self.recent);
+        let all = self.older().iter().chain(&self.recent).chain(&self.newest);
         all.skip(places.start).take(places.len())
     }
 
     /// How many are early, where all those come first.
     pub fn count_early(&self, is_early: impl Fn(&T) -> bool) -> usize {
-        // Nearly every search ends among the newest.
+        if self.last().is_none_or(&is_early) {
+            return self.length;
+        }
         match self.recent.iter().rposition(&is_early) {
-            Some(last) => self.older().len() + last + 1,
+            Some(last) => self.older_count() + last + 1,
             None => self.older().partition_point(is_early),
         }
     }
 
-    /// At least the last few that have been pushed.
-    pub fn recent_mut(&mut self) -> &mut [T] {
-        &mut self.recent
+    /// From the newest: at least the last few that have been pushed.
+    pub fn latest_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.newest.iter_mut().chain(self.recent.iter_mut().rev())
     }
 
     pub fn push(&mut self, entry: T) {
@@ -71,25 +85,33 @@ impl<T: Clone> History<T> {
             let older = Arc::make_mut(self.older.get_or_insert_default());
             older.extend(self.recent.drain(..MOST_RECENT - FEWEST_RECENT));
         }
-        self.recent.push(entry);
+        self.recent.extend(self.newest.replace(entry));
+        self.length += 1;
     }
 
     pub fn truncate(&mut self, length: usize) {
-        self.recent
-            .truncate(length.saturating_sub(self.older().len()));
-        if let Some(older) = self.older.as_mut().filter(|older| older.len() > length) {
-            Arc::make_mut(older).truncate(length);
+        if length >= self.length {
+            return;
         }
+        let older_count = self.older_count();
+        self.recent.truncate(length.saturating_sub(older_count));
+        self.newest = self.recent.pop().or_else(|| {
+            let older = Arc::make_mut(self.older.as_mut()?);
+            older.truncate(length);
+            older.pop()
+        });
+        self.length = length;
     }
 
-    /// Drops the first half of the older entries, if the `kept` entries after those are all early too.
+    /// Now and then it drops the first half of the older entries, if the `kept` entries after those are
+    /// all early too. Call it after each push.
     pub fn forget_early(&mut self, kept: usize, is_early: impl Fn(&T) -> bool) {
-        let unwanted = self.older().len().div_ceil(2);
-        if unwanted > 0
-            && self.get(unwanted + kept - 1).is_some_and(is_early)
-            && let Some(older) = &mut self.older
-        {
-            *older = Arc::new(older[unwanted..].to_vec());
+        let unwanted = self.older_count().div_ceil(2);
+        // One call may follow several pushes.
+        let has_grown = self.recent.len() <= 2 * FEWEST_RECENT;
+        if unwanted > 0 && has_grown && self.get(unwanted + kept - 1).is_some_and(is_early) {
+            self.older = Some(Arc::new(self.older()[unwanted..].to_vec()));
+            self.length -= unwanted;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The values that a host has driven parameters to, each with its time.
 
 use glam::{DVec4, Vec2, Vec4};
+use smallvec::SmallVec;
 
 use super::History;
 use crate::limits;
@@ -123,9 +124,9 @@ pub(super) fn hull(a: Vec2, b: Vec2) -> Vec2 {
 
 /// By the *slots* of the parameters, which are their places in the list of those that are driven.
 #[derive(Clone, Debug, Default)]
-pub struct Tracks(Vec<(usize, Track)>);
+pub struct Tracks(SmallVec<[(usize, Track); 1]>);
 
-pub static NO_TRACKS: Tracks = Tracks(Vec::new());
+pub static NO_TRACKS: Tracks = Tracks(SmallVec::new_const());
 
 impl Tracks {
     fn get(&self, slot: usize) -> Option<&Track> {

@@ -90,8 +90,7 @@ impl Moves {
 
     /// Gives the last moves another time, if they have the time `from`.
     pub fn postpone(&mut self, from: f64, to: f64) {
-        let newest_first = self.list.recent_mut().iter_mut().rev();
-        for waiting in newest_first.take_while(|one| one.time == from) {
+        for waiting in self.list.latest_mut().take_while(|one| one.time == from) {
             waiting.time = to;
         }
     }

@@ -81,24 +81,6 @@ impl View {
         (eye / spacing).round() * spacing + 0.0
     }
 
-    /// Whether anything within a ball of the world can come within `margin` pixels of the canvas.
-    pub fn may_show(&self, center: Vec3, radius: f32, margin: f32) -> bool {
-        let [x, y, _, w] = [0, 1, 2, 3].map(|row| self.world.pixel_from_world.row(row));
-        let size = self.size.as_vec2();
-        // What faces the camera keeps its shape, even where a host's projection squeezes the world.
-        let across = (x - w * size.x / 2.0).truncate().length();
-        let radius = radius * (self.world.scale / across).max(1.0);
-        let sides = [
-            x + w * margin,
-            w * (size.x + margin) - x,
-            y + w * margin,
-            w * (size.y + margin) - y,
-        ];
-        let is_beyond =
-            |side: &Vec4| side.dot(center.extend(1.0)) < -radius * side.truncate().length();
-        !sides.iter().any(is_beyond)
-    }
-
     pub fn area(&self) -> Area {
         Area {
             origin: glam::IVec2::ZERO,

@@ -36,7 +36,9 @@ impl Module for BehaviorValues {
 
     fn listed_values(emitter: &Emitter, clock: Clock) -> Vec<Vec4> {
         let behavior = emitter.behavior.as_deref();
-        behavior.map_or(Vec::new(), |behavior| parameters(behavior, clock))
+        behavior.map_or(Vec::new(), |behavior| {
+            parameters(behavior, clock).into_vec()
+        })
     }
 
     fn look_around(&mut self, around: &Surroundings, step: i64, tables: &mut Tables) {

@@ -45,7 +45,7 @@ fn what_reaches_into_the_view_from_outside_shows() {
 #[test]
 fn what_an_instance_has_left_behind_or_is_pushed_into_the_view_shows() {
     let nodes = r#"Trail(name: "trail", play_on_start: false, seconds: 1),
-        Emitter(name: "smoke", play_on_start: false, rate: 400, speed: 0, lifetime: 1, start_size: 6),
+        Emitter(name: "smoke", play_on_start: false, rate: 400, speed: 0, shape: Point, lifetime: 1, start_size: 6),
         ForceField(name: "pull", play_on_start: false, strength: 900, radius: 2000)"#;
     for name in ["trail", "smoke"] {
         let mut player = load(&small(nodes));
@@ -112,7 +112,7 @@ fn what_is_out_of_view_takes_nothing_of_the_gpu_and_is_whole_when_it_comes_back(
     let mut player = load(&small(jet));
     let mut host = Host::new();
     host.renderer.compile = fxrun::Compile::OnDemand;
-    host.codes(&mut player);
+    host.play(&mut player, 10, 0.1);
     let usage = host.renderer.usage();
     player.spawn("jet", [900.0, 0.0]).unwrap();
     host.play(&mut player, 10, 2.0);
