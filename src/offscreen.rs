@@ -372,7 +372,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_second_renderer_compiles_nothing_twice_and_holds_nothing_at_rest() {
+    fn a_second_renderer_compiles_nothing_and_holds_nothing_at_rest() {
         let mut player =
             Player::from_text("Scene(size: (8, 8), nodes: [Rect(effects: [Blur()])])").unwrap();
         let mut first = Offscreen::new(Gpu::headless().unwrap());
@@ -383,6 +383,6 @@ mod tests {
         assert_eq!(second.render(&mut player, [8, 8]).unwrap(), picture);
         second.rest();
         let usage = second.renderer.usage();
-        assert_eq!((usage.compiled, usage.objects as u64), (compiled, compiled));
+        assert_eq!((usage.compiled, usage.objects as u64), (0, compiled));
     }
 }

@@ -200,7 +200,13 @@ fn calls(gpu: &Device) -> Result<(), Error> {
     time("set throttle", &|player, index| {
         player.set("throttle", &index.to_string())
     })?;
-    time("take_snapshot", &|player, _| {
+    time("take_snapshot, with 250 instances", &|player, index| {
+        // The median leaves the first call out.
+        if index == 0 {
+            for index in 0..250 {
+                player.spawn_values("puff", place(index, 0.0), &[(tint, color(index).into())])?;
+            }
+        }
         player.take_snapshot();
         Ok(())
     })

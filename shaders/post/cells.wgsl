@@ -1,6 +1,7 @@
 // Runs a function `shade(pixel)` over many small pictures that share textures, an instance each.
 
 #import pipeline/effects
+#import pipeline/shade
 #import shared/CellList
 #import shared/PassFrame
 

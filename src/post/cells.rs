@@ -116,6 +116,8 @@ impl ShaderCode for InCells {
     fn link(&self, linker: &mut Linker) {
         self.0.link(linker);
         linker.provide_struct(&CellList::LAYOUT);
+        // The program has defined `shade`, and a cell is never stored by a compute shader.
+        linker.provide("pipeline/shade", String::new());
         linker.import("post/cells");
     }
 

@@ -349,6 +349,10 @@ impl Node {
 
     /// Seconds until nothing is left of it and its copies, once spawned.
     pub fn spawned_seconds(&self) -> f64 {
+        // A field or a collider ends with what it is grouped with. By itself it acts until stopped.
+        if self.particle_targets().is_some() && self.children.is_empty() {
+            return f64::INFINITY;
+        }
         self.last_copy_delay() + self.gone_at()
     }
 

@@ -15,11 +15,11 @@ const REACHING: [&str; 13] = [
     "Arc(radius: 60",
     "Cylinder(height: 70, radii: 5, rotation: 90",
     "Line(points: [(0, 0), (0, 30)], width: 4, wave: (amplitude: 70, wavelength: 20)",
-    "Emitter(rate: 90, lifetime: 1, speed: 5, gravity: (-170, 0), start_size: 5",
-    "Emitter(rate: 90, lifetime: 1, speed: 20, space: Local, scale: 4, start_size: 3",
-    "Emitter(rate: 90, lifetime: 1, speed: Param(\"speed\"), start_size: 5",
-    "Emitter(rate: 30, lifetime: 0.3, speed: 1, sub_emitters: [(emitter: \"sub\", trigger: Death)], children: [
-        Emitter(name: \"sub\", burst_count: 9, speed: 150, lifetime: 0.6, start_size: 5)]",
+    "Emitter(shape: Point, rate: 90, lifetime: 1, speed: 5, gravity: (-170, 0), start_size: 5",
+    "Emitter(shape: Point, rate: 90, lifetime: 1, speed: 20, space: Local, scale: 4, start_size: 3",
+    "Emitter(shape: Point, rate: 90, lifetime: 1, speed: Param(\"speed\"), start_size: 5",
+    "Emitter(shape: Point, rate: 30, lifetime: 0.3, speed: 1, sub_emitters: [(emitter: \"sub\", trigger: Death)], children: [
+        Emitter(name: \"sub\", shape: Point, burst_count: 9, speed: 150, lifetime: 0.6, start_size: 5)]",
 ];
 
 #[test]
@@ -46,7 +46,7 @@ fn what_reaches_into_the_view_from_outside_shows() {
 fn what_an_instance_has_left_behind_or_is_pushed_into_the_view_shows() {
     let nodes = r#"Trail(name: "trail", play_on_start: false, seconds: 1),
         Emitter(name: "smoke", play_on_start: false, rate: 400, speed: 0, shape: Point, lifetime: 1, start_size: 6),
-        ForceField(name: "pull", play_on_start: false, strength: 900, radius: 2000)"#;
+        ForceField(name: "pull", play_on_start: false, kind: Point, strength: 400)"#;
     for name in ["trail", "smoke"] {
         let mut player = load(&small(nodes));
         let it = player.spawn(name, [0.0, 0.0]).unwrap();
