@@ -88,7 +88,9 @@ impl<G: Game> App<G> {
                 let PhysicalKey::Code(key) = event.physical_key else {
                     return Ok(());
                 };
-                if event.state.is_pressed() {
+                if key == KeyCode::Escape {
+                    events.exit();
+                } else if event.state.is_pressed() {
                     self.keys.held.insert(key);
                     self.keys.has_been_used = true;
                 } else {
