@@ -66,18 +66,24 @@ pub mod cli;
 mod control;
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "authoring")]
+mod flipbook;
 #[cfg(feature = "cli")]
 mod heap;
+#[cfg(feature = "authoring")]
+mod language;
 #[cfg(feature = "cli")]
 mod lsp;
-#[cfg(feature = "cli")]
+#[cfg(feature = "authoring")]
 mod reference;
 #[cfg(feature = "cli")]
 mod viewer;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod web;
 
 #[cfg(feature = "examples")]
 pub use assets::Examples;
-pub use assets::{AssetSource, FileSystem, HostTexture, Memory};
+pub use assets::{AssetSource, FetchedFiles, FileSystem, HostTexture, Memory};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Source, Span};
 pub use effect::Alpha;
 pub use error::Error;

@@ -67,21 +67,27 @@ impl Gpu {
                     .map_err(|_| Error::Gpu(format!("found no graphics adapter; {advice}")))?
             }
         };
+        Ok((pollster::block_on(Self::on(&adapter))?, adapter))
+    }
+
+    pub(crate) async fn on(adapter: &wgpu::Adapter) -> Result<Self, Error> {
         let offered = adapter.limits();
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("fxrun"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: wgpu::Limits {
                 max_buffer_size: offered.max_buffer_size,
                 max_inter_stage_shader_variables: offered.max_inter_stage_shader_variables,
-                max_storage_textures_per_shader_stage:
-                    offered.max_storage_textures_per_shader_stage,
+                max_storage_textures_per_shader_stage: offered
+                    .max_storage_textures_per_shader_stage,
                 ..wgpu::Limits::default().using_resolution(offered)
             },
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(|error| Error::Gpu(format!("cannot use {}: {error}", adapter.get_info().name)))?;
+        };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
+            Error::Gpu(format!("cannot use {}: {error}", adapter.get_info().name))
+        })?;
         let failure = Arc::new(Mutex::new(None));
         let note = |failure: Arc<Mutex<Option<String>>>| {
             move |message: String| {
@@ -99,14 +105,11 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| {
             on_loss(format!("the GPU was lost: {message}"))
         });
-        Ok((
-            Self {
-                device,
-                queue,
-                failure,
-            },
-            adapter,
-        ))
+        Ok(Self {
+            device,
+            queue,
+            failure,
+        })
     }
 
     /// Fails once the device has been lost or has reported an error.

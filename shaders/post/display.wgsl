@@ -108,3 +108,10 @@ fn fxrun_encode(encoded: vec4f, pixel: vec2f, straight_alpha: bool, decoded: boo
     let rgb = saturate(c.rgb + noise * fxrun_frame.dither);
     return vec4f(select(rgb, srgb_decode(rgb), decoded), c.a);
 }
+
+// WebGPU leaves a canvas's colour undefined where it is above its alpha, so light raises alpha.
+fn fxrun_encode_composited(encoded: vec4f, pixel: vec2f, decoded: bool) -> vec4f {
+    let c = fxrun_encode(encoded, pixel, true, false);
+    let rgb = c.rgb * c.a;
+    return vec4f(select(rgb, srgb_decode(rgb), decoded), c.a);
+}

@@ -7,8 +7,8 @@ mod choices;
 mod decode;
 #[cfg(feature = "examples")]
 mod examples;
-#[cfg(not(all(feature = "fonts", feature = "pictures", feature = "meshes")))]
 mod features;
+mod fetched;
 pub mod figure;
 mod file;
 mod host_texture;
@@ -32,6 +32,9 @@ pub use choices::ChoiceGrid;
 pub use decode::{ONLY_ON_THE_GPU, color_space_of, decode_image, decode_picture};
 #[cfg(feature = "examples")]
 pub use examples::Examples;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+pub use features::tells_of_missing_feature;
+pub use fetched::FetchedFiles;
 pub use file::File;
 pub use host_texture::{HostTexels, HostTexture, TexelUse, holds_light};
 pub use lut::{LUT_WIDTH, has_1d_part, read_lut};

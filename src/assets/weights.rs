@@ -38,8 +38,10 @@ impl Weight {
                 ..Self::default()
             };
         }
-        let size = dimensions(file)
-            .filter(|size| size.iter().all(|&side| side <= limits::PICTURE_SIDE.into()));
+        let size = dimensions(file).filter(|size| {
+            size.iter()
+                .all(|&side| side <= u64::from(limits::PICTURE_SIDE))
+        });
         Self::of_pixels(size.map_or(0, |[width, height]| width * height))
     }
 

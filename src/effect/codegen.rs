@@ -229,6 +229,10 @@ impl ProgramWriter<'_> {
                 let is_straight = alpha == Alpha::Straight;
                 format!("fxrun_encode({encoded}, pixel, {is_straight}, {decoded})")
             }
+            Output::Composited { decoded } => {
+                let encoded = self.color_in(Space::Display);
+                format!("fxrun_encode_composited({encoded}, pixel, {decoded})")
+            }
         }
     }
 

@@ -84,6 +84,8 @@ pub enum Output {
     Hdr,
     /// For the eye. `decoded` suits a target that encodes for itself.
     Encoded { alpha: Alpha, decoded: bool },
+    /// The same, premultiplied, with no colour above its alpha.
+    Composited { decoded: bool },
 }
 
 /// How a transparent background is stored.

@@ -12,13 +12,16 @@ use super::{
     guard::Guard,
     output::{Format, OutputFile, parse_size},
     sequence::sequence,
-    sheet::{Framing, Sheet},
-    spread::spread_color,
     still::{Encoding, added_light_path},
     timing::Timing,
     video,
 };
-use crate::{AlphaChoice, Image, Offscreen, Player, atomic::Pending, limits};
+use crate::{
+    AlphaChoice, Image, Offscreen, Player,
+    atomic::Pending,
+    flipbook::{Framing, Sheet, spread_color},
+    limits,
+};
 
 const MOST_FRAMES: u64 = 10_000_000;
 

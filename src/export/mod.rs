@@ -10,8 +10,6 @@ mod guard;
 mod output;
 mod screenshot;
 mod sequence;
-mod sheet;
-mod spread;
 mod still;
 mod timing;
 mod video;

@@ -11,9 +11,10 @@ use glam::{UVec2, Vec3, Vec4};
 use image::{DynamicImage, RgbaImage};
 use wgpu::TextureFormat;
 
-use super::{output::Format, spread::spread_color};
+use super::output::Format;
 use crate::{
-    Alpha, AlphaChoice, Image, Target, atomic::Pending, effect::Output, readback::Readback,
+    Alpha, AlphaChoice, Image, Target, atomic::Pending, effect::Output, flipbook::spread_color,
+    readback::Readback,
 };
 
 #[derive(Clone, Copy)]

@@ -38,6 +38,10 @@ fn is_same(one: &wgpu::Device, other: &wgpu::Device) -> bool {
     if one != other {
         return false;
     }
+    // A browser's devices are told apart, and its error scopes answer too late.
+    if one.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
+        return true;
+    }
     let unusable = wgpu::BufferDescriptor {
         label: Some("fxrun: which device is this?"),
         size: 4,

@@ -36,6 +36,12 @@ impl Color {
         Self::srgb(red, green, blue)
     }
 
+    /// From a CSS colour, such as `gold` or `#f808`.
+    pub fn css(text: &str) -> Option<Self> {
+        let [red, green, blue, alpha] = color::parse(text).ok()?.to_array();
+        Some(Self::srgb(red, green, blue).with_alpha(alpha))
+    }
+
     /// The same with an alpha from 0 to 1.
     pub fn with_alpha(self, alpha: f32) -> Self {
         Self {
@@ -82,6 +88,16 @@ param_values! {
 }
 
 impl ParamValue {
+    /// `None` unless there are two, three or four.
+    pub(crate) fn of_numbers(numbers: &[f32]) -> Option<Self> {
+        match *numbers {
+            [x, y] => Some([x, y].into()),
+            [x, y, z] => Some([x, y, z].into()),
+            [x, y, z, w] => Some([x, y, z, w].into()),
+            _ => None,
+        }
+    }
+
     /// As a track holds it. `is_linear` is of the scene's blending.
     pub(super) fn components(
         self,

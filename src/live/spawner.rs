@@ -22,7 +22,7 @@ const SPAWN_SALT: u64 = 4;
 
 /// A spawned instance. It goes stale when the instance is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct InstanceHandle(u64);
+pub struct InstanceHandle(pub(crate) u64);
 
 impl InstanceHandle {
     /// Its index among the spawns, while anything of it is left.

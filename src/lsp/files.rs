@@ -8,7 +8,7 @@ use std::{
     time::SystemTime,
 };
 
-use crate::{AssetSource, FileSystem, Source};
+use crate::{AssetSource, FileSystem, Source, language::real_path};
 
 /// A file's size and time of change; `None` while it is missing.
 type DiskStamp = Option<(u64, SystemTime)>;
@@ -19,21 +19,6 @@ pub struct Files {
     open: Mutex<HashMap<PathBuf, Arc<Source>>>,
     /// What has been read from disk, or looked for there.
     stamps: Mutex<HashMap<PathBuf, DiskStamp>>,
-}
-
-/// The same for every way to a file, through `..` or links, even if it has not been saved yet.
-pub fn real_path(path: &Path) -> PathBuf {
-    let in_real_folder = || {
-        Some(
-            fs::canonicalize(path.parent()?)
-                .ok()?
-                .join(path.file_name()?),
-        )
-    };
-    fs::canonicalize(path)
-        .ok()
-        .or_else(in_real_folder)
-        .unwrap_or_else(|| path.into())
 }
 
 fn stamp(path: &Path) -> DiskStamp {

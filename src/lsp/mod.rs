@@ -1,17 +1,10 @@
 //! The language server: errors as you type, completion, hover and colour swatches. This file keeps
 //! the protocol's life cycle.
 
-mod colors;
-mod complete;
 mod document;
 mod files;
-mod hover;
-mod meaning;
-mod offers;
-mod recognise;
 mod reports;
 mod server;
-mod text;
 mod uri;
 
 use anyhow::{anyhow, ensure};

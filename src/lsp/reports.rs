@@ -1,23 +1,26 @@
 //! Checks the open documents, and puts each report where an editor shows it.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::PathBuf};
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, Range};
+use lsp_types::{DiagnosticRelatedInformation, Location};
 
-use super::{document::OpenFile, files::real_path, text::Text, uri};
+use super::{document::EditorDocument, uri};
 use crate::{
-    Diagnostic, Severity, Span,
-    syntax::{self, Value},
+    Diagnostic, Span,
+    language::{
+        Text, real_path,
+        reports::{first_line, report, report_in},
+    },
 };
 
 /// Each file's reports, by its URI. An open file of fxrun's is listed even if it has none.
 type Reports = BTreeMap<String, Vec<lsp_types::Diagnostic>>;
 
-pub fn check(documents: &mut BTreeMap<PathBuf, OpenFile>) -> Reports {
-    let checked: Vec<_> = documents.values_mut().map(OpenFile::check).collect();
+pub fn check(documents: &mut BTreeMap<PathBuf, EditorDocument>) -> Reports {
+    let checked: Vec<_> = documents
+        .values_mut()
+        .map(|document| document.file.check())
+        .collect();
     let mut reports = Reports::new();
     for (document, found) in documents.values().zip(checked) {
         let Some(found) = found else { continue };
@@ -39,35 +42,16 @@ pub fn check(documents: &mut BTreeMap<PathBuf, OpenFile>) -> Reports {
 /// What is wrong in another file shows there, and also where the document names that file.
 fn placed(
     found: &Diagnostic,
-    document: &OpenFile,
-    open: &BTreeMap<PathBuf, OpenFile>,
+    document: &EditorDocument,
+    open: &BTreeMap<PathBuf, EditorDocument>,
 ) -> Vec<(String, lsp_types::Diagnostic)> {
     let own_uri = document.uri.to_string();
-    let top = || first_line(&document.tree().name_span(), &document.text);
-    let span = match &found.span {
-        None => return vec![(own_uri, report(found, top()))],
-        Some(span) if span.source.path == document.path() => {
-            return vec![(own_uri, report(found, first_line(span, &document.text)))];
-        }
-        Some(span) => span,
-    };
-    let mention = mention_of(
-        &real_path(&span.source.path),
-        document.tree(),
-        document,
-        &mut HashSet::new(),
-    );
-    let mut here = report(
-        found,
-        mention.map_or_else(top, |mention| first_line(&mention, &document.text)),
-    );
-    here.message = format!(
-        "{}:{}: {}",
-        span.source.path.display(),
-        span.line_and_column().0,
-        here.message
-    );
-    let Some(location) = location(span, open) else {
+    let mut here = report_in(&document.file, found);
+    let elsewhere = found
+        .span
+        .as_ref()
+        .filter(|span| span.source.path != document.file.path());
+    let Some(location) = elsewhere.and_then(|span| location(span, open)) else {
         return vec![(own_uri, here)];
     };
     let there = (location.uri.to_string(), report(found, location.range));
@@ -78,39 +62,16 @@ fn placed(
     vec![(own_uri, here), there]
 }
 
-fn report(found: &Diagnostic, range: Range) -> lsp_types::Diagnostic {
-    let severity = if found.severity == Severity::Error {
-        DiagnosticSeverity::ERROR
-    } else {
-        DiagnosticSeverity::WARNING
-    };
-    let message = found
-        .hints
-        .iter()
-        .fold(found.message.clone(), |all, hint| all + "\n" + hint);
-    lsp_types::Diagnostic {
-        range,
-        severity: Some(severity),
-        source: Some("fxrun".into()),
-        message,
-        ..Default::default()
-    }
-}
-
-fn first_line(span: &Span, text: &Text) -> Range {
-    text.range(span.first_line())
-}
-
 /// `None` for a text that is no file, such as a built-in default.
-fn location(span: &Span, open: &BTreeMap<PathBuf, OpenFile>) -> Option<Location> {
+fn location(span: &Span, open: &BTreeMap<PathBuf, EditorDocument>) -> Option<Location> {
     let path = real_path(&span.source.path);
     if let Some(document) = open
         .values()
-        .find(|document| real_path(document.path()) == path)
+        .find(|document| real_path(document.file.path()) == path)
     {
         return Some(Location::new(
             document.uri.clone(),
-            first_line(span, &document.text),
+            first_line(span, &document.file.text),
         ));
     }
     let uri = uri::from_path(&path).filter(|_| path.is_file())?;
@@ -118,36 +79,4 @@ fn location(span: &Span, open: &BTreeMap<PathBuf, OpenFile>) -> Option<Location>
         uri,
         first_line(span, &Text::new(&path, &span.source.text)),
     ))
-}
-
-/// The first string within `value` that names the file `wanted`, or names a scene that leads to it.
-fn mention_of(
-    wanted: &Path,
-    value: &Value,
-    document: &OpenFile,
-    searched: &mut HashSet<PathBuf>,
-) -> Option<Span> {
-    let Some(written) = value.text() else {
-        let mut children = value
-            .fields()
-            .iter()
-            .map(|field| &field.value)
-            .chain(value.items());
-        return children.find_map(|child| mention_of(wanted, child, document, searched));
-    };
-    // Only these kinds of file have lines to report on.
-    if ![".ron", ".wgsl", ".cube"]
-        .iter()
-        .any(|extension| written.to_lowercase().ends_with(extension))
-    {
-        return None;
-    }
-    let source = document.named_file(value)?;
-    let path = real_path(&source.path);
-    if path != wanted {
-        let is_new_scene = written.to_lowercase().ends_with(".ron") && searched.insert(path);
-        let included = is_new_scene.then(|| syntax::parse_unfinished(&source))?;
-        mention_of(wanted, &included, document, searched)?;
-    }
-    Some(value.span.clone())
 }

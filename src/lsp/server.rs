@@ -21,7 +21,8 @@ use lsp_types::{
 };
 use serde::de::DeserializeOwned;
 
-use super::{colors, complete, document::OpenFile, files::Files, hover, reports, uri};
+use super::{document::EditorDocument, files::Files, reports, uri};
+use crate::language::{OpenFile, colors, complete, hover};
 
 /// A check waits for such a pause in the typing, so that completion never queues behind one.
 const TYPING_PAUSE: Duration = Duration::from_millis(30);
@@ -60,7 +61,7 @@ pub fn introduction() -> InitializeResult {
 #[derive(Default)]
 pub struct LanguageServer {
     /// By path, since one file's URI has many spellings.
-    documents: BTreeMap<PathBuf, OpenFile>,
+    documents: BTreeMap<PathBuf, EditorDocument>,
     files: Arc<Files>,
     /// Whether a document has changed since the last check.
     is_stale: bool,
@@ -100,7 +101,7 @@ impl LanguageServer {
                 let opened = params_of::<DidOpenTextDocument>(news)?.text_document;
                 self.documents.insert(
                     uri::to_path(&opened.uri),
-                    OpenFile::new(opened, &self.files),
+                    EditorDocument::new(opened, &self.files),
                 );
             }
             DidChangeTextDocument::METHOD => {
@@ -122,7 +123,7 @@ impl LanguageServer {
         self.files.set_open(
             self.documents
                 .values()
-                .map(|document| &document.text.source),
+                .map(|document| &document.file.text.source),
         );
         self.is_stale = true;
         Ok(())
@@ -162,7 +163,7 @@ impl LanguageServer {
                 let asked = params.text_document_position;
                 let items = self
                     .document(&asked.text_document.uri)
-                    .and_then(|document| complete::complete(document, asked.position));
+                    .and_then(|document| complete::complete(&document.file, asked.position));
                 Some(items.unwrap_or_default().into())
             }),
             HoverRequest::METHOD => reply::<HoverRequest>(request, |params| {
@@ -187,12 +188,13 @@ impl LanguageServer {
         }
     }
 
-    fn document(&self, uri: &Uri) -> Option<&OpenFile> {
+    fn document(&self, uri: &Uri) -> Option<&EditorDocument> {
         self.documents.get(&uri::to_path(uri))
     }
 
     fn scene(&self, uri: &Uri) -> Option<&OpenFile> {
-        self.document(uri).filter(|document| document.is_scene())
+        let file = &self.document(uri)?.file;
+        file.is_scene().then_some(file)
     }
 }
 

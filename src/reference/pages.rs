@@ -12,7 +12,8 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Page {
     Scene,
     Effects,

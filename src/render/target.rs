@@ -130,6 +130,16 @@ impl<'a> Target<'a> {
         Self { alpha, ..self }
     }
 
+    /// Stores a transparent background as a browser's compositor needs it: premultiplied, and with
+    /// added light raising alpha to hold it. Call it after [`Self::viewed_as`].
+    pub fn composited(self) -> Self {
+        let decoded = holds_light(self.format);
+        Self {
+            output: Some(Output::Composited { decoded }),
+            ..self
+        }
+    }
+
     /// Draws `samples` × `samples` points for each pixel, from 1 to 8.
     pub fn supersampled(self, samples: u32) -> Self {
         Self {

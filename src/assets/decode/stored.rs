@@ -53,7 +53,7 @@ impl Stored {
 
 /// Refuses a picture by its header, before any memory is taken for it.
 pub fn check_size(width: u64, height: u64) -> Result<(), Failure> {
-    if width.max(height) > limits::PICTURE_SIDE.into() || width.min(height) == 0 {
+    if width.max(height) > u64::from(limits::PICTURE_SIDE) || width.min(height) == 0 {
         return Err(format!(
             "it is {width}×{height}; the limit is {} pixels a side",
             limits::PICTURE_SIDE

@@ -12,7 +12,6 @@ use crate::{
     },
     scene::{DrivenParam, ParamKind, path::Edit},
     syntax::{Kind, Value},
-    value::color,
     world::LATE,
 };
 
@@ -173,17 +172,11 @@ fn plain_value(value: &Value) -> Option<ParamValue> {
     Some(match &value.kind {
         &Kind::Bool(is_on) => is_on.into(),
         &Kind::Number(rgb) if value.is_hex() => Color::hex(rgb as u32).into(),
-        Kind::Text(css) => {
-            let [red, green, blue, alpha] = color::parse(css).ok()?.to_array();
-            Color::srgb(red, green, blue).with_alpha(alpha).into()
+        Kind::Text(css) => Color::css(css)?.into(),
+        Kind::Tuple(None, items) => {
+            let numbers: Option<Vec<_>> = items.iter().map(number).collect();
+            ParamValue::of_numbers(&numbers?)?
         }
-        Kind::Tuple(None, items) => match items.iter().map(number).collect::<Option<Vec<_>>>()?[..]
-        {
-            [x, y] => [x, y].into(),
-            [x, y, z] => [x, y, z].into(),
-            [x, y, z, w] => [x, y, z, w].into(),
-            _ => return None,
-        },
         _ => number(value)?.into(),
     })
 }

@@ -7,7 +7,7 @@ use super::{
     meaning::{CursorPlace, Due, Meaning},
 };
 use crate::{
-    AssetSource, FileSystem, effect, reference,
+    effect, reference,
     scene::{
         EASINGS, Effect, animation_records, node_records,
         record::{RecordInfo, Type},
@@ -137,7 +137,7 @@ fn values(
 /// The files in the folder that has been typed so far.
 fn files(typed: &str, document: &OpenFile) -> Vec<Offer> {
     let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
-    let names = FileSystem.names_in(&document.folder().join(folder));
+    let names = document.files.names_in(&document.folder().join(folder));
     names
         .iter()
         .filter(|name| !name.starts_with('.'))
