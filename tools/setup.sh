@@ -39,3 +39,25 @@ ensure_vulkan() {
         install_missing mesa-vulkan-drivers libvulkan1
     fi
 }
+
+# Puts a Rust that can build for the browser, and the wasm-bindgen that Cargo.lock asks for, on the PATH.
+ensure_wasm() {
+    local tools=$PWD/target/hosts target=wasm32-unknown-unknown version
+    version=$(cargo pkgid wasm-bindgen | sed 's/.*@//')
+    PATH=$tools/bin:$PATH
+    if [[ $(wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $version" ]]; then
+        cargo install --debug --locked --root "$tools" --bin wasm-bindgen --version "$version" wasm-bindgen-cli
+    fi
+    [[ -d $tools/rust ]] && PATH=$tools/rust/bin:$PATH
+    [[ -d $(rustc --print target-libdir --target $target) ]] && return
+    rustup target add $target && return
+    # A Rust that did not come from rustup, or that cannot reach it.
+    micromamba create --yes --quiet --prefix "$tools/rust" --channel conda-forge rust=1.96 "rust-std-$target=1.96"
+    PATH=$tools/rust/bin:$PATH
+}
+
+# Installs the packages of tools/web, tools/playground and their tests. They need Node.js 20.19 or later.
+ensure_node_packages() {
+    command -v npm >/dev/null || install_missing npm
+    [[ tools/node_modules/.package-lock.json -nt tools/package-lock.json ]] || npm ci --prefix tools --no-audit --no-fund
+}
