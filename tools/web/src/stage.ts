@@ -29,7 +29,7 @@ export class Stage {
   #isPlaying: boolean = false;
   #isStale: boolean = true;
   #isClosed: boolean = false;
-  #request?: number;
+  #hasAskedForFrame: boolean = false;
   #lastFrameTime?: number;
   #framesInFlight: number = 0;
   #lastRecovery: number = -Infinity;
@@ -87,13 +87,13 @@ export class Stage {
 
   #requestFrame(): void {
     const isWanted = this.#isPlaying || this.#isStale;
-    if (isWanted && this.#framesInFlight < MOST_FRAMES_IN_FLIGHT) {
-      this.#request ??= requestAnimationFrame((time) => this.#frame(time));
-    }
+    if (!isWanted || this.#hasAskedForFrame || this.#framesInFlight >= MOST_FRAMES_IN_FLIGHT) return;
+    this.#hasAskedForFrame = true;
+    requestAnimationFrame((time) => this.#frame(time));
   }
 
   #frame(time: number): void {
-    this.#request = undefined;
+    this.#hasAskedForFrame = false;
     if (this.#output && this.#watcher.canShow && this.#isPlaying) this.#advance(time);
     // A listener may have closed the stage.
     const output = this.#output;
