@@ -19,7 +19,8 @@ const THUMBNAILS: Record<string, string> = import.meta.glob("../../../docs/image
   eager: true,
 });
 
-export const STARTER: string = TEXTS[`${SCENES}starter.ron`];
+/** Here there is nothing to save. */
+export const STARTER: string = TEXTS[`${SCENES}starter.ron`].replace("Change a value and save:", "Change a value:");
 
 /** These are all that a scene can read, beside the pictures that its visitor adds. */
 export async function readExampleFile(path: string): Promise<Uint8Array | undefined> {
