@@ -148,19 +148,24 @@ fn each_viewport_shows_its_own_layers() {
 }
 
 #[test]
-fn a_region_grades_bevys_own_sprites_while_it_is_visible() {
+fn a_region_grades_bevys_own_sprites_and_can_be_hidden_when_played_alone() {
     let mut game = Game::new(&[(
         "look.ron",
-        b"Scene(nodes: [PostProcess(effects: [Adjust(saturation: 0)])])",
+        br#"Scene(nodes: [PostProcess(name: "look", effects: [Adjust(saturation: 0)])])"#,
     )]);
     game.camera(Camera2d);
     game.spawn(Sprite::from_color(LinearRgba::BLUE, Vec2::splat(20.0)));
     game.until(|game| game.at(0, 0) == BLUE);
     let scene = game.load("look.ron");
-    let look = game.spawn(Effect::new(scene));
+    let whole = game.spawn(Effect::new(scene.clone()));
     // Blue's luminance is 0.0722, which is encoded as 76.
     let grey = game.at(0, 0);
     assert!(grey.iter().all(|code| code.abs_diff(76) <= 1), "{grey:?}");
+    game.entity(whole).despawn();
+    assert_eq!(game.at(0, 0), BLUE);
+
+    let look = game.spawn(Effect::new(scene).node("look"));
+    assert_eq!(game.at(0, 0), grey);
     game.entity(look).insert(Visibility::Hidden);
     assert_eq!([game.at(0, 0), game.at(40, 0)], [BLUE, BLACK]);
 }
