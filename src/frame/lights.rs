@@ -42,8 +42,7 @@ impl Lighting {
                 continue;
             }
             let clock = instance.clock;
-            let lineage = world.lineage(index).map(|above| &world.instances[above]);
-            let opacity: f32 = lineage.map(|above| above.opacity(world.now)).product();
+            let opacity = world.whole_opacity(index);
             let written = light.color.at(clock);
             let color = written.xyz() * written.w * light.intensity.at(clock) * opacity;
             if color == Vec3::ZERO {

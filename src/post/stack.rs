@@ -80,7 +80,7 @@ impl<'a> Stacks<'a> {
         region: &'a PostProcess,
     ) {
         let instance = &world.instances[index];
-        let mut weight = instance.opacity(world.now);
+        let mut weight = world.whole_opacity(index);
         let mut mask = None;
         match Volume::of(region, instance) {
             Some(volume) if region.applies_to == AppliesTo::Pixels => {

@@ -252,6 +252,12 @@ impl World<'_> {
         !self.lineage(a).any(differs)
     }
 
+    /// An instance's opacity times those of all that hold it.
+    pub fn whole_opacity(&self, index: usize) -> f32 {
+        let lineage = self.lineage(index).map(|above| &self.instances[above]);
+        lineage.map(|above| above.opacity(self.now)).product()
+    }
+
     /// The nearest `Include` that holds an instance.
     pub fn include_of(&self, index: usize) -> Option<usize> {
         let mut lineage = self.lineage(index);

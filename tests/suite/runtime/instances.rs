@@ -175,3 +175,18 @@ fn a_stopped_trail_runs_out_and_a_removed_instance_goes_at_once() {
         ));
     }
 }
+
+#[test]
+fn a_region_fades_with_the_instance_that_holds_it() {
+    let mut player = with_params(
+        "",
+        r#"Rect(size: 8, color: (1, 0, 0)),
+        Group(name: "curse", play_on_start: false, children: [PostProcess(effects: [Exposure(amount: 0)])])"#,
+    );
+    let curse = player.spawn("curse", [0.0, 0.0]).unwrap();
+    for (opacity, red) in [(1.0, 0.0), (0.25, 0.75), (0.0, 1.0)] {
+        player.fade_instance(curse, "", opacity, 0.0).unwrap();
+        player.advance(0.1);
+        near_all(light_at(&mut player, 0.0, 0.0), [red, 0.0, 0.0], 0.001);
+    }
+}

@@ -161,11 +161,11 @@ fn a_region_grades_bevys_own_sprites_and_can_be_hidden_when_played_alone() {
     // Blue's luminance is 0.0722, which is encoded as 76.
     let grey = game.at(0, 0);
     assert!(grey.iter().all(|code| code.abs_diff(76) <= 1), "{grey:?}");
-    game.entity(whole).despawn();
-    assert_eq!(game.at(0, 0), BLUE);
+    game.entity(whole).insert(Visibility::Hidden);
+    assert_eq!([game.at(0, 0), game.at(40, 0)], [BLUE, BLACK]);
 
     let look = game.spawn(Effect::new(scene).node("look"));
     assert_eq!(game.at(0, 0), grey);
-    game.entity(look).insert(Visibility::Hidden);
-    assert_eq!([game.at(0, 0), game.at(40, 0)], [BLUE, BLACK]);
+    game.entity(look).despawn();
+    assert_eq!(game.at(0, 0), BLUE);
 }
