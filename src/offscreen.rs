@@ -1,11 +1,9 @@
 //! Frames without a window: a device of fxrun's own, and reading pictures back.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use glam::UVec2;
+use parking_lot::Mutex;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{
@@ -90,12 +88,7 @@ impl Gpu {
         })?;
         let failure = Arc::new(Mutex::new(None));
         let note = |failure: Arc<Mutex<Option<String>>>| {
-            move |message: String| {
-                _ = failure
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .get_or_insert(message)
-            }
+            move |message: String| _ = failure.lock().get_or_insert(message)
         };
         let on_error = note(failure.clone());
         let on_loss = note(failure.clone());
@@ -116,7 +109,6 @@ impl Gpu {
     pub fn check(&self) -> Result<(), Error> {
         self.failure
             .lock()
-            .unwrap_or_else(PoisonError::into_inner)
             .clone()
             .map_or(Ok(()), |message| Err(Error::Gpu(message)))
     }
@@ -307,7 +299,6 @@ impl Offscreen {
         let spare = self
             .spare
             .lock()
-            .unwrap_or_else(PoisonError::into_inner)
             .pop()
             .filter(|buffer| buffer.size() == bytes);
         // A new target, a new buffer, and the copy of the pixels that whoever reads them makes.

@@ -1,12 +1,9 @@
 //! A frame on its way from the GPU to memory.
 
-use std::{
-    borrow::Cow,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use glam::UVec2;
+use parking_lot::Mutex;
 
 use crate::Error;
 
@@ -84,9 +81,6 @@ impl Drop for Readback {
     fn drop(&mut self) {
         self.mapped = None;
         self.buffer.unmap();
-        self.spare
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(self.buffer.clone());
+        self.spare.lock().push(self.buffer.clone());
     }
 }

@@ -1,11 +1,9 @@
 //! Numbered files, a frame each.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::Instant,
-};
+use std::time::Instant;
 
 use glam::UVec2;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::{
@@ -36,7 +34,7 @@ pub fn write_each(
     write: impl Fn(u64, &Readback) -> anyhow::Result<()> + Sync,
 ) -> anyhow::Result<()> {
     let frames = Mutex::new(Some(frames));
-    let queue = || frames.lock().unwrap_or_else(PoisonError::into_inner);
+    let queue = || frames.lock();
     let work = || {
         let written = std::iter::from_fn(|| queue().as_mut()?.next())
             .try_for_each(|(index, frame)| write(index, &frame));

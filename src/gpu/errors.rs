@@ -5,10 +5,11 @@
 
 use std::{
     pin::Pin,
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     task::{Context, Poll, Waker},
 };
 
+use parking_lot::Mutex;
 use wgpu::ErrorFilter;
 
 use crate::limits;
@@ -49,7 +50,7 @@ impl LateErrors {
 
     /// An error that has been reported since its action.
     pub fn take(&self) -> Option<wgpu::Error> {
-        let waiting = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let waiting = std::mem::take(&mut *self.0.lock());
         let mut first_error = None;
         for answer in waiting {
             let error = self.ask(answer);
@@ -64,7 +65,7 @@ impl LateErrors {
         match answer.as_mut().poll(&mut context) {
             Poll::Ready(error) => error,
             Poll::Pending => {
-                let mut waiting = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut waiting = self.0.lock();
                 waiting.push(answer);
                 None
             }

@@ -1,7 +1,8 @@
 //! Keeps compiled pipelines, and lets go of those that recent scenes have not wanted.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use wgpu::ErrorFilter;
 
@@ -74,7 +75,7 @@ impl Pipelines {
 
     /// Never held while something compiles.
     fn store(&self) -> MutexGuard<'_, Store> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+        self.store.lock()
     }
 
     pub fn len(&self) -> usize {
@@ -146,7 +147,7 @@ impl Pipelines {
             .map_err(|refusal| Error::Gpu(format!("the GPU refused a shader: {refusal}")))?;
         let compiled = Arc::new(compiled?);
 
-        self.shared.pipelines.offer(compiled.key, &compiled);
+        self.shared.pipelines.insert(compiled.key, &compiled);
         let mut store = self.store();
         store.hold(&compiled);
         store.compilations += 1;

@@ -1,7 +1,8 @@
 //! What all the renderers of one device share: the pipelines and the pictures that any of them holds.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::{compile::CompiledPipeline, errors::LateErrors};
@@ -10,13 +11,13 @@ static DEVICES: Mutex<Vec<Weak<SharedDevice>>> = Mutex::new(Vec::new());
 
 pub struct SharedDevice {
     device: wgpu::Device,
-    pub pipelines: Loans<CompiledPipeline>,
-    pub pictures: Loans<wgpu::TextureView>,
+    pub pipelines: WeakCache<CompiledPipeline>,
+    pub pictures: WeakCache<wgpu::TextureView>,
 }
 
 impl SharedDevice {
     pub fn of(device: &wgpu::Device) -> Arc<Self> {
-        let mut all = locked(&DEVICES);
+        let mut all = DEVICES.lock();
         all.retain(|known| known.strong_count() > 0);
         let mut living = all.iter().filter_map(Weak::upgrade);
         if let Some(known) = living.find(|known| is_same(&known.device, device)) {
@@ -24,21 +25,21 @@ impl SharedDevice {
         }
         let new = Arc::new(Self {
             device: device.clone(),
-            pipelines: Loans(Mutex::default()),
-            pictures: Loans(Mutex::default()),
+            pipelines: WeakCache(Mutex::default()),
+            pictures: WeakCache(Mutex::default()),
         });
         all.push(Arc::downgrade(&new));
         new
     }
 }
 
-/// wgpu compares only their numbers, which each instance counts anew. But a mistake on one is caught
-/// by a later error scope on the other only if they are one device.
+/// `==` is not enough: it compares numbers, and devices of two `wgpu::Instance`s can have the same one.
+/// So this makes a harmless mistake on `one`, and sees whether an error scope on `other` catches it.
 fn is_same(one: &wgpu::Device, other: &wgpu::Device) -> bool {
     if one != other {
         return false;
     }
-    // A browser's devices are told apart, and its error scopes answer too late.
+    // In a browser `==` is enough, and error scopes answer too late for this.
     if one.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
         return true;
     }
@@ -61,22 +62,18 @@ fn is_same(one: &wgpu::Device, other: &wgpu::Device) -> bool {
 }
 
 /// Things by their keys, each for as long as some renderer holds it.
-pub struct Loans<T>(Mutex<FxHashMap<u64, Weak<T>>>);
+pub struct WeakCache<T>(Mutex<FxHashMap<u64, Weak<T>>>);
 
-impl<T> Loans<T> {
+impl<T> WeakCache<T> {
     pub fn find(&self, key: u64) -> Option<Arc<T>> {
-        locked(&self.0).get(&key)?.upgrade()
+        self.0.lock().get(&key)?.upgrade()
     }
 
-    pub fn offer(&self, key: u64, thing: &Arc<T>) {
-        let mut all = locked(&self.0);
+    pub fn insert(&self, key: u64, thing: &Arc<T>) {
+        let mut all = self.0.lock();
         if all.len() == all.capacity() {
             all.retain(|_, known| known.strong_count() > 0);
         }
         all.insert(key, Arc::downgrade(thing));
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

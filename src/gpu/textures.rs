@@ -127,7 +127,7 @@ impl PictureTextures {
         let own = self.by_key.entry(picture.key).or_insert_with(|| {
             let shared = self.shared.pictures.find(picture.key).unwrap_or_else(|| {
                 let new = Arc::new(upload(tracker, queue, picture));
-                self.shared.pictures.offer(picture.key, &new);
+                self.shared.pictures.insert(picture.key, &new);
                 new
             });
             PictureTexture {

@@ -4,9 +4,11 @@ use std::{
     collections::HashMap,
     fs, io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::SystemTime,
 };
+
+use parking_lot::Mutex;
 
 use crate::{AssetSource, FileSystem, Source, language::real_path};
 
@@ -26,36 +28,34 @@ fn stamp(path: &Path) -> DiskStamp {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Files {
     pub fn set_open<'a>(&self, sources: impl Iterator<Item = &'a Arc<Source>>) {
-        *locked(&self.open) = sources
+        *self.open.lock() = sources
             .map(|source| (real_path(&source.path), source.clone()))
             .collect();
     }
 
     /// Whether a file that was read has changed, gone or appeared since.
     pub fn changed_on_disk(&self) -> bool {
-        locked(&self.stamps)
+        self.stamps
+            .lock()
             .iter()
             .any(|(path, known)| stamp(path) != *known)
     }
 
     pub fn forget_disk(&self) {
-        locked(&self.stamps).clear();
+        self.stamps.lock().clear();
     }
 }
 
 impl AssetSource for Files {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Some(open) = locked(&self.open).get(&real_path(path)) {
+        if let Some(open) = self.open.lock().get(&real_path(path)) {
             return Ok(open.text.clone().into());
         }
         // The stamp is taken first, so that a change during the read shows later.
-        locked(&self.stamps)
+        self.stamps
+            .lock()
             .entry(path.into())
             .or_insert_with(|| stamp(path));
         FileSystem.read(path)

@@ -19,22 +19,22 @@ pub fn farthest_particle(scene: &Scene, node: &Node, lately: Lately, scale: f32)
     let (of_births, of_all) = if is_local { (1.0, scale) } else { (scale, 1.0) };
     let mut births = MotionBounds::NONE;
     births.include(&Affine3A::from_scale(Vec3::splat(of_births)));
-    let family = Family {
+    let group = EmitterGroup {
         scene,
         lately,
         births,
     };
-    Some(family.radius(node, births)? * of_all)
+    Some(group.radius(node, births)? * of_all)
 }
 
-struct Family<'a> {
+struct EmitterGroup<'a> {
     scene: &'a Scene,
     lately: Lately<'a>,
     /// Of the root's.
     births: MotionBounds,
 }
 
-impl Family<'_> {
+impl EmitterGroup<'_> {
     fn radius(&self, node: &Node, births: MotionBounds) -> Option<f32> {
         let emitter = node.emitter()?;
         let extremes = extremes_of(node, emitter, self.lately);

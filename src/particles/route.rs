@@ -1,12 +1,10 @@
 //! Where a moving emitter has been at each step. What is past does not change, so a frame works out
 //! only its newest steps.
 
-use std::{
-    collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use glam::Affine3A;
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
@@ -77,7 +75,7 @@ impl Route {
             times,
             view_size,
         ));
-        let known = self.known.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let known = self.known.get_mut();
         let is_valid = signature == self.signature && now >= self.now;
         let oldest = known.oldest.take().filter(|_| is_valid).unwrap_or(i64::MAX);
         let unwanted = known.steps.partition_point(|(number, _)| *number < oldest);
@@ -91,7 +89,7 @@ impl Route {
     }
 
     fn known(&self) -> MutexGuard<'_, KnownSteps> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+        self.known.lock()
     }
 
     pub fn remembered_steps(&self) -> usize {

@@ -16,12 +16,12 @@ const EXTRA_SECONDS: f64 = 0.1;
 
 /// What joins a node and its descendants to the rest of a scene.
 #[derive(Clone, Copy, PartialEq)]
-enum Ties {
-    None,
+enum Dependence {
+    Alone,
     /// A force field or a collider acts on its particles, whenever there is one.
     MayBePushed,
     /// Others depend on it, or it on them.
-    Always,
+    Linked,
 }
 
 /// All that an instance's radius depends on, beside its node.
@@ -34,7 +34,7 @@ struct RadiusInputs {
 }
 
 /// What all the instances of one frame are held against.
-struct Sight {
+struct CullingView {
     frustum: Frustum,
     density: f32,
     /// Whether there is any force field or collider.
@@ -43,7 +43,7 @@ struct Sight {
 
 struct KnownRadius {
     inputs: RadiusInputs,
-    ties: Ties,
+    dependence: Dependence,
     radius: Option<Radius>,
 }
 
@@ -52,14 +52,14 @@ pub struct Culler {
     /// By the instances' serial numbers.
     radii: FxHashMap<u64, KnownRadius>,
     /// By the generations of the running scene and of the node's own, and the node.
-    ties: FxHashMap<([u64; 2], NodeId), Ties>,
+    dependences: FxHashMap<([u64; 2], NodeId), Dependence>,
 }
 
 impl Culler {
     /// Adds the spawns that may show to a world that has none yet.
     pub fn add_spawns(&mut self, world: &mut World, view: &View) {
         let spawns = &world.events.spawns;
-        if self.radii.len() + self.ties.len() > 4 * spawns.len() + 256 {
+        if self.radii.len() + self.dependences.len() > 4 * spawns.len() + 256 {
             *self = Self::default();
         }
         let is_actor = |node: &Node| node.particle_targets().is_some();
@@ -69,19 +69,19 @@ impl Culler {
             .iter()
             .any(|instance| is_actor(instance.node))
             || living.any(|spawn| spawn.scene.nodes[spawn.node].lifespan.has_fields);
-        let sight = Sight {
+        let culling = CullingView {
             frustum: Frustum::of(view),
             density: view.density,
             has_actors,
         };
         for spawn in world.living_spawns() {
-            if self.may_show(world, &sight, spawn) {
+            if self.may_show(world, &culling, spawn) {
                 world.add_spawn(spawn);
             }
         }
     }
 
-    fn may_show(&mut self, world: &World, sight: &Sight, spawn: &Spawned) -> bool {
+    fn may_show(&mut self, world: &World, culling: &CullingView, spawn: &Spawned) -> bool {
         let now = world.now.real;
         let tail = spawn.scene.nodes[spawn.node].lifespan.tail;
         let since = if tail > 0.0 {
@@ -91,18 +91,18 @@ impl Culler {
         };
         let (center, strayed) = spawn.neighbourhood(since, now + EXTRA_SECONDS);
         let center = center - world.origin;
-        if sight.frustum.may_show(center, strayed, EDGE_MARGIN) {
+        if culling.frustum.may_show(center, strayed, EDGE_MARGIN) {
             return true;
         }
         let known = self.radius(world, spawn);
-        if known.ties == Ties::MayBePushed && sight.has_actors {
+        if known.dependence == Dependence::MayBePushed && culling.has_actors {
             return true;
         }
         known.radius.is_none_or(|radius| {
-            sight.frustum.may_show(
+            culling.frustum.may_show(
                 center,
                 strayed + radius.units,
-                EDGE_MARGIN + radius.pixels * sight.density,
+                EDGE_MARGIN + radius.pixels * culling.density,
             )
         })
     }
@@ -115,16 +115,17 @@ impl Culler {
             scale: spawn.largest_scale(),
         };
         let mut work_out = || {
-            let of_node = self.ties.entry((inputs.generations, spawn.node));
-            let ties = *of_node.or_insert_with(|| ties_of(&spawn.scene, spawn.node, world.scene));
+            let of_node = self.dependences.entry((inputs.generations, spawn.node));
+            let dependence =
+                *of_node.or_insert_with(|| dependence_of(&spawn.scene, spawn.node, world.scene));
             let lately = Lately::ever(world.driving(Some(spawn)));
-            let radius = match ties {
-                Ties::Always => None,
+            let radius = match dependence {
+                Dependence::Linked => None,
                 _ => radius_of(&spawn.scene, spawn.node, lately, inputs.scale),
             };
             KnownRadius {
                 inputs,
-                ties,
+                dependence,
                 radius,
             }
         };
@@ -137,7 +138,7 @@ impl Culler {
 }
 
 /// `running` differs from `scene` for an instance that has a scene of its own.
-fn ties_of(scene: &Scene, root: NodeId, running: &Scene) -> Ties {
+fn dependence_of(scene: &Scene, root: NodeId, running: &Scene) -> Dependence {
     let within = scene.subtree(root);
     let own = &scene.nodes[within.clone()];
     let is_used = |node: &Node| {
@@ -151,7 +152,7 @@ fn ties_of(scene: &Scene, root: NodeId, running: &Scene) -> Ties {
     if own.iter().any(|node| is_used(node) || node.look.ui)
         || scene.nodes.iter().enumerate().any(fires_across)
     {
-        return Ties::Always;
+        return Dependence::Linked;
     }
     let pushes = |actor: &Node| {
         own.iter()
@@ -162,8 +163,8 @@ fn ties_of(scene: &Scene, root: NodeId, running: &Scene) -> Ties {
         .iter()
         .filter(|node| node.particle_targets().is_some());
     if actors.any(pushes) {
-        Ties::MayBePushed
+        Dependence::MayBePushed
     } else {
-        Ties::None
+        Dependence::Alone
     }
 }

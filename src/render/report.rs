@@ -1,9 +1,8 @@
 //! Reads an inspection's counts, exposure and pass times back, without waiting for them.
 
-use std::{
-    ops::Range,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{ops::Range, sync::Arc};
+
+use parking_lot::Mutex;
 
 use crate::{
     frame::{Inspection, ParticleState},
@@ -20,11 +19,11 @@ pub struct Inbox(Arc<Mutex<Option<Inspection>>>);
 
 impl Inbox {
     pub fn take(&self) -> Option<Inspection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.0.lock().take()
     }
 
     fn put(&self, inspection: Inspection) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(inspection);
+        *self.0.lock() = Some(inspection);
     }
 }
 

@@ -8,13 +8,11 @@ mod source;
 mod stack;
 mod treatment;
 
-use std::{
-    path::PathBuf,
-    sync::{Mutex, PoisonError},
-};
+use std::path::PathBuf;
 
 use anyhow::ensure;
 pub use options::Apply;
+use parking_lot::Mutex;
 pub use picture::read_picture;
 use rayon::prelude::*;
 
@@ -62,7 +60,7 @@ pub fn apply(
     let SharedGpu {
         mut stack,
         offscreen,
-    } = gpu.into_inner().unwrap_or_else(PoisonError::into_inner);
+    } = gpu.into_inner();
     if !moving_jobs.is_empty() {
         let mut offscreen = offscreen.map_or_else(open, Ok)?;
         let moving_jobs = moving_jobs.iter().filter(|_| !is_interrupted());

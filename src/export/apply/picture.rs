@@ -1,12 +1,10 @@
 //! One still picture through the stack.
 
-use std::{
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::path::Path;
 
 use anyhow::Context;
 use image::{DynamicImage, ImageFormat};
+use parking_lot::Mutex;
 
 use super::{
     Apply,
@@ -62,7 +60,7 @@ pub fn process(
     let file = read_file(job.input)?;
     let output = &job.output;
     let picture = decode(&file)?;
-    let take_turn = || gpu.lock().unwrap_or_else(PoisonError::into_inner);
+    let take_turn = || gpu.lock();
     let fitting = take_turn().stack.fitting(size_of(&picture), options.time);
     if fitting.is_untouched
         && let Some(bytes) = undrawn(file, &picture, job, options)?

@@ -5,10 +5,11 @@ use std::{
     collections::HashSet,
     fs,
     path::{self, Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError, mpsc},
+    sync::{Arc, mpsc},
 };
 
 use notify::{EventKindMask, RecursiveMode, Watcher as _};
+use parking_lot::Mutex;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -54,7 +55,7 @@ impl SystemEvents {
         let names = Arc::new(Mutex::new(Names::default()));
         let wanted = names.clone();
         let handler = move |event: notify::Result<notify::Event>| {
-            let wanted = wanted.lock().unwrap_or_else(PoisonError::into_inner);
+            let wanted = wanted.lock();
             let matters = |event: notify::Event| {
                 event.need_rescan() || event.paths.iter().any(|path| wanted.contains(path))
             };
@@ -76,7 +77,7 @@ impl SystemEvents {
     /// others.
     pub fn follow(&mut self, files: &[PathBuf]) {
         let files: Vec<_> = files.iter().flat_map(|file| names_of(file)).collect();
-        *self.names.lock().unwrap_or_else(PoisonError::into_inner) = Names::of(&files);
+        *self.names.lock() = Names::of(&files);
         // Where a folder is missing, the nearest one above it shows when it comes.
         let nearest_folders = files
             .iter()

@@ -4,12 +4,14 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc,
         atomic::{AtomicU8, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
     time::{Duration, Instant},
 };
+
+use parking_lot::Mutex;
 
 use super::{events::SystemEvents, stamps::Stamps};
 
@@ -97,11 +99,7 @@ impl Watcher {
         if let Some(events) = &mut self.events {
             events.follow(&files);
         }
-        let mut known = self
-            .shared
-            .files
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.shared.files.lock();
         let has_new_files = files.iter().any(|file| known.binary_search(file).is_err());
         *known = files;
         // A new file may have changed between being read and being watched.
@@ -132,11 +130,7 @@ fn look_out(nudges: &mpsc::Receiver<()>, shared: &Shared, how: Watch, wake: impl
 
         // The stamps are taken before the player reads, so a save between the two is seen twice and
         // never missed.
-        let files = shared
-            .files
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
+        let files = shared.files.lock().clone();
         let has_changed = stamps.update(&files) || is_nudged;
         if has_changed || !is_settled || how == Watch::Polling {
             shared.news.fetch_or(
