@@ -172,7 +172,10 @@ fn scheduled_birth(job: u32, index: u32) -> Born {
             event += index % burst * slots_of_an_event(jobs[job].flags);
         }
         if !has_happened(job, event) {
-            return Born();
+            // Its values are still read, and any other table would give loops a count without end.
+            var unborn: Born;
+            unborn.variations = variations_of(job, BIRTH_VARIATIONS);
+            return unborn;
         }
         origin = origin_at_event(job, events[event], index % burst);
         if PASSES_ON {

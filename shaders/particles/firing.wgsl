@@ -25,6 +25,11 @@ fn first_slot(task: Task, link: SubEmitterLink) -> u32 {
     return link.first_event + ring_slot(jobs[task.job].schedule.ring, task.index) * link.slots;
 }
 
+// `number` counts the particle's events for this sub-emitter.
+fn event_slot(task: Task, link: SubEmitterLink, number: u32) -> u32 {
+    return first_slot(task, link) + number * slots_of_an_event(link.flags);
+}
+
 // For a particle that moves with its emitter.
 fn event_in_world(job: u32, local: ParticleEvent) -> ParticleEvent {
     var event = local;
@@ -48,7 +53,6 @@ fn looks_at(job: u32, born: Born, time: u32) -> ParticleEvent {
     return ParticleEvent(color_of(job, particle).rgb, 0u, vec3f(size), time);
 }
 
-// `number` counts the particle's events for this sub-emitter.
 fn write_event(task: Task, born: Born, link: SubEmitterLink, number: u32, own: ParticleEvent) {
     let id = hash_with(born.id, link.seed);
     let is_chosen = own.id != 0u && to_unit(id) < link.chance;
@@ -57,7 +61,7 @@ fn write_event(task: Task, born: Born, link: SubEmitterLink, number: u32, own: P
     var event = event_in_world(task.job, own);
     // An id of 0 means that there is no event, so a real one is made odd.
     event.id = select(0u, id | 1u, fires);
-    let slot = first_slot(task, link) + number * slots_of_an_event(link.flags);
+    let slot = event_slot(task, link, number);
     events[slot] = event;
     if PASSES_ON && fires && slots_of_an_event(link.flags) == 2u {
         events[slot + 1u] = looks_at(task.job, born, own.time);
@@ -81,21 +85,27 @@ fn steps_to_birth(job: u32, link: SubEmitterLink, number: u32) -> f32 {
     return (f32(number) + 0.5) / (link.rate * jobs[job].schedule.step_seconds);
 }
 
-// Writes every event of the `ON_ALIVE` sub-emitters. A stepped particle's are empty until it
-// gets to them.
+// Writes every event of the `ON_ALIVE` sub-emitters, for a particle that is not stepped.
 fn foresee_births(task: Task, born: Born) {
     let job = task.job;
     for (var index = 0u; index < jobs[job].schedule.subs.count; index++) {
         let link = link_of(job, index);
         for (var number = 0u; number < link.births; number++) {
-            var event: ParticleEvent;
-            if !STEPPED {
-                let steps = born.fraction + steps_to_birth(job, link, number);
-                let then = foreseen(job, born, born.ago - i32(steps), fract(steps));
-                event = event_of(then);
-                event.id = u32(born.id != 0u && then.age < born.lifetime);
-            }
+            let steps = born.fraction + steps_to_birth(job, link, number);
+            let then = foreseen(job, born, born.ago - i32(steps), fract(steps));
+            var event = event_of(then);
+            event.id = u32(born.id != 0u && then.age < born.lifetime);
             write_event(task, born, link, number, event);
+        }
+    }
+}
+
+// A stepped particle's are empty until it gets to them.
+fn clear_births(task: Task) {
+    for (var index = 0u; index < jobs[task.job].schedule.subs.count; index++) {
+        let link = link_of(task.job, index);
+        for (var number = 0u; number < link.births; number++) {
+            events[event_slot(task, link, number)] = ParticleEvent();
         }
     }
 }

@@ -110,22 +110,27 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             flags_before = motion.flags;
         } else {
             if PASSES_ON {
-                foresee_births(task, born);
+                clear_births(task);
             }
             let newborn = at_birth(job, born);
             motion = drop_trail_point(task, newborn, newborn);
         }
         take_steps(task, born, motion, min(born.ago, stored_ago));
-    } else if exists {
+    }
+    if !STEPPED && exists {
         step_events[ON_DEATH] = foreseen_death(job, born);
     }
     if LINKED {
         fire(task, born, flags_before);
     }
-    if PASSES_ON && !(exists && STEPPED) {
+    // A driver copies a function into each place that calls it, so no large one is called twice.
+    if PASSES_ON && !STEPPED {
         foresee_births(task, born);
     }
-    if PASSES_ON && exists && dispatch.to_ago == 0 {
+    if PASSES_ON && STEPPED && !exists {
+        clear_births(task);
+    }
+    if FOLLOWED && exists && dispatch.to_ago == 0 {
         lead(task);
     }
 }

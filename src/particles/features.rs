@@ -18,6 +18,8 @@ pub struct Features {
     pub linked: bool,
     /// A link has more than one plain event: it is `Alive`, follows or inherits looks.
     pub passes_on: bool,
+    /// A sub-emitter follows them.
+    pub followed: bool,
     /// Births differ with time.
     pub moving: bool,
     /// They move in three dimensions.
@@ -37,6 +39,7 @@ impl Features {
             stepped: emitter.needs_steps(),
             linked: !node.links.fires.is_empty(),
             passes_on: node.links.passes_on,
+            followed: emitter.sub_emitters.iter().any(|sub| sub.follow),
             moving: emitter.births_vary() && !node.links.is_fired,
             solid: emitter.shape.is_solid() || emitter.has_solid_noise(),
             individual: !node.individuality.is_empty(),
@@ -61,6 +64,7 @@ impl Features {
             STEPPED = self.stepped,
             LINKED = self.linked,
             PASSES_ON = self.passes_on,
+            FOLLOWED = self.followed,
             MOVING = self.moving,
             SOLID = self.solid,
             STYLED = self.styled,

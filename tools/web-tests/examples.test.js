@@ -8,8 +8,6 @@ import { after, test } from "node:test";
 import { installedProject, mount } from "./project.js";
 import { fxrun, fxrunOnBrowserDriver, openSite, psnr, readPng, screenshot } from "./support.js";
 
-const KNOWN_FAULTS = { "rockets.ron": "a known fault: SwiftShader does not finish compiling its shaders" };
-
 const { folder } = installedProject();
 const site = await openSite(folder);
 after(() => site.close());
@@ -40,8 +38,7 @@ test("the examples", async (t) => {
   const names = readdirSync(join(folder, "scenes")).filter((name) => name.endsWith(".ron"));
   assert.ok(names.length > 40);
   for (const name of names) {
-    const options = { skip: KNOWN_FAULTS[name], timeout: 150_000 };
-    await t.test(name, options, (t) => compare(t, page, name, { attributes: "opaque" }));
+    await t.test(name, { timeout: 150_000 }, (t) => compare(t, page, name, { attributes: "opaque" }));
   }
 });
 
