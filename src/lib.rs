@@ -60,6 +60,8 @@ mod worker;
 mod world;
 
 #[cfg(feature = "cli")]
+mod authoring;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]

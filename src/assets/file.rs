@@ -60,4 +60,14 @@ impl File {
         })?;
         Ok(text.trim_start_matches('\u{feff}'))
     }
+
+    /// The mark that it begins with, or nothing. Text that replaces its own keeps that.
+    pub fn byte_order_mark(&self) -> &'static str {
+        const MARK: &str = "\u{feff}";
+        if self.bytes.starts_with(MARK.as_bytes()) {
+            MARK
+        } else {
+            ""
+        }
+    }
 }

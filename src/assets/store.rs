@@ -67,8 +67,8 @@ impl Assets {
         }
     }
 
-    pub fn source(&self) -> &dyn AssetSource {
-        &*self.source
+    pub fn source(&self) -> &Arc<dyn AssetSource> {
+        &self.source
     }
 
     pub fn begin_load(&mut self) {

@@ -33,6 +33,15 @@ pub enum Verb {
         #[command(flatten)]
         loading: Loading,
     },
+    /// Lay scenes out, keeping their comments and line breaks. Prints the files that changed
+    Fmt {
+        /// With -, reads standard input and prints the result
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Change nothing, and fail if a file would change
+        #[arg(long)]
+        check: bool,
+    },
     /// Show what is live at a time: the display, regions, effects, passes and particles
     Inspect {
         scene: PathBuf,

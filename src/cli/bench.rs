@@ -12,7 +12,9 @@ use serde::Serialize;
 use super::print::say;
 use crate::{
     Inspection, Offscreen, PassState, Player, Target,
+    control::Session,
     export::{self, BakeTimes},
+    viewer::{DragTimes, time_drag},
 };
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -42,6 +44,9 @@ pub struct Bench {
     /// Also time the frames as a PNG sequence: drawing alone, encoding alone, and both
     #[arg(long)]
     bake: bool,
+    /// Also time the window's work on the CPU while the number at this path is dragged
+    #[arg(long, value_name = "PATH")]
+    drag: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -59,6 +64,7 @@ struct Measurements {
     alive: u64,
     passes: Vec<PassState>,
     bake: Option<BakeTimes>,
+    drag: Option<DragTimes>,
 }
 
 /// `started` is when the process did.
@@ -115,6 +121,16 @@ pub fn bench(
             options.frames.into(),
         )?);
     }
+    let mut drag = None;
+    if let Some(path) = &options.drag {
+        let mut session = Session::new(player, Default::default());
+        drag = Some(time_drag(
+            &mut session,
+            &mut offscreen,
+            path,
+            options.frames,
+        )?);
+    }
     let measurements = Measurements {
         adapter: offscreen.gpu.device.adapter_info().name,
         size: size.to_array(),
@@ -130,6 +146,7 @@ pub fn bench(
             .sum(),
         passes: median_passes(&reports),
         bake,
+        drag,
     };
     if options.json {
         say(serde_json::to_string_pretty(&measurements)?);
@@ -204,6 +221,12 @@ impl Measurements {
             say(format_args!(
                 "{:.3} ms a frame as a PNG sequence; drawing alone {:.3} ms, encoding alone {:.3} ms",
                 times.together_ms, times.drawing_ms, times.encoding_ms
+            ));
+        }
+        if let Some(times) = &self.drag {
+            say(format_args!(
+                "while dragging: {:.3} ms for the edit, {:.3} ms for the panels, {:.3} ms for the scene",
+                times.edit_ms, times.panels_ms, times.scene_ms
             ));
         }
         for pass in &self.passes {

@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod fmt;
 mod inspect;
 mod loading;
 mod print;
@@ -54,6 +55,7 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             json,
             loading,
         } => return check(&files, json, &loading),
+        Verb::Fmt { files, check } => return Ok(fmt::format_files(&files, check)),
         Verb::Inspect {
             scene,
             time,
@@ -138,9 +140,7 @@ fn apply_to_files(
     loading: &Loading,
 ) -> anyhow::Result<()> {
     export::watch_for_interrupt(|| {});
-    let names_scene = files[0]
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    let names_scene = project::has_scene_extension(&files[0]);
     ensure!(
         !names_scene || effects.is_empty(),
         "--effect takes the place of the scene file; give one or the other"
@@ -240,6 +240,7 @@ fn control(scene: &std::path::Path, mut command: Command) -> anyhow::Result<bool
         _ if reply["ok"] != true => eprintln!("{}", reply["error"].as_str().unwrap_or_default()),
         (Command::Inspect { json }, result) => inspect::print(result, *json),
         (Command::Freeze {}, count) => eprintln!("edits written to {}: {count}", scene.display()),
+        (Command::Controls {}, controls) => say(controls),
         (_, result) => result.as_str().into_iter().for_each(say),
     }
     Ok(reply["ok"] == true)

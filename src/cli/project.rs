@@ -1,70 +1,28 @@
 //! Starting a scene from an example, listing what is built in, and checking a scene's parts alone.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use super::print::say;
 use crate::{
-    AssetSource, Diagnostic, Diagnostics, Error, Examples, FileSystem, Player, assets::File,
-    atomic::Pending, effect, reference, scene::check_part as check_file,
+    AssetSource, Diagnostics, Examples, FileSystem, assets::File, authoring::examples, effect,
+    reference, scene::check_part as check_file,
 };
+
+pub fn has_scene_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("ron")
+}
 
 pub fn new(name: &Path, example: &str) -> anyhow::Result<()> {
     let example = example.trim_end_matches(".ron");
-    let names = Examples::list();
-    if !names.iter().any(|(name, _)| *name == example) {
-        return Err(Error::from(
-            Diagnostic::error(format!("no example is named `{example}`"))
-                .suggest(example, names.iter().map(|(name, _)| name)),
-        )
-        .into());
-    }
-    let has_extension = name
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    let scene = if has_extension {
+    let scene = if has_scene_extension(name) {
         name.into()
     } else {
         name.with_added_extension("ron")
     };
-    let top = PathBuf::from(format!("{example}.ron"));
-    let player = Player::from_source(Examples, &top)?;
-    let mut files = Vec::new();
-    for (used, bytes) in player
-        .document
-        .loader
-        .assets
-        .paths()
-        .filter_map(|path| Some((path, Examples.read(path).ok()?)))
-    {
-        let path = if used == top {
-            scene.clone()
-        } else {
-            scene.with_file_name(used)
-        };
-        let is_shared = used != top
-            && FileSystem
-                .read(&path)
-                .is_ok_and(|existing| existing == bytes);
-        ensure!(
-            is_shared || path.symlink_metadata().is_err(),
-            "{} already exists, so nothing was written",
-            path.display()
-        );
-        ensure!(
-            used == top || path != scene,
-            "the example has a part named {}; choose another name",
-            used.display()
-        );
-        files.extend((!is_shared).then_some((path, bytes)));
-    }
-    let pending = files
-        .iter()
-        .map(|(path, bytes)| Pending::holding(path, bytes))
-        .collect::<Result<Vec<_>, _>>()?;
-    pending.into_iter().try_for_each(Pending::commit)?;
+    examples::create(&scene, Some(example))?;
     say(scene.display());
     eprintln!(
         "run it with `fxrun {}`, and keep it open while you edit",

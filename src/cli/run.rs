@@ -1,11 +1,14 @@
 //! `fxrun scene.ron`: the live scene, in a window or without one.
 
-use std::{path::PathBuf, sync::mpsc};
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc,
+};
 
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, ensure};
 use glam::UVec2;
 
-use super::loading::Loading;
+use super::{loading::Loading, project::has_scene_extension};
 use crate::{
     Examples, FileSystem,
     control::{Session, report},
@@ -17,7 +20,7 @@ const DEMO: &str = "campfire.ron";
 
 #[derive(clap::Args)]
 pub struct RunOptions {
-    /// The scene to show, reloaded on every save [default: a built-in demo]
+    /// The scene to show, reloaded on every save. For a new one, the window offers the examples [default: a built-in demo]
     scene: Option<PathBuf>,
     /// Run without a window, for `fxrun ctl`
     #[arg(long, requires = "scene")]
@@ -47,19 +50,30 @@ pub struct RunOptions {
     loading: Loading,
 }
 
+/// False for a mistyped command or folder.
+fn could_be_new_scene(path: &Path) -> bool {
+    has_scene_extension(path) && path.with_file_name(".").is_dir() && !path.exists()
+}
+
 pub fn run(options: &RunOptions) -> anyhow::Result<()> {
+    let missing = options.scene.as_ref().filter(|path| !path.is_file());
+    let not_found = |path: &Path| {
+        anyhow!(
+            "cannot find the scene {0}; `fxrun new {0}` starts one, and `fxrun --help` lists the commands",
+            path.display()
+        )
+    };
+    if let Some(path) = missing.filter(|path| options.headless || !could_be_new_scene(path)) {
+        return Err(not_found(path));
+    }
     let mut player = match &options.scene {
-        Some(path) if !path.is_file() => {
-            bail!(
-                "cannot find the scene {0}; `fxrun new {0}` starts one, and `fxrun --help` lists the commands",
-                path.display()
-            )
-        }
         Some(path) => options.loading.unloaded(FileSystem, path)?,
         None => options.loading.unloaded(Examples, DEMO.as_ref())?,
     };
     let outcome = player.reload();
-    report(&player, outcome);
+    if missing.is_none() {
+        report(&player, outcome);
+    }
     player.seek(options.time);
     let mut session = Session::new(player, options.loading.rendering);
     session.is_paused = options.paused;
@@ -68,7 +82,8 @@ pub fn run(options: &RunOptions) -> anyhow::Result<()> {
         session.player.document.loader.path.display()
     );
     if !options.headless {
-        let (events, wake) = viewer::event_loop()?;
+        let (events, wake) =
+            viewer::event_loop().map_err(|error| missing.map_or(error, |path| not_found(path)))?;
         export::watch_for_interrupt(wake.clone());
         if options.scene.is_some() && !session.connect(options.poll, wake)? {
             eprintln!("warning: {taken}, so `fxrun ctl` reaches that one, not this");
@@ -79,6 +94,7 @@ pub fn run(options: &RunOptions) -> anyhow::Result<()> {
             viewer::Options {
                 size: options.size,
                 shows_inspector: options.inspector,
+                is_new: missing.is_some(),
                 loops: options.loops,
             },
         )

@@ -37,6 +37,34 @@ pub enum Command {
     },
     /// Remove a node, an effect or a written field
     Remove { path: String },
+    /// Put a copy of a node after it, and print the copy's name
+    Duplicate { path: String },
+    /// Give a node a name, also wherever its old one is used
+    Rename { path: String, name: String },
+    /// Make a node the last child of another, or of `scene`
+    Move {
+        path: String,
+        parent: String,
+        /// Put it before this child instead
+        #[arg(long, value_name = "PATH")]
+        before: Option<String>,
+    },
+    /// Print a node or an effect as RON, with its comments
+    Copy { path: String },
+    /// Add nodes to a node or to `scene`, with new names where theirs are taken
+    Paste {
+        parent: String,
+        ron: String,
+        /// Put them before this child, and not last
+        #[arg(long, value_name = "PATH")]
+        before: Option<String>,
+    },
+    /// Take the last edit back, even a frozen one
+    Undo {},
+    /// Make it again
+    Redo {},
+    /// List the window's controls with their places in pixels, for a script that moves the pointer
+    Controls {},
     /// Enable a node or an effect
     Enable { path: String },
     /// Disable a node or an effect
@@ -73,6 +101,8 @@ pub enum Command {
     Reset { path: String },
     /// Stop the clock
     Pause {},
+    /// Go back to the start, and forget the live events
+    Restart {},
     /// Put the clock at a time
     Seek {
         #[arg(value_parser = parse_seconds)]
@@ -97,6 +127,25 @@ pub enum Command {
     },
     /// End the program. Edits that are not frozen are kept for `--restore`
     Quit {},
+}
+
+impl Command {
+    /// Whether it changes the edits, so that it can be undone.
+    pub fn is_edit(&self) -> bool {
+        matches!(
+            self,
+            Self::Set { .. }
+                | Self::Add { .. }
+                | Self::Remove { .. }
+                | Self::Duplicate { .. }
+                | Self::Rename { .. }
+                | Self::Move { .. }
+                | Self::Paste { .. }
+                | Self::Enable { .. }
+                | Self::Disable { .. }
+                | Self::Revert { .. }
+        )
+    }
 }
 
 /// `[x, y]` or `[x, y, z]`.

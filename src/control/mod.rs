@@ -4,6 +4,7 @@ mod address;
 mod choices;
 mod command;
 mod connection;
+mod history;
 mod journal;
 mod session;
 mod socket;
@@ -11,6 +12,7 @@ mod terminal;
 
 pub use choices::RenderChoices;
 pub use command::Command;
+pub use history::Direction;
 pub use session::Session;
 pub use socket::{IncomingCommand, send};
 pub use terminal::{describe, is_colored, report};

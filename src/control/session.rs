@@ -6,12 +6,29 @@ use anyhow::{Context, bail};
 use serde_json::Value;
 
 use super::{
-    Command, IncomingCommand, choices::RenderChoices, connection::Connection, is_colored, report,
+    Command, IncomingCommand,
+    choices::RenderChoices,
+    connection::Connection,
+    history::{Direction, History},
+    is_colored, report,
 };
-use crate::{Error, Gpu, Offscreen, Player, Pose, Watch, export, heap::Trimmer};
+use crate::{
+    Error, Gpu, Offscreen, Player, Pose, Watch,
+    authoring::structure::{self, Place},
+    export,
+    heap::Trimmer,
+};
 
 /// How far back a seek still finds spawns and triggers.
 const HISTORY_SECONDS: f64 = 300.0;
+
+/// All the edits of one drag are one step of undo, and reach the journal when it ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Gesture {
+    None,
+    Begun,
+    HasEdited,
+}
 
 pub struct Session {
     pub player: Player,
@@ -22,6 +39,8 @@ pub struct Session {
     pub rendering: RenderChoices,
     /// For screenshots and counts: beside the window's renderer, or opened when first needed.
     pub offscreen: Option<Offscreen>,
+    pub history: History,
+    gesture: Gesture,
     trimmer: Trimmer,
     connection: Option<Connection>,
     ticked: Instant,
@@ -38,6 +57,8 @@ impl Session {
             problem,
             rendering,
             offscreen: None,
+            history: History::default(),
+            gesture: Gesture::None,
             trimmer: Trimmer::new(),
             connection: None,
             ticked: Instant::now(),
@@ -106,11 +127,30 @@ impl Session {
         true
     }
 
+    /// For a file that this program has just written.
+    pub fn reload(&mut self) -> anyhow::Result<()> {
+        let outcome = self.player.reload();
+        self.problem = self.player.error().cloned();
+        Ok(outcome?)
+    }
+
     pub fn next_request(&self) -> Option<IncomingCommand> {
         self.connection.as_ref()?.next_request()
     }
 
-    pub fn record_edits(&mut self) {
+    pub fn begin_gesture(&mut self) {
+        if self.gesture == Gesture::None {
+            self.gesture = Gesture::Begun;
+        }
+    }
+
+    pub fn end_gesture(&mut self) {
+        if std::mem::replace(&mut self.gesture, Gesture::None) == Gesture::HasEdited {
+            self.record_edits();
+        }
+    }
+
+    fn record_edits(&mut self) {
         if let Some(connection) = &mut self.connection {
             connection.record_edits(&self.player);
         }
@@ -131,6 +171,31 @@ impl Session {
 
     pub fn run(&mut self, command: &Command) -> anyhow::Result<Value> {
         let generation = self.player.scene.generation;
+        let is_new_step = command.is_edit() && self.gesture != Gesture::HasEdited;
+        let before = is_new_step.then(|| self.player.edit_history());
+        let result = self.carry_out(command)?;
+        let has_changed = self.player.scene.generation != generation;
+        if let Some(before) = before.filter(|_| has_changed) {
+            self.history.push(before);
+            if self.gesture == Gesture::Begun {
+                self.gesture = Gesture::HasEdited;
+            }
+        }
+        // Applied edits change only with the scene, and a script may send thousands of other
+        // commands. The end of the run is the last chance to make up for a write that failed.
+        let may_drop_unplaced = matches!(command, Command::Revert { .. });
+        let is_dragging = self.gesture == Gesture::HasEdited;
+        if (has_changed && !is_dragging) || may_drop_unplaced || self.is_over {
+            self.record_edits();
+        }
+        Ok(result)
+    }
+
+    fn carry_out(&mut self, command: &Command) -> anyhow::Result<Value> {
+        let place = |parent: &str, before: &Option<String>| Place {
+            parent: parent.into(),
+            before: before.clone(),
+        };
         let player = &mut self.player;
         let mut result = Value::Null;
         match command {
@@ -162,6 +227,22 @@ impl Session {
             Command::Drive { values } => player.drive_all(values)?,
             Command::Add { target, ron } => player.add(target, ron)?,
             Command::Remove { path } => player.remove(path)?,
+            Command::Duplicate { path } => result = structure::duplicate(player, path)?.into(),
+            Command::Rename { path, name } => structure::rename(player, path, name)?,
+            Command::Move {
+                path,
+                parent,
+                before,
+            } => result = structure::move_node(player, path, &place(parent, before))?.into(),
+            Command::Copy { path } => result = structure::copy(&player.scene, path)?.into(),
+            Command::Paste {
+                parent,
+                ron,
+                before,
+            } => result = structure::paste(player, ron, &place(parent, before))?.into(),
+            Command::Undo {} => self.go_through_history(Direction::Undo)?,
+            Command::Redo {} => self.go_through_history(Direction::Redo)?,
+            Command::Controls {} => bail!("there is no window, and so there are no controls"),
             Command::Enable { path } => player.set_enabled(path, true)?,
             Command::Disable { path } => player.set_enabled(path, false)?,
             Command::Fade { path, to, seconds } => player.fade(path, *to, *seconds)?,
@@ -187,6 +268,7 @@ impl Session {
             Command::Play { path: None } => self.is_paused = false,
             Command::Stop { path } => player.stop(path)?,
             Command::Reset { path } => player.reset(path)?,
+            Command::Restart {} => player.restart(),
             Command::Pause {} => self.is_paused = true,
             Command::Seek { time } if !(0.0..=crate::limits::SECONDS).contains(time) => {
                 bail!(
@@ -196,7 +278,7 @@ impl Session {
             }
             Command::Seek { time } => player.seek(*time),
             Command::Freeze {} => {
-                result = player.freeze()?.into();
+                result = self.history.freeze(player)?.into();
                 self.problem = None;
                 self.report_unplaced_edits();
             }
@@ -204,13 +286,30 @@ impl Session {
             Command::Revert { unplaced: false } => player.revert()?,
             Command::Quit {} => self.is_over = true,
         }
-        // Applied edits change only with the scene, and a script may send thousands of other
-        // commands. The end of the run is the last chance to make up for a write that failed.
-        let may_drop_unplaced = matches!(command, Command::Revert { .. });
-        if self.player.scene.generation != generation || may_drop_unplaced || self.is_over {
-            self.record_edits();
-        }
         Ok(result)
+    }
+
+    fn go_through_history(&mut self, direction: Direction) -> anyhow::Result<()> {
+        self.history.go(direction, &mut self.player)?;
+        self.problem = self.player.error().cloned();
+        Ok(())
+    }
+
+    /// Lends the renderer that is not the window's.
+    pub fn with_offscreen<T>(
+        &mut self,
+        draw: impl FnOnce(&mut Offscreen, &mut Player) -> Result<T, Error>,
+    ) -> anyhow::Result<T> {
+        let offscreen = match &mut self.offscreen {
+            Some(offscreen) => offscreen,
+            None => self.offscreen.insert(Offscreen::new(Gpu::headless()?)),
+        };
+        self.rendering.apply_to(&mut offscreen.renderer);
+        let only_drawn = self.player.events.only_drawn.take();
+        let drawn = draw(offscreen, &mut self.player);
+        offscreen.rest();
+        self.player.events.only_drawn = only_drawn;
+        Ok(drawn?)
     }
 
     /// Draws the frame apart from any window, through the scene's own camera.
@@ -219,16 +318,10 @@ impl Session {
         size: Option<[u32; 2]>,
         draw: impl FnOnce(&mut Offscreen, &mut Player, [u32; 2]) -> Result<T, Error>,
     ) -> anyhow::Result<T> {
-        let offscreen = match &mut self.offscreen {
-            Some(offscreen) => offscreen,
-            None => self.offscreen.insert(Offscreen::new(Gpu::headless()?)),
-        };
-        self.rendering.apply_to(&mut offscreen.renderer);
         let camera = self.player.events.camera.take();
         let size = size.unwrap_or(self.player.scene.size().round().as_uvec2().into());
-        let drawn = draw(offscreen, &mut self.player, size);
-        offscreen.rest();
+        let drawn = self.with_offscreen(|offscreen, player| draw(offscreen, player, size));
         self.player.set_camera(camera);
-        Ok(drawn?)
+        drawn
     }
 }

@@ -1,6 +1,6 @@
 //! `fxrun render`.
 
-use std::{ops::Range, path::PathBuf};
+use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, bail, ensure};
 use glam::UVec2;
@@ -10,6 +10,7 @@ use super::{
     encode_frames::{Frames, encode_frames},
     fit::{self, Coverage},
     guard::Guard,
+    monitor::Monitor,
     output::{Format, OutputFile, parse_size},
     sequence::sequence,
     still::{Encoding, added_light_path},
@@ -70,6 +71,8 @@ pub struct Bake {
     /// Allow OUT to be one of the scene's own files
     #[arg(long)]
     overwrite: bool,
+    #[arg(skip)]
+    pub monitor: Arc<Monitor>,
 }
 
 pub fn parse_seconds(text: &str) -> anyhow::Result<f64> {
@@ -251,12 +254,13 @@ fn write_files(
             .step_by(step)
             .map(|frame| timeline.time(frame))
             .collect();
-        is_known_whole = fit::fit(offscreen, player, size, &times)?;
+        is_known_whole = fit::fit(offscreen, player, size, &times, &options.monitor)?;
     }
     let times = timeline.frames.clone().map(|frame| timeline.time(frame));
     let sheet = sheet.map(|sheet| (sheet, Framing::new(player, size, times, is_known_whole)));
 
     let submit = |offscreen: &mut Offscreen, index: u64| {
+        options.monitor.reach(index as f32 / count as f32)?;
         if index < count {
             player.seek(timeline.time(timeline.frames.start + index));
             offscreen.submit(player, size, encoding.texture_format(), None, |target| {
@@ -267,7 +271,8 @@ fn write_files(
     };
     let timing = Timing::steady(timeline.fps, count);
     let images = |frames: Frames| frames.map(|(_, frame)| frame.image());
-    let files = encode_frames(offscreen, count, submit, |frames| {
+    let in_terminal = if options.monitor.is_watched { 0 } else { count };
+    let files = encode_frames(offscreen, in_terminal, submit, |frames| {
         match (output.format, sheet) {
             (_, Some((sheet, framing))) => {
                 flipbook(frames, &sheet, &framing, encoding, is_opaque, options)
@@ -318,7 +323,9 @@ fn flipbook(
     if is_straight && sheet.padding > 0 {
         spread_color(&mut wholes[0]);
     }
-    coverage.report(framing.is_known_whole);
+    if let Some(warning) = coverage.warning(framing.is_known_whole) {
+        options.monitor.warn(warning);
+    }
     let mut files = encoding.prepare(&wholes, path)?;
     let added_light = (encoding.alpha == AlphaChoice::Split).then(|| added_light_path(path));
     let json = sheet.json(path, added_light.as_deref(), framing, !is_straight)?;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::{UVec2, Vec2};
 
+use super::monitor::Monitor;
 use crate::{Camera, Error, Image, Offscreen, Player, scene::path::Edit, world::Bounds};
 
 /// Alpha at which a pixel counts as drawn, and at which an edge through it would be noticed.
@@ -78,6 +79,7 @@ pub fn fit(
     player: &mut Player,
     size: UVec2,
     times: &[f64],
+    monitor: &Monitor,
 ) -> anyhow::Result<bool> {
     let keeps_pixels =
         player.scene.settings.pixel_art && !player.scene.settings.camera.is_perspective();
@@ -85,6 +87,7 @@ pub fn fit(
         offscreen,
         player,
         times,
+        monitor,
     };
     prober.set(&["background=\"transparent\"", "pixel_art=false"])?;
     let shot = prober.closest_shot(size)?;
@@ -130,6 +133,7 @@ struct Prober<'a> {
     offscreen: &'a mut Offscreen,
     player: &'a mut Player,
     times: &'a [f64],
+    monitor: &'a Monitor,
 }
 
 impl Prober<'_> {
@@ -146,6 +150,7 @@ impl Prober<'_> {
             .iter()
             .step_by(self.times.len().div_ceil(MOST_PROBES))
         {
+            self.monitor.reach(0.0)?;
             self.player.seek(time);
             bounds = bounds.union(drawn(
                 &self.offscreen.render(self.player, size.into())?,
@@ -274,15 +279,15 @@ impl Coverage {
     }
 
     /// `is_known_whole` is for an effect that was fitted to the very edge.
-    pub fn report(&self, is_known_whole: bool) {
+    pub fn warning(&self, is_known_whole: bool) -> Option<&'static str> {
         if !self.is_visible {
-            eprintln!(
-                "warning: nothing is visible in any cell; check --start, --duration and the camera, or pass --fit"
-            );
+            Some(
+                "nothing is visible in any cell; check --start, --duration and the camera, or pass --fit",
+            )
         } else if self.is_cut_off && !is_known_whole {
-            eprintln!(
-                "warning: the effect is cut off by the edge of its cell; --fit frames all of it"
-            );
+            Some("the effect is cut off by the edge of its cell; --fit frames all of it")
+        } else {
+            None
         }
     }
 }

@@ -188,6 +188,10 @@ impl<'a, 'w> ItemBuilder<'a, 'w> {
         if workspace.tables.is_over_limit() {
             return;
         }
+        let only_drawn = self.world.events.only_drawn.as_ref();
+        if only_drawn.is_some_and(|ids| !ids.contains(&node.id)) {
+            return;
+        }
         // Particles outlive their emitter.
         if let Some(emitter) = node.emitter() {
             return add_emitter(workspace, drawn, emitter, items);

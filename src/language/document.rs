@@ -77,6 +77,10 @@ impl OpenFile {
 
     /// The text of the file that a string in this scene, or in one that it includes, names.
     pub fn named_file(&self, name: &Value) -> Option<Arc<Source>> {
+        self.find_file(name)?.text().ok()
+    }
+
+    pub fn find_file(&self, name: &Value) -> Option<File> {
         let written = name.text()?.replace('\\', "/");
         let read_in = |folder: &Path| {
             let path = folder.join(&written);
@@ -90,13 +94,10 @@ impl OpenFile {
                 Config::nearest(&mut Assets::new(self.files.clone()), self.folder()).ok()?;
             config.asset_dirs.iter().find_map(|folder| read_in(folder))
         };
-        name.span
-            .source
-            .path
-            .parent()
-            .and_then(read_in)
-            .or_else(in_asset_dirs)?
-            .text()
-            .ok()
+        let beside_its_file = name.span.source.path.parent().and_then(read_in);
+        // A live edit has no file of its own.
+        beside_its_file
+            .or_else(|| read_in(self.folder()))
+            .or_else(in_asset_dirs)
     }
 }

@@ -6,7 +6,7 @@ use super::document::OpenFile;
 use crate::{
     effect::{Role, Shader},
     scene::{
-        Settings, animation_records, path,
+        Settings, path,
         record::{FieldInfo, Record, RecordInfo, Rule, Type},
         shader_info,
     },
@@ -95,12 +95,7 @@ impl<'a> CursorPlace<'a> {
                 .into_iter()
                 .map(Cow::Owned)
                 .collect(),
-            Due::Value(kind) if kind.is_animatable() && name.is_some() => animation_records(kind)
-                .into_iter()
-                .filter(|record| Some(&*record.name) == name)
-                .map(Cow::Owned)
-                .collect(),
-            Due::Value(kind) => path::records_of(kind, name),
+            Due::Value(kind) => path::records_or_animation_of(kind, name),
             _ => Vec::new(),
         }
     }

@@ -1,4 +1,4 @@
-//! What an editor asks about a scene's text: errors, completion, hover and colours. The
+//! What an editor asks about a scene's text: errors, completion, hover, colours and names. The
 //! answers are in the language server protocol's types.
 
 pub mod colors;
@@ -6,6 +6,8 @@ pub mod complete;
 mod document;
 pub mod hover;
 mod meaning;
+pub mod names;
+pub mod navigate;
 mod offers;
 mod paths;
 mod recognise;

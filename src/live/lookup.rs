@@ -19,16 +19,32 @@ pub fn find_node(scene: &Scene, path: &str) -> Result<NodeId, Diagnostic> {
     if let Some(&id) = scene.by_path.get(path) {
         return Ok(id);
     }
-    let has_name = |id: &NodeId| scene.nodes[*id].common.name.is_some();
-    let mut unnamed = (0..scene.nodes.len()).filter(|id| !has_name(id));
-    if path.contains('.')
-        && let Some(id) = unnamed.find(|&id| scene.address(id) == path)
-    {
+    if let Some(id) = find_by_place(scene, path) {
         return Ok(id);
     }
+    let has_name = |id: &NodeId| scene.nodes[*id].common.name.is_some();
     let named = (0..scene.nodes.len()).filter(has_name);
     let names = named.map(|id| &*scene.nodes[id].path);
     Err(Diagnostic::error(format!("no node is named `{path}`")).suggest(path, names))
+}
+
+/// For a path that ends in `nodes.I` or `children.I`.
+fn find_by_place(scene: &Scene, path: &str) -> Option<NodeId> {
+    let (list, index) = path.rsplit_once('.')?;
+    let prefix = include_prefix(list);
+    let siblings = match list.strip_suffix(".children") {
+        Some(parent) => &scene.nodes[find_node(scene, parent).ok()?].children,
+        None if list == "nodes" => &scene.roots,
+        None if list[prefix.len()..] == *"nodes" => {
+            let include = scene.by_path.get(prefix.trim_end_matches('/'))?;
+            &scene.nodes[*include].children
+        }
+        None => return None,
+    };
+    // An `Include`'s children are those of its file, then its own.
+    let is_in_same_file = |id: &NodeId| include_prefix(&scene.nodes[*id].path) == prefix;
+    let mut in_same_file = siblings.iter().copied().filter(is_in_same_file);
+    in_same_file.nth(index.parse().ok()?)
 }
 
 pub fn find(scene: &Scene, path: &str) -> Result<Addressee, Diagnostic> {

@@ -20,7 +20,7 @@ pub use axes::Axes;
 #[cfg(feature = "cli")]
 pub use edits::SavedEdits;
 pub use edits::{EditHistory, EffectHandle};
-pub use lookup::find_node;
+pub use lookup::{find, find_node};
 pub use param::{Color, ParamHandle, ParamValue};
 pub use player::Player;
 pub use pose::{Pose, Transform};

@@ -1,7 +1,8 @@
-//! The language server: errors as you type, completion, hover and colour swatches. This file keeps
+//! The language server: errors as you type, completion, hover, colour swatches, names and formatting. This file keeps
 //! the protocol's life cycle.
 
 mod document;
+mod editing;
 mod files;
 mod reports;
 mod server;

@@ -9,20 +9,25 @@ use std::{
 
 use lsp_server::{ErrorCode, Notification, Request, Response};
 use lsp_types::{
-    ColorProviderCapability, CompletionOptions, InitializeResult, PublishDiagnosticsParams,
-    ServerCapabilities, ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
+    ColorProviderCapability, CompletionOptions, InitializeResult, OneOf, PublishDiagnosticsParams,
+    RenameOptions, ServerCapabilities, ServerInfo, TextDocumentSyncKind, TextDocumentSyncOptions,
+    Uri,
     notification::{
         DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument,
         Notification as NotificationType, PublishDiagnostics,
     },
     request::{
-        ColorPresentationRequest, Completion, DocumentColor, HoverRequest, Request as RequestType,
+        ColorPresentationRequest, Completion, DocumentColor, Formatting, GotoDefinition,
+        HoverRequest, PrepareRenameRequest, Rename, Request as RequestType,
     },
 };
 use serde::de::DeserializeOwned;
 
-use super::{document::EditorDocument, files::Files, reports, uri};
-use crate::language::{OpenFile, colors, complete, hover};
+use super::{document::EditorDocument, editing, files::Files, reports, uri};
+use crate::{
+    Diagnostic,
+    language::{OpenFile, colors, complete, hover},
+};
 
 /// A check waits for such a pause in the typing, so that completion never queues behind one.
 const TYPING_PAUSE: Duration = Duration::from_millis(30);
@@ -45,6 +50,12 @@ pub fn introduction() -> InitializeResult {
             ..Default::default()
         }),
         hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
         color_provider: Some(ColorProviderCapability::Simple(true)),
         ..Default::default()
     };
@@ -180,6 +191,22 @@ impl LanguageServer {
                     vec![colors::presentation(params.color, params.range)]
                 })
             }
+            GotoDefinition::METHOD => reply::<GotoDefinition>(request, |params| {
+                let asked = params.text_document_position_params;
+                editing::definition(self.scene(&asked.text_document.uri)?, asked.position)
+            }),
+            PrepareRenameRequest::METHOD => reply::<PrepareRenameRequest>(request, |asked| {
+                editing::prepare_rename(self.scene(&asked.text_document.uri)?, asked.position)
+            }),
+            Rename::METHOD => try_reply::<Rename>(request, |params| {
+                let scene = self.scene(&params.text_document_position.text_document.uri);
+                scene
+                    .map(|scene| editing::rename(scene, params))
+                    .transpose()
+            }),
+            Formatting::METHOD => reply::<Formatting>(request, |params| {
+                editing::format(self.scene(&params.text_document.uri)?)
+            }),
             other => Response::new_err(
                 request.id,
                 ErrorCode::MethodNotFound as i32,
@@ -213,12 +240,17 @@ fn reply<R: RequestType>(
     request: Request,
     answer: impl FnOnce(R::Params) -> R::Result,
 ) -> Response {
-    match typed(request.params) {
-        Ok(params) => Response::new_ok(request.id, answer(params)),
-        Err(error) => Response::new_err(
-            request.id,
-            ErrorCode::InvalidParams as i32,
-            error.to_string(),
-        ),
-    }
+    try_reply::<R>(request, |params| Ok(answer(params)))
+}
+
+fn try_reply<R: RequestType>(
+    request: Request,
+    answer: impl FnOnce(R::Params) -> Result<R::Result, Diagnostic>,
+) -> Response {
+    let (code, message) = match typed(request.params).map(answer) {
+        Ok(Ok(result)) => return Response::new_ok(request.id, result),
+        Ok(Err(refusal)) => (ErrorCode::RequestFailed, refusal.message),
+        Err(error) => (ErrorCode::InvalidParams, error.to_string()),
+    };
+    Response::new_err(request.id, code as i32, message)
 }

@@ -18,7 +18,7 @@ pub use config::{
 };
 pub use decode::driven::{DrivenParam, ParamKind};
 pub use decode::{
-    EASINGS, easing_of,
+    EASINGS, easing_of, name_mistake,
     numeric::{animation_records, color_of},
 };
 pub use model::{
@@ -27,6 +27,6 @@ pub use model::{
     Filter, ForceField, FromShape, Jag, Layer, Life, Light, LightKind, Line, LineWave,
     LoadedSurface, MAP_SLOTS, Material, Mesh, NORMALS_SLOT, Newest, Node, NodeId, NodeKind,
     ParticleSpace, PostProcess, RegionShape, Scene, Settings, ShapeKind, Sprite, SubEmitter,
-    Surface, Text, Texture, TextureSource, Trail, Trigger, WARP_SLOT, collider_shapes_wgsl,
-    node_records, shader_info,
+    Surface, Text, Texture, TextureSource, Trail, Trigger, WARP_SLOT, built_in_of,
+    collider_shapes_wgsl, node_records, shader_info,
 };

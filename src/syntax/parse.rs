@@ -40,6 +40,11 @@ pub fn parse_part(source: &Arc<Source>, text: &str) -> Result<Value, Diagnostic>
     }
 }
 
+/// Whether a text parses, and means the same as a tree.
+pub fn reads_as(text: &str, tree: &Value) -> bool {
+    parse(&Source::new("", text)).is_ok_and(|reread| reread.same_as(tree))
+}
+
 /// As much of a tree as a text holds, whatever its mistakes. A missing value is `()` with an empty
 /// span.
 pub fn parse_unfinished(source: &Arc<Source>) -> Value {

@@ -6,311 +6,267 @@ use std::{
     sync::Arc,
 };
 
-use super::{Kind, TokenKind, Value, parse::written_entries, tokens};
+use super::{
+    Field, Kind, Value,
+    comments::{CommentFinder, OwnComments},
+    format::{format_ranges, line_end_of},
+    parse_part,
+    splice::{Changes, NewEntry, Splicer, padded, spell},
+};
 
 /// The text of `old`'s source, changed so that it reads as `new`, which is `old` after any number
-/// of edits.
+/// of edits. What is new is laid out as [`format`](super::format) would.
 pub fn rewrite(old: &Value, new: &Value) -> String {
-    let text = old.span.source.text.as_str();
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut writer = Writer {
-        text,
-        line_end,
-        splices: Vec::new(),
-    };
-    writer.value(old, new);
-    writer.finish()
+    let text = &old.span.source.text;
+    let mut splicer = Splicer::new(text);
+    Rewriter::new(new, line_end_of(text)).value(&mut splicer, old, new);
+    let (rewritten, new_ranges) = splicer.finish(0..text.len());
+    format_ranges(&rewritten, &new_ranges)
 }
 
-/// Text that takes the place of a range of the old text.
-struct Splice {
-    range: Range<usize>,
-    text: String,
+/// An item of a list by itself, with its comments, as it would be written.
+pub fn excerpt(item: &Value) -> String {
+    let entry = Rewriter::new(item, "\n").new_item(item);
+    let text = spell(&[entry], "", "\n", false);
+    let text = text.trim_start();
+    format_ranges(text, std::slice::from_ref(&(0..text.len())))
 }
 
-/// The fields or items that one container loses and gains.
-#[derive(Default)]
-struct Changes {
-    /// Places among the old entries, rising.
-    removed: Vec<usize>,
-    appended: Vec<String>,
+/// A source's address, and an offset in it.
+type Origin = (usize, usize);
+
+fn origin_of(value: &Value) -> Origin {
+    let source = Arc::as_ptr(&value.span.source).addr();
+    (source, value.span.range.start)
 }
 
-struct Writer<'a> {
-    text: &'a str,
+struct Rewriter {
     line_end: &'static str,
-    splices: Vec<Splice>,
+    /// Of all the items of lists in the new tree.
+    surviving: HashSet<Origin>,
+    comments: CommentFinder,
 }
 
-impl<'a> Writer<'a> {
-    fn splice(&mut self, range: Range<usize>, text: impl Into<String>) {
-        self.splices.push(Splice {
-            range,
-            text: text.into(),
-        });
-    }
-
-    fn finish(mut self) -> String {
-        self.splices
-            .sort_by_key(|splice| (splice.range.start, splice.range.end));
-        let mut text = String::with_capacity(self.text.len());
-        let mut copied = 0;
-        // Removals may overlap.
-        for splice in self.splices {
-            text += &self.text[copied..splice.range.start.max(copied)];
-            text += &splice.text;
-            copied = splice.range.end.max(copied);
+impl Rewriter {
+    fn new(new: &Value, line_end: &'static str) -> Self {
+        let mut surviving = HashSet::new();
+        let mut waiting = vec![new];
+        while let Some(value) = waiting.pop() {
+            if let Kind::List(items) = &value.kind {
+                surviving.extend(items.iter().map(origin_of));
+            }
+            waiting.extend(value.parts());
         }
-        text + &self.text[copied..]
+        Self {
+            line_end,
+            surviving,
+            comments: CommentFinder::default(),
+        }
     }
 
-    /// The blanks before `offset` on its line, if there is nothing else.
-    fn indent(&self, offset: usize) -> Option<&'a str> {
-        let before = self.text[..offset].trim_end_matches([' ', '\t']);
-        before
-            .ends_with('\n')
-            .then(|| &self.text[before.len()..offset])
-    }
-
-    /// The offset of the comma that follows an entry, past any blanks and comments.
-    fn comma_after(&self, entry: &Range<usize>) -> Option<usize> {
-        let next = tokens(self.text, entry.end..self.text.len())
-            .find(|token| token.kind != TokenKind::Comment)?;
-        (next.kind == TokenKind::Comma).then_some(next.start)
-    }
-
-    /// Whether the range holds no comment and no line end.
-    fn is_blank(&self, range: Range<usize>) -> bool {
-        self.text[range].trim_matches([' ', '\t', ',']).is_empty()
-    }
-
-    fn value(&mut self, old: &Value, new: &Value) {
+    fn value(&mut self, splicer: &mut Splicer, old: &Value, new: &Value) {
         if old.same_as(new) {
             return;
         }
         let changes = match (&old.kind, &new.kind) {
             _ if old.name() != new.name() => None,
             (Kind::Record(..), Kind::Record(..)) | (Kind::Map(_), Kind::Map(_)) => {
-                self.fields(old, new)
+                self.fields(splicer, old, new)
             }
             (Kind::Tuple(..), Kind::Tuple(..)) | (Kind::List(_), Kind::List(_)) => {
-                Some(self.items(old.items(), new.items()))
+                Some(self.items(splicer, old, new.items()))
             }
             _ => None,
         };
-        match changes {
-            Some(changes) => self.change_entries(old, &changes),
-            None => self.replace(old, new),
-        }
+        let Some(changes) = changes else {
+            return splicer.replace(old, &self.text_of(new));
+        };
+        splicer.change_entries(old, changes, |place| {
+            let entry = match old.fields().get(place) {
+                Some(field) => &field.key_span,
+                None => &old.items()[place].span,
+            };
+            Some(self.comments.of(entry).above.first()?.start)
+        });
     }
 
     /// Rewrites the fields that both have. `None` if a key repeats, since the fields then cannot be
     /// paired.
-    fn fields(&mut self, old: &Value, new: &Value) -> Option<Changes> {
-        let old_keys: HashSet<_> = old.fields().iter().map(|field| &field.key).collect();
-        let new_values: HashMap<_, _> = new
-            .fields()
-            .iter()
-            .map(|field| (&field.key, &field.value))
-            .collect();
-        if old_keys.len() < old.fields().len() || new_values.len() < new.fields().len() {
-            return None;
-        }
+    fn fields(&mut self, splicer: &mut Splicer, old: &Value, new: &Value) -> Option<Changes> {
+        let by_key = |record: &'_ Value| -> Option<HashMap<String, usize>> {
+            let keys = record.fields().iter().map(|field| field.key.clone());
+            let places: HashMap<_, _> = keys.zip(0..).collect();
+            (places.len() == record.fields().len()).then_some(places)
+        };
+        let (old_places, new_places) = (by_key(old)?, by_key(new)?);
         let mut changes = Changes::default();
-        for (index, field) in old.fields().iter().enumerate() {
-            match new_values.get(&field.key) {
-                Some(new_value) => self.value(&field.value, new_value),
-                None => changes.removed.push(index),
+        for (place, field) in old.fields().iter().enumerate() {
+            match new_places.get(&field.key) {
+                Some(&now) => self.value(splicer, &field.value, &new.fields()[now].value),
+                None => changes.removed.push((place, OwnComments::default())),
             }
         }
-        for field in new
-            .fields()
-            .iter()
-            .filter(|field| !old_keys.contains(&field.key))
-        {
-            let key = if matches!(old.kind, Kind::Map(_)) {
-                format!("{:?}", field.key)
-            } else {
-                field.key.clone()
-            };
-            changes.appended.push(format!("{key}: {}", field.value));
+        let mut next_place = 0;
+        for field in new.fields() {
+            match old_places.get(&field.key) {
+                Some(place) => next_place = next_place.max(place + 1),
+                None => changes
+                    .inserted
+                    .push((next_place, self.new_field(field, new))),
+            }
         }
         Some(changes)
     }
 
     /// An item that stays still has its span. Between two of those, old items give way to new ones
     /// in order.
-    fn items(&mut self, old: &[Value], new: &[Value]) -> Changes {
-        let old_place = |item: &Value| {
-            let index = old
-                .binary_search_by_key(&item.span.range.start, |old| old.span.range.start)
-                .ok()?;
-            Arc::ptr_eq(&old[index].span.source, &item.span.source).then_some(index)
-        };
+    fn items(&mut self, splicer: &mut Splicer, list: &Value, new: &[Value]) -> Changes {
+        let old = list.items();
+        let old_place = |item: &Value| old.binary_search_by_key(&origin_of(item), origin_of).ok();
+        let places: Vec<_> = new.iter().map(old_place).collect();
         let mut changes = Changes::default();
-        let mut next_old = 0;
-        let mut next_new = 0;
-        for (new_index, item) in new.iter().enumerate() {
-            // Text can be added only at a list's end, so there must be old items enough for the new
-            // ones before this.
-            let has_room = |old_index: &usize| *old_index >= next_old + (new_index - next_new);
-            let Some(old_index) = old_place(item).filter(has_room) else {
-                continue;
-            };
-            self.run_of_items(
-                old,
-                next_old..old_index,
-                &new[next_new..new_index],
-                &mut changes,
-            );
-            self.value(&old[old_index], item);
-            next_old = old_index + 1;
-            next_new = new_index + 1;
+        let (mut next_old, mut next_new) = (0, 0);
+        for (index, place) in longest_rising_run(&places) {
+            let run = &new[next_new..index];
+            self.run_of_items(splicer, list, next_old..place, run, &mut changes);
+            self.value(splicer, &old[place], &new[index]);
+            (next_old, next_new) = (place + 1, index + 1);
         }
-        self.run_of_items(old, next_old..old.len(), &new[next_new..], &mut changes);
+        let run = &new[next_new..];
+        self.run_of_items(splicer, list, next_old..old.len(), run, &mut changes);
         changes
     }
 
-    /// Turns the old items at `places` into `new`. Any that are too many go from where the two
-    /// first differ.
+    /// Turns the list's items at `places` into `new`. Any that are too many or too few go or come
+    /// where the two first differ.
     fn run_of_items(
         &mut self,
-        old: &[Value],
+        splicer: &mut Splicer,
+        list: &Value,
         places: Range<usize>,
         new: &[Value],
         changes: &mut Changes,
     ) {
-        let surplus = places.len().saturating_sub(new.len());
-        let unchanged = old[places.clone()]
-            .iter()
-            .zip(new)
-            .take_while(|(old, new)| old.same_as(new))
-            .count();
-        let removed = places.start + unchanged..places.start + unchanged + surplus;
+        let old = &list.items()[places.clone()];
+        let pairs = old.iter().zip(new);
+        let unchanged = pairs.take_while(|(old, new)| old.same_as(new)).count();
+        let mut surplus = old.len().saturating_sub(new.len());
+        let mut lacking = new.len().saturating_sub(old.len());
         let mut new = new.iter();
-        for (place, item) in places
-            .filter(|place| !removed.contains(place))
-            .zip(new.by_ref())
-        {
-            self.value(&old[place], item);
-        }
-        changes.removed.extend(removed);
-        changes.appended.extend(new.map(Value::to_string));
-    }
-
-    /// Comments inside the old value are kept, in front of the new one.
-    fn replace(&mut self, old: &Value, new: &Value) {
-        let comments = tokens(self.text, old.span.range.clone())
-            .filter(|token| token.kind == TokenKind::Comment);
-        let mut text = String::new();
-        for comment in comments.map(|token| token.text.trim_end_matches('\r')) {
-            text += comment;
-            if comment.starts_with("//") {
-                let line = self.text[..old.span.range.start]
-                    .rsplit('\n')
-                    .next()
-                    .unwrap_or_default();
-                text += self.line_end;
-                text += &line[..line.len() - line.trim_start().len()];
-            } else {
-                text += " ";
-            }
-        }
-        self.splice(old.span.range.clone(), format!("{text}{new}"));
-    }
-
-    fn change_entries(&mut self, container: &Value, changes: &Changes) {
-        if changes.removed.is_empty() && changes.appended.is_empty() {
-            return;
-        }
-        let entries = written_entries(container);
-        let Some(last) = entries.last() else {
-            return self.fill_empty(container, &changes.appended);
-        };
-        let last_kept = (0..entries.len())
-            .rev()
-            .find(|place| changes.removed.binary_search(place).is_err());
-        let ends_with_comma = self.comma_after(last).is_some();
-        // New entries get lines of their own if the last one has one.
-        let indent = self
-            .indent(last.start)
-            .filter(|_| !changes.appended.is_empty());
-        self.remove_entries(changes.removed.iter().map(|&place| &entries[place]));
-
-        if let Some(indent) = indent {
-            if !ends_with_comma && last_kept == Some(entries.len() - 1) {
-                self.splice(last.end..last.end, ",");
-            }
-            let line_break = format!("{}{indent}", self.line_end);
-            let lines = changes.appended.join(&format!(",{line_break}"));
-            let comma = if ends_with_comma { "," } else { "" };
-            let after_comments = self.text[..container.span.range.end - 1].trim_end().len();
-            return self.splice(
-                after_comments..after_comments,
-                format!("{line_break}{lines}{comma}"),
-            );
-        }
-        let Some(last_kept) = last_kept else {
-            return self.splice(
-                entries[0].start..entries[0].start,
-                changes.appended.join(", "),
-            );
-        };
-        let end = entries[last_kept].end;
-        self.splice(
-            end..end,
-            changes
-                .appended
-                .iter()
-                .map(|entry| format!(", {entry}"))
-                .collect::<String>(),
-        );
-        // Where the last entries are gone, so is the comma that led to them.
-        if let Some(first_gone) = entries.get(last_kept + 1)
-            && !ends_with_comma
-            && self.is_blank(end..first_gone.start)
-        {
-            self.splice(end..first_gone.start, "");
-        }
-    }
-
-    fn fill_empty(&mut self, container: &Value, entries: &[String]) {
-        let end = container.span.range.end;
-        let entries = entries.join(", ");
-        if container.span.text().ends_with([')', ']', '}']) {
-            self.splice(end - 1..end - 1, entries);
-        } else {
-            self.splice(end..end, format!("({entries})"));
-        }
-    }
-
-    /// Each goes with its comma, and a line that is left empty goes too. Comments stay.
-    fn remove_entries<'e>(&mut self, entries: impl Iterator<Item = &'e Range<usize>>) {
-        let mut cuts: Vec<Range<usize>> = Vec::new();
-        for entry in entries {
-            let mut cut = entry.clone();
-            match self.comma_after(entry) {
-                Some(comma) if self.is_blank(entry.end..comma) => {
-                    cut.end = self.text.len()
-                        - self.text[comma + 1..].trim_start_matches([' ', '\t']).len();
+        for (place, old_item) in places.clone().zip(old) {
+            if place >= places.start + unchanged {
+                for item in new.by_ref().take(std::mem::take(&mut lacking)) {
+                    changes.inserted.push((place, self.new_item(item)));
                 }
-                Some(comma) => self.splice(comma..comma + 1, ""),
-                None => {}
+                if surplus > 0 {
+                    surplus -= 1;
+                    changes.removed.push((place, self.leaving_with(old_item)));
+                    continue;
+                }
             }
-            match cuts.last_mut() {
-                Some(before) if before.end == cut.start => before.end = cut.end,
-                _ => cuts.push(cut),
+            let Some(item) = new.next() else { break };
+            if self.can_become(old_item, item, list) {
+                self.value(splicer, old_item, item);
+            } else {
+                changes.removed.push((place, self.leaving_with(old_item)));
+                changes.inserted.push((place, self.new_item(item)));
             }
         }
-        for mut cut in cuts {
-            if let Some(indent) = self.indent(cut.start)
-                && self.text[cut.end..].starts_with(self.line_end)
-                && let Some(line_before) =
-                    self.text[..cut.start - indent.len()].strip_suffix(self.line_end)
-            {
-                cut.start = line_before.len();
-            }
-            self.splice(cut, "");
+        for item in new {
+            changes.inserted.push((places.end, self.new_item(item)));
         }
     }
+
+    /// False where either has been moved, or where they are different nodes.
+    fn can_become(&self, old: &Value, new: &Value, list: &Value) -> bool {
+        if !matches!(list.kind, Kind::List(_)) {
+            return true;
+        }
+        let has_arrived = Arc::ptr_eq(&new.span.source, &old.span.source);
+        let has_left = self.surviving.contains(&origin_of(old));
+        let name_of = |item: &'_ Value| item.get("name").map(Value::to_string);
+        !has_arrived && !has_left && name_of(old) == name_of(new)
+    }
+
+    /// An item that moves takes its comments along. Those of one that is deleted stay.
+    fn leaving_with(&mut self, old: &Value) -> OwnComments {
+        if self.surviving.contains(&origin_of(old)) {
+            self.comments.of(&old.span)
+        } else {
+            OwnComments::default()
+        }
+    }
+
+    fn new_field(&mut self, field: &Field, holder: &Value) -> NewEntry {
+        let value = self.text_of(&field.value);
+        let text = match holder.kind {
+            Kind::Map(_) => format!("{:?}: {value}", field.key),
+            _ => format!("{}: {value}", field.key),
+        };
+        NewEntry {
+            text,
+            ..NewEntry::default()
+        }
+    }
+
+    fn new_item(&mut self, item: &Value) -> NewEntry {
+        let own = match item.kind {
+            Kind::Record(..) => self.comments.of(&item.span),
+            _ => OwnComments::default(),
+        };
+        let comment = |range: Range<usize>| item.span.source.text[range].to_owned();
+        NewEntry {
+            comments_above: own.above.into_iter().map(comment).collect(),
+            text: self.text_of(item),
+            comment_beside: own.beside.map(comment),
+        }
+    }
+
+    /// A value that was written over several lines, or with comments, keeps those.
+    fn text_of(&mut self, value: &Value) -> String {
+        if value.parts().next().is_none() {
+            return value.to_string();
+        }
+        let written = value.span.text();
+        if (written.contains('\n') || written.contains("/*"))
+            && let Ok(original) = parse_part(&value.span.source, written)
+        {
+            let mut splicer = Splicer::new(&value.span.source.text);
+            self.value(&mut splicer, &original, value);
+            return splicer.finish(value.span.range.clone()).0;
+        }
+        let mut entries = Vec::new();
+        for field in value.fields() {
+            entries.push(self.new_field(field, value));
+        }
+        for item in value.items() {
+            entries.push(self.new_item(item));
+        }
+        let inside = padded(&entries, " ", self.line_end);
+        match value.kind {
+            Kind::List(_) => format!("[{inside}]"),
+            Kind::Map(_) => format!("{{{inside}}}"),
+            _ => format!("{}({inside})", value.name().unwrap_or_default()),
+        }
+    }
+}
+
+/// The most of the places that are in rising order, each after its index. The others have moved.
+fn longest_rising_run(places: &[Option<usize>]) -> Vec<(usize, usize)> {
+    // For each length, the last of the run of that length that ends lowest.
+    let mut ends: Vec<(usize, usize)> = Vec::new();
+    let mut previous = vec![None; places.len()];
+    for (index, place) in places.iter().enumerate() {
+        let Some(place) = *place else { continue };
+        let length = ends.partition_point(|&(_, end)| end < place);
+        previous[index] = ends[..length].last().copied();
+        match ends.get_mut(length) {
+            Some(end) => *end = (index, place),
+            None => ends.push((index, place)),
+        }
+    }
+    let backward = std::iter::successors(ends.last().copied(), |&(index, _)| previous[index]);
+    let mut run: Vec<_> = backward.collect();
+    run.reverse();
+    run
 }

@@ -113,6 +113,19 @@ impl Value {
         }
     }
 
+    /// For `Param("name")`: the name.
+    pub fn param_name(&self) -> Option<&str> {
+        let first = self.items().first();
+        first.filter(|_| self.name() == Some("Param"))?.text()
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.kind {
+            Kind::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
     pub fn fields(&self) -> &[Field] {
         match &self.kind {
             Kind::Record(_, fields) | Kind::Map(fields) => fields,

@@ -3,17 +3,25 @@
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
 
 /// The keys that have shortcuts, as they lie on a US keyboard.
-const US_LAYOUT: [(KeyCode, &str); 12] = [
+const US_LAYOUT: [(KeyCode, &str); 20] = [
+    (KeyCode::KeyA, "a"),
+    (KeyCode::KeyC, "c"),
     (KeyCode::KeyD, "d"),
+    (KeyCode::KeyE, "e"),
     (KeyCode::KeyF, "f"),
     (KeyCode::KeyI, "i"),
     (KeyCode::KeyL, "l"),
     (KeyCode::KeyQ, "q"),
     (KeyCode::KeyR, "r"),
     (KeyCode::KeyS, "s"),
+    (KeyCode::KeyV, "v"),
+    (KeyCode::KeyX, "x"),
     (KeyCode::KeyY, "y"),
     (KeyCode::KeyZ, "z"),
     (KeyCode::Digit0, "0"),
+    (KeyCode::Digit1, "1"),
+    (KeyCode::Digit2, "2"),
+    (KeyCode::Digit3, "3"),
     (KeyCode::Comma, ","),
     (KeyCode::Period, "."),
 ];
@@ -47,7 +55,7 @@ mod tests {
             ("French", "a", KeyCode::KeyQ, "a"),
             ("French", "à", KeyCode::Digit0, "0"),
             ("Russian", "ы", KeyCode::KeyS, "s"),
-            ("Russian", "ф", KeyCode::KeyA, ""),
+            ("Russian", "п", KeyCode::KeyG, ""),
             ("Greek", ";", KeyCode::KeyQ, "q"),
         ] {
             assert_eq!(

@@ -1,26 +1,31 @@
 //! The window: the live scene, its keys, and the inspector over it.
 
+mod controls;
+mod drag_timing;
 mod inspector;
 mod keys;
 mod navigation;
 mod options;
 mod painter;
 mod screen;
+mod shortcuts;
 mod swapchain;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+pub use drag_timing::{DragTimes, time_drag};
 use glam::Vec2;
 use inspector::Inspector;
 use navigation::Navigation;
 pub use options::Options;
 use screen::Screen;
+use shortcuts::Shortcuts;
 use winit::{
     application::ApplicationHandler,
-    event::{KeyEvent, WindowEvent},
+    event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
-    keyboard::{Key, ModifiersState, NamedKey},
+    keyboard::ModifiersState,
     window::WindowId,
 };
 
@@ -29,7 +34,6 @@ use crate::{
     export,
 };
 
-const STEP: f64 = 1.0 / 60.0;
 /// How often a paused window looks whether its shaders are ready.
 const COMPILE_POLL: Duration = Duration::from_millis(15);
 /// A window that is asked for a frame and not given one for this long is hidden.
@@ -62,7 +66,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(session: Session, options: Options) -> Self {
-        let inspector = Inspector::new(options.shows_inspector, options.loops);
+        let inspector = Inspector::new(options.shows_inspector, options.loops, options.is_new);
         let now = Instant::now();
         let navigation = Navigation::default();
         let modifiers = ModifiersState::empty();
@@ -83,6 +87,7 @@ impl Viewer {
 
     pub fn run(mut self, events: EventLoop<()>) -> anyhow::Result<()> {
         events.run_app(&mut self)?;
+        self.session.end_gesture();
         self.session.mention_unfrozen_edits();
         self.failure.map_or(Ok(()), Err)
     }
@@ -105,7 +110,6 @@ impl Viewer {
         self.last_frame = Instant::now();
         self.redraw_requested = None;
         self.session.tick();
-        self.inspector.keep_in_loop(&mut self.session);
         self.session.player.set_camera(self.navigation.camera());
         let again = screen.draw(&mut self.session, &mut self.inspector)?;
         let is_compiling = screen.renderer.is_compiling();
@@ -126,7 +130,10 @@ impl Viewer {
     }
 
     fn answer_waiting(&mut self) {
-        for (request, result) in self.waiting.drain(..) {
+        for (request, mut result) in self.waiting.drain(..) {
+            if let (Command::Controls {}, Some(screen)) = (&request.command, &self.screen) {
+                result = screen.controls.clone();
+            }
             request.reply(Ok(result));
         }
     }
@@ -148,44 +155,6 @@ impl Viewer {
             self.answer_waiting();
         }
         (!self.waiting.is_empty()).then_some(hidden_from)
-    }
-
-    fn key(&mut self, event: &KeyEvent) {
-        let key = &event.logical_key;
-        let session = &mut self.session;
-        let is_command = self.modifiers.control_key() || self.modifiers.super_key();
-        let letter = keys::shortcut_letter(key, event.physical_key);
-        let mut step = |seconds: f64| {
-            session.is_paused = true;
-            session
-                .player
-                .seek(((session.player.time() + seconds) / STEP).round() * STEP);
-        };
-        let stride = if self.modifiers.shift_key() {
-            1.0
-        } else {
-            STEP
-        };
-        match (key, letter.as_str()) {
-            _ if self.inspector.is_asking_to_close => {
-                self.inspector
-                    .answer(session, &letter, *key == NamedKey::Escape)
-            }
-            (_, "s") if is_command => self.inspector.freeze(session),
-            (_, "z") if is_command => self.inspector.undo(session, self.modifiers.shift_key()),
-            (_, "y") if is_command => self.inspector.undo(session, true),
-            (Key::Named(NamedKey::Space), _) => session.is_paused = !session.is_paused,
-            (Key::Named(NamedKey::ArrowRight), _) | (_, ".") => step(stride),
-            (Key::Named(NamedKey::ArrowLeft), _) | (_, ",") => step(-stride),
-            (Key::Named(NamedKey::Home), _) | (_, "r") => session.player.restart(),
-            (Key::Named(NamedKey::Tab | NamedKey::F1), _) | (_, "i") => {
-                self.inspector.is_open = !self.inspector.is_open
-            }
-            (_, "l") => self.inspector.loops = !self.inspector.loops,
-            (_, "0" | "f") => self.navigation.reset(),
-            (Key::Named(NamedKey::Escape), _) | (_, "q") => self.inspector.close(session),
-            _ => {}
-        }
     }
 }
 
@@ -221,7 +190,21 @@ impl ApplicationHandler for Viewer {
                 ..
             } if event.state.is_pressed() && !is_taken => {
                 self.session.tick();
-                self.key(&event);
+                let was_open = self.inspector.is_open;
+                let mut shortcuts = Shortcuts {
+                    session: &mut self.session,
+                    inspector: &mut self.inspector,
+                    navigation: &mut self.navigation,
+                    modifiers: self.modifiers,
+                    context: screen.context(),
+                };
+                shortcuts.press(&event);
+                if self.inspector.is_open && !was_open {
+                    screen.make_room_for_panels();
+                }
+            }
+            WindowEvent::DroppedFile(path) if self.inspector.is_open => {
+                self.inspector.drop_picture(&mut self.session, &path)
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let pointer = (Vec2::new(position.x as f32, position.y as f32) - picture.center())
@@ -254,10 +237,18 @@ impl ApplicationHandler for Viewer {
                 request.command,
                 Command::Inspect { .. }
                     | Command::Get { .. }
+                    | Command::Copy { .. }
                     | Command::Screenshot { .. }
                     | Command::Quit {}
             );
-            match self.session.run(&request.command) {
+            let outcome = match (&request.command, &self.screen) {
+                (Command::Controls {}, Some(screen)) => {
+                    screen.context().enable_accesskit();
+                    Ok(serde_json::Value::Null)
+                }
+                (command, _) => self.session.run(command),
+            };
+            match outcome {
                 Ok(result) if !only_reads => {
                     self.waiting.push((request, result));
                     changes = true;

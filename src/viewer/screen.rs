@@ -13,8 +13,8 @@ use winit::{
 };
 
 use super::{
-    Options,
-    inspector::Inspector,
+    Options, controls,
+    inspector::{Inspector, new_context},
     painter::PanelPainter,
     swapchain::{Swapchain, WindowSurface},
 };
@@ -22,6 +22,9 @@ use crate::{Compile, Gpu, Offscreen, Player, Renderer, Target, control::Session,
 
 /// In logical pixels, of a window as it opens.
 const LARGEST_SIDE: u32 = 8192;
+const ROOM_FOR_PANELS: UVec2 = UVec2::new(1280, 720);
+/// A smaller window grows when the inspector is opened.
+const CRAMPED: UVec2 = UVec2::new(1000, 600);
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -29,6 +32,8 @@ pub struct Screen {
     pub renderer: Renderer,
     /// The least time between frames; a display that does not pace them would otherwise be flooded.
     pub frame_interval: Duration,
+    /// In the last frame, once `ctl controls` has asked for them.
+    pub controls: serde_json::Value,
     surface: WindowSurface,
     input: egui_winit::State,
     painter: PanelPainter,
@@ -50,7 +55,7 @@ impl Screen {
         session.rendering.apply_to(&mut renderer);
         session.offscreen = Some(Offscreen::second(gpu.clone()));
         let input = egui_winit::State::new(
-            Inspector::context(),
+            new_context(),
             egui::ViewportId::ROOT,
             &*window,
             Some(window.scale_factor() as f32),
@@ -64,12 +69,41 @@ impl Screen {
                 Duration::ZERO
             },
             painter: PanelPainter::new(&gpu, surface.config.format),
+            controls: serde_json::json!([]),
             window,
             gpu,
             renderer,
             surface,
             input,
         })
+    }
+
+    pub fn context(&self) -> &egui::Context {
+        self.input.egui_ctx()
+    }
+
+    pub fn make_room_for_panels(&self) {
+        let size: LogicalSize<u32> = self
+            .window
+            .inner_size()
+            .to_logical(self.window.scale_factor());
+        let size = UVec2::new(size.width, size.height);
+        if size.cmplt(CRAMPED).any() {
+            let wanted = size.max(ROOM_FOR_PANELS);
+            // A `Resized` event follows, if the system agrees.
+            let _ = self
+                .window
+                .request_inner_size(LogicalSize::new(wanted.x, wanted.y));
+        }
+    }
+
+    fn use_clipboard(&mut self, session: &mut Session, inspector: &mut Inspector) {
+        if let Some(ron) = inspector.copied.take() {
+            self.input.set_clipboard_text(ron);
+        }
+        if mem::take(&mut inspector.wants_to_paste) {
+            inspector.paste(session, self.input.clipboard_text().unwrap_or_default());
+        }
     }
 
     /// Returns whether the inspector took the event for itself, and whether it wants to be redrawn.
@@ -96,7 +130,7 @@ impl Screen {
     /// The pixels that show the scene.
     pub fn picture(&self, inspector: &Inspector) -> Bounds {
         let scale = self.input.egui_ctx().pixels_per_point();
-        match inspector.picture.filter(|_| inspector.is_open) {
+        match inspector.viewport.picture.filter(|_| inspector.is_open) {
             Some(rect) => Bounds {
                 min: (Vec2::new(rect.min.x, rect.min.y) * scale).round(),
                 max: (Vec2::new(rect.max.x, rect.max.y) * scale).round(),
@@ -123,7 +157,8 @@ impl Screen {
             return Ok(None);
         };
         let surface_view = texture.texture.create_view(&Default::default());
-        inspector.prepare(session, &mut self.renderer);
+        self.use_clipboard(session, inspector);
+        inspector.prepare(session);
         let context = self.input.egui_ctx().clone();
         let panels = inspector.is_visible().then(|| {
             let input = self.input.take_egui_input(&self.window);
@@ -143,19 +178,24 @@ impl Screen {
             (&surface_view, wgpu::LoadOp::Load)
         };
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let drawn = session
-            .player
-            .draw(&mut self.renderer, &mut encoder, &Target::new(scene_view));
-        let mut again = inspector.note_drawn(drawn).then_some(Duration::ZERO);
+        let has_news = inspector.draw_scene(session, &mut self.renderer, |session, renderer| {
+            let target = Target::new(scene_view);
+            session.player.draw(renderer, &mut encoder, &target)
+        });
+        let mut again = has_news.then_some(Duration::ZERO);
 
         if let Some(mut panels) = panels {
             again = again.or(repaint_delay(&panels));
-            let for_platform = mem::take(&mut panels.platform_output);
+            let mut for_platform = mem::take(&mut panels.platform_output);
+            if let Some(tree) = for_platform.accesskit_update.take() {
+                self.controls = controls::list(&tree, panels.pixels_per_point);
+            }
             self.input
                 .handle_platform_output(&self.window, for_platform);
             self.painter
                 .submit(encoder, &context, panels, &surface_view, behind_panels);
         } else {
+            self.controls = serde_json::json!([]);
             self.gpu.queue.submit([encoder.finish()]);
         }
         self.window.pre_present_notify();
@@ -168,7 +208,13 @@ impl Screen {
 fn window_attributes(player: &Player, options: &Options) -> WindowAttributes {
     let settings = &player.config().window;
     let asked = options.size.or(settings.size.map(UVec2::from));
-    let size = asked.unwrap_or(player.scene.size().as_uvec2());
+    let has_panels = options.shows_inspector || options.is_new;
+    let least = if has_panels {
+        ROOM_FOR_PANELS
+    } else {
+        UVec2::ONE
+    };
+    let size = asked.unwrap_or(player.scene.size().as_uvec2().max(least));
     let size = size.clamp(UVec2::ONE, UVec2::splat(LARGEST_SIDE));
     let title = settings.title.clone().unwrap_or_else(|| {
         let name = player.document.loader.path.file_name().unwrap_or_default();

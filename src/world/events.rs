@@ -3,6 +3,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rustc_hash::FxHashSet;
+
 use super::{camera::Camera, spawned::Spawned, tracks::NodeEvents};
 use crate::value::{Time, Tracks};
 
@@ -22,6 +24,8 @@ pub struct Events {
     /// In order of their serial numbers.
     pub spawns: Vec<Spawned>,
     pub camera: Option<Camera>,
+    /// The ids of the only nodes to draw, while an editor hides the rest.
+    pub only_drawn: Option<FxHashSet<u64>>,
     /// Changes whenever the past may have, so that nothing stored from it is trusted.
     pub revision: u64,
 }

@@ -110,15 +110,39 @@ impl Client {
 
     /// Opens a scene with `|` as the cursor, and asks there.
     fn ask_at_cursor(&mut self, method: &str, marked: &str) -> Value {
+        self.ask_for_name(method, marked, "").unwrap()
+    }
+
+    fn ask_for_name(&mut self, method: &str, marked: &str, new_name: &str) -> Result<Value, i32> {
         let uri = self.uri("scene.ron");
         self.open(&uri, &marked.replace('|', ""));
         let before = marked.split('|').next().unwrap();
         let position = json!({"line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().encode_utf16().count()});
         self.ask(
             &format!("textDocument/{method}"),
-            json!({"textDocument": {"uri": uri}, "position": position}),
+            json!({"textDocument": {"uri": uri}, "position": position, "newName": new_name}),
         )
-        .unwrap()
+    }
+
+    /// A scene of one line, after the changes that a rename asks for.
+    fn renamed(&mut self, marked: &str, new_name: &str) -> Result<String, i32> {
+        let answer = self.ask_for_name("rename", marked, new_name)?;
+        let mut changes = answer["changes"][self.uri("scene.ron")]
+            .as_array()
+            .unwrap()
+            .clone();
+        let at = |change: &Value, end: &str| {
+            change["range"][end]["character"].as_u64().unwrap() as usize
+        };
+        changes.sort_by_key(|change| at(change, "start"));
+        let mut text = marked.replace('|', "");
+        for change in changes.iter().rev() {
+            text.replace_range(
+                at(change, "start")..at(change, "end"),
+                change["newText"].as_str().unwrap(),
+            );
+        }
+        Ok(text)
     }
 
     fn labels(&mut self, marked: &str) -> Vec<String> {
@@ -234,7 +258,7 @@ fn requests_are_answered_by_the_stage_of_the_session() {
         Err(ErrorCode::InvalidRequest as i32)
     );
     assert_eq!(
-        client.ask("textDocument/rename", json!({})),
+        client.ask("textDocument/codeLens", json!({})),
         Err(ErrorCode::MethodNotFound as i32)
     );
     assert_eq!(
@@ -388,4 +412,89 @@ fn a_games_other_files_are_left_alone() {
         client.ask("textDocument/documentColor", level),
         Ok(json!([]))
     );
+}
+
+#[test]
+fn a_name_leads_to_its_node_its_parameter_or_its_file() {
+    let mut client = Client::ready();
+    client
+        .folder
+        .write("part.ron", "Scene(nodes: [\n    Rect(name: \"inner\"),\n])");
+    let scene = r#"Scene(params: {"heat": 1}, nodes: [
+Include(name: "part", file: "part.ron"),
+Emitter(rate: Param("heat"), seek: (node: "part/inner")), Collider(shape: From(node: "part")), Text(text: "part")])"#;
+    for (marked, file, line, character) in [
+        ("Param(\"h|eat", "scene.ron", 0, 15),
+        ("From(node: \"p|art", "scene.ron", 1, 14),
+        ("part/in|ner", "part.ron", 1, 15),
+        ("part|.ron", "part.ron", 0, 0),
+    ] {
+        let found = client.ask_at_cursor(
+            "definition",
+            &scene.replace(&marked.replace('|', ""), marked),
+        );
+        assert_eq!(found["uri"], client.uri(file), "{marked}");
+        assert_eq!(
+            found["range"]["start"],
+            json!({"line": line, "character": character}),
+            "{marked}"
+        );
+    }
+    let in_plain_text = scene.replace("text: \"p", "text: \"p|");
+    assert_eq!(
+        client.ask_at_cursor("definition", &in_plain_text),
+        Value::Null
+    );
+}
+
+#[test]
+fn renaming_changes_every_use_and_no_other_string() {
+    let mut client = Client::ready();
+    let scene = r#"Scene(params: {heat: 1, "who": "a"}, nodes: [Emitter(name: "a", rate: Param("heat")), ForceField(targets: ["a", Param("who")]), Text(text: "a heat")])"#;
+    let at_use = scene.replace("[\"a", "[\"|a");
+    assert_eq!(
+        client.ask_at_cursor("prepareRename", &at_use)["placeholder"],
+        "a"
+    );
+    assert_eq!(
+        client.renamed(&at_use, "b").unwrap(),
+        scene.replace("\"a\"", "\"b\"")
+    );
+    assert_eq!(
+        client
+            .renamed(&scene.replace("{he", "{h|e"), "so \"hot\"")
+            .unwrap(),
+        scene
+            .replace("heat:", r#""so \"hot\"":"#)
+            .replace("\"heat\"", r#""so \"hot\"""#)
+    );
+    for refused in ["who", "seed", "a/b", ""] {
+        assert_eq!(
+            client.renamed(&at_use, refused),
+            Err(ErrorCode::RequestFailed as i32)
+        );
+    }
+}
+
+#[test]
+fn formatting_is_what_fmt_gives_and_leaves_a_broken_text() {
+    let mut client = Client::ready();
+    let uri = client.uri("scene.ron");
+    let mut format = |text: &str| {
+        client.open(&uri, text);
+        let params =
+            json!({"textDocument": {"uri": uri}, "options": {"tabSize": 4, "insertSpaces": true}});
+        client.ask("textDocument/formatting", params).unwrap()
+    };
+    let changes = format("Scene(nodes:[Rect] ) // é");
+    assert_eq!(
+        changes[0]["newText"],
+        "Scene(nodes: [\n    Rect,\n]) // é\n"
+    );
+    assert_eq!(
+        changes[0]["range"]["end"],
+        json!({"line": 0, "character": 25})
+    );
+    assert_eq!(format("Scene(seed: 1)\n"), json!([]));
+    assert_eq!(format("Scene(seed: 1 size: 2)"), Value::Null);
 }

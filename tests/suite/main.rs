@@ -1,6 +1,7 @@
 //! The behaviour of the library and the binary, by feature. One program, so that it links once.
 
 mod baking;
+mod building;
 mod control;
 mod display;
 mod drawing;
@@ -30,6 +31,7 @@ mod pictures;
 mod released;
 mod reloading;
 mod restoring;
+mod restructuring;
 mod runtime;
 mod support;
 mod surfaces;

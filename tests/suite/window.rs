@@ -1,112 +1,12 @@
 //! The real window, under Xvfb, with real key and pointer events.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::Stdio,
-};
+use std::process::Stdio;
 
 use crate::support::*;
 
 const RED: [f32; 4] = [255.0, 0.0, 0.0, 255.0];
 const GREEN: [f32; 4] = [0.0, 255.0, 0.0, 255.0];
 const GREY: [f32; 4] = [128.0, 128.0, 128.0, 255.0];
-
-/// With no window manager, the window lies at the screen's top left.
-struct Desk {
-    fxrun: Running,
-    folder: Folder,
-    display: String,
-    _server: Running,
-}
-
-impl Desk {
-    fn open(ron: &str, arguments: &str, scale: &str) -> Self {
-        let folder = Folder::with_scene(ron);
-        let mut server = folder.command(
-            "Xvfb",
-            "-displayfd 1 -screen 0 1000x600x24 -nolisten tcp -noreset",
-        );
-        let mut server = Running(
-            server
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("the window tests need Xvfb"),
-        );
-        let display = format!(
-            ":{}",
-            BufReader::new(server.0.stdout.take().unwrap())
-                .lines()
-                .next()
-                .unwrap()
-                .unwrap()
-        );
-        let mut command = folder.command(FXRUN, &format!("scene.ron {arguments}"));
-        command
-            .env("DISPLAY", &display)
-            .env("WINIT_X11_SCALE_FACTOR", scale);
-        let desk = Self {
-            fxrun: folder.start(command),
-            folder,
-            display,
-            _server: server,
-        };
-        desk.act("search --sync --onlyvisible --name fxrun windowfocus");
-        desk
-    }
-
-    fn act(&self, actions: &str) {
-        let ran = finished(
-            self.folder
-                .command("xdotool", actions)
-                .env("DISPLAY", &self.display),
-        );
-        assert_eq!(ran.status, 0, "{}", ran.err);
-    }
-
-    fn screen(&self) -> Picture {
-        self.folder.tool(
-            "ffmpeg",
-            &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 -compression_level 0 screen.png", self.display),
-        );
-        self.folder.picture("screen.png")
-    }
-
-    #[track_caller]
-    fn shows(&self, x: u32, y: u32, color: [f32; 4]) {
-        eventually(&format!("{color:?} at ({x}, {y})"), || {
-            self.screen().pixel(x, y) == color
-        });
-    }
-
-    #[track_caller]
-    fn reports(&self, key: &str, wanted: impl Into<serde_json::Value>) {
-        let wanted = wanted.into();
-        eventually(&format!("{key} to be {wanted}"), || {
-            self.folder.json("ctl scene.ron inspect --json")[key] == wanted
-        });
-    }
-
-    /// Each action is followed by a command that is answered only after a frame, so that none is
-    /// merged with the next.
-    fn act_in_turn(&self, actions: &[&str]) {
-        for action in actions {
-            self.act(&format!("{action} sleep 0.05"));
-            (0..2).for_each(|_| drop(self.folder.run("ctl scene.ron pause")));
-        }
-    }
-
-    /// In one action, since a press that lasts through slow frames is no click.
-    fn click(&self, x: u32, y: u32) {
-        self.act_in_turn(&[&format!("mousemove {x} {y}"), "click 1"]);
-    }
-
-    fn drag(&self, from: (u32, u32), to: (u32, u32)) {
-        let middle = ((from.0 + to.0) / 2, (from.1 + to.1) / 2);
-        let moves = [from, middle, to].map(|(x, y)| format!("mousemove {x} {y}"));
-        self.act_in_turn(&[&moves[0], "mousedown 1", &moves[1], &moves[2], "mouseup 1"]);
-    }
-}
 
 fn flat(color: &str) -> String {
     format!("Scene(size: (400, 300), background: \"{color}\")")
@@ -194,22 +94,15 @@ fn framing_and_the_pointer_agree_at_every_scale_factor() {
 fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
     let ron = "// keep me\nScene(size: (420, 564), nodes: [\n    Emitter(name: \"e\", rate: 20,  start_size: 4, position: (0, -100)), // me too\n])\n";
     let desk = Desk::open(ron, "--size 1000x600 --paused --inspector", "1");
-    let value = |path: &str| {
-        desk.folder
-            .run(&format!("ctl scene.ron get {path}"))
-            .out
-            .trim()
-            .to_owned()
-    };
-    desk.click(60, 39);
-    desk.drag((824, 50), (870, 50));
-    let rate = value("e.rate");
+    desk.press(&["node e"]);
+    desk.pull("e.rate", 46, 0);
+    let rate = desk.get("e.rate");
     assert!(rate.parse::<f32>().unwrap() > 30.0, "{rate}");
     desk.act("key ctrl+z");
     desk.reports("edits", 0);
     desk.act("key ctrl+y");
     desk.reports("edits", 1);
-    desk.click(940, 583);
+    desk.press(&["Freeze"]);
     eventually("the file to change", || {
         desk.folder.text("scene.ron") != ron
     });
@@ -218,22 +111,26 @@ fn dragging_a_slider_and_a_gizmo_then_freezing_changes_just_those_values() {
         ron.replace("20,  ", &format!("{rate},  "))
     );
 
-    desk.drag((440, 381), (490, 281));
-    let position: Vec<f32> = value("e.position")
-        .trim_matches(['(', ')'])
-        .split(", ")
-        .map(|number| number.parse().unwrap())
-        .collect();
-    near_all(position, [50.0, 0.0], 3.0);
+    let [_, top, _, bottom] = desk.rect_of("picture");
+    let units_per_pixel = 564.0 / (bottom - top) as f32;
+    desk.pull("move", 50, -100);
+    let wanted = [50.0 * units_per_pixel, 100.0 * units_per_pixel - 100.0];
+    near_all(desk.numbers("e.position"), wanted, 1.0);
 }
 
 #[test]
 fn the_inspector_keeps_working_beside_curves_and_gradients() {
     let ron = r#"Scene(nodes: [Emitter(rate: 20, size_curve: [(0, 1), (1, 0)], color_gradient: [(0, "red"), (1, "blue")])])"#;
     let desk = Desk::open(ron, "--size 1000x600 --paused --inspector", "1");
-    desk.click(60, 39);
-    desk.drag((824, 50), (870, 50));
+    desk.press(&["node nodes.0"]);
+    desk.pull("nodes.0.rate", 46, 0);
     desk.reports("edits", 1);
+    desk.press(&["gradient nodes.0.color_gradient"]);
+    // Half of the light of each.
+    let halfway = r##"[(0, "red"), (0.5, "#bc00bc"), (1, "blue")]"##;
+    assert_eq!(desk.get("nodes.0.color_gradient"), halfway);
+    desk.choose_from_menu_of("point nodes.0.size_curve 1 0", "Bounce");
+    assert_eq!(desk.get("nodes.0.size_curve"), "[(0, 1), (1, 0, Bounce)]");
 }
 
 #[test]
@@ -282,8 +179,7 @@ fn the_inspector_pastes_from_other_programs() {
             .spawn()
             .expect("`tools/test` installs xclip"),
     );
-    desk.click(60, 39);
-    desk.click(915, 50);
+    desk.press(&["node e", "e.rate#1"]);
     desk.act_in_turn(&["key ctrl+a", "key ctrl+v", "key Return"]);
     eventually("the pasted rate", || {
         desk.folder.run("ctl scene.ron get e.rate").out == "345\n"

@@ -60,7 +60,7 @@ impl BuiltIn {
     }
 
     /// As a file would store it.
-    pub(super) fn texels(self) -> Texels {
+    pub fn texels(self) -> Texels {
         let Painting { side, texels } = self.painting();
         let as_color = |texel: Vec2| Vec3::splat(texel.x).extend(texel.y);
         Texels {

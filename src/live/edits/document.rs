@@ -11,7 +11,10 @@ use crate::{
     Error,
     diagnostic::{Diagnostic, Diagnostics},
     live::room::Room,
-    scene::{Loader, Scene, path::Edit},
+    scene::{
+        Loader, Scene,
+        path::{Edit, is_within},
+    },
 };
 
 /// All the live edits at one moment, for undoing.
@@ -32,6 +35,25 @@ impl Document {
             overrides: Vec::new(),
             edits: Vec::new(),
         }
+    }
+
+    /// What is frozen outranks a value from the command line, be that a part of it or the whole
+    /// around it.
+    pub fn overrides_after_freeze(&self) -> Vec<Edit> {
+        let mut overrides = self.overrides.clone();
+        for frozen in self.applied().map(|live| &live.edit) {
+            if frozen.is_move() || frozen.is_addition() {
+                continue;
+            }
+            overrides.retain(|given| !is_within(&given.path, &frozen.path));
+            if overrides
+                .iter()
+                .any(|given| is_within(&frozen.path, &given.path))
+            {
+                overrides.push(frozen.clone());
+            }
+        }
+        overrides
     }
 
     pub(super) fn applied(&self) -> impl Iterator<Item = &LiveEdit> {

@@ -1,21 +1,23 @@
 //! Writes the live edits into the scene's file.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::Arc};
 
-use super::{document::Document, placement::Placer};
+use super::{
+    document::{Document, EditHistory},
+    live_edit::LiveEdit,
+    placement::Placer,
+};
 use crate::{
     Error,
-    assets::Assets,
+    assets::{Assets, File},
     atomic::{Pending, cannot_write},
-    diagnostic::{Diagnostic, Source},
+    diagnostic::Diagnostic,
     scene::{
-        Reviser, Scene,
-        path::{Change, Edit, Hop, TreeEditor, follow, is_within},
+        Loader, Reviser, Scene,
+        path::{Change, Edit, Hop, TreeEditor, follow},
     },
     syntax::{self, Value},
 };
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The top file's text with every applied edit written into it.
 pub fn frozen_text(document: &mut Document, running: &Scene) -> Result<String, Error> {
@@ -27,11 +29,30 @@ pub fn frozen_text(document: &mut Document, running: &Scene) -> Result<String, E
         .iter()
         .map(|live| as_value_of_include(&live.edit, running, assets));
     let as_values: Vec<_> = as_values.collect::<Result<_, _>>()?;
+    text_with(document, &edits, &as_values)
+}
 
+/// What a freeze would have written when the edits were these. `None` if that depended on more
+/// than the top file.
+pub fn earlier_text(document: &mut Document, history: &EditHistory) -> Option<String> {
+    let applied = history.0.iter().filter(|live| live.is_applied());
+    let edits: Vec<_> = applied.cloned().collect();
+    let stands_alone = |live: &LiveEdit| live.edit.prefix().is_empty() && live.shader.is_none();
+    if !edits.iter().all(stands_alone) {
+        return None;
+    }
+    text_with(document, &edits, &[]).ok()
+}
+
+fn text_with(
+    document: &mut Document,
+    edits: &[LiveEdit],
+    as_values: &[Edit],
+) -> Result<String, Error> {
     // The edits were made over the values from the command line, which stay out of the file.
     let written = document.loader.tree()?;
     let mut editor = TreeEditor::clone(&written);
-    let mut placer = Placer::new(&edits);
+    let mut placer = Placer::new(edits);
     placer.revise(None, &written, &mut editor);
     if let Some(unplaced) = placer.finish().iter().find(|live| !live.is_applied()) {
         let path = &unplaced.edit.path;
@@ -42,18 +63,28 @@ pub fn frozen_text(document: &mut Document, running: &Scene) -> Result<String, E
     as_values.iter().try_for_each(|edit| editor.apply(edit))?;
 
     let file = document.loader.file()?;
-    let frozen = Source::new(&file.path, syntax::rewrite(written.tree(), editor.tree()));
-    if !syntax::parse(&frozen).is_ok_and(|reread| reread.same_as(editor.tree())) {
+    let frozen = syntax::rewrite(written.tree(), editor.tree());
+    if !syntax::reads_as(&frozen, editor.tree()) {
         return Err(Error::Invalid(
             "the edits cannot be written back without changing more than their values".into(),
         ));
     }
-    let mark = if file.bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-        BYTE_ORDER_MARK
-    } else {
-        ""
-    };
-    Ok(format!("{mark}{}", frozen.text))
+    Ok(format!("{}{frozen}", file.byte_order_mark()))
+}
+
+/// The files as a freeze would leave them, without writing any.
+pub fn frozen_document(document: &mut Document, running: &Scene) -> Result<Document, Error> {
+    if document.applied().any(|live| live.shader.is_some()) {
+        let message = "a shader that was sent as text has no file yet; freeze the edits first";
+        return Err(Error::Invalid(message.into()));
+    }
+    let text = frozen_text(document, running)?;
+    let Loader { path, assets, .. } = &document.loader;
+    let mut frozen = Document::new(Loader::new(assets.source().clone(), path));
+    let file = Arc::new(File::new(path, text.into_bytes()));
+    frozen.loader.assets.lent.insert(path.clone(), file);
+    frozen.overrides = document.overrides_after_freeze();
+    Ok(frozen)
 }
 
 /// Writes the applied edits to disk, and drops them. The files must then be loaded again.
@@ -77,20 +108,8 @@ pub fn write(document: &mut Document, running: &Scene) -> Result<(), Error> {
     }
     files.into_iter().try_for_each(Pending::commit)?;
 
-    for frozen in document.edits.extract_if(.., |live| live.is_applied()) {
-        // What is frozen outranks a value from the command line, be that a part of it or the
-        // whole around it.
-        document
-            .overrides
-            .retain(|given| !is_within(&given.path, &frozen.edit.path));
-        if document
-            .overrides
-            .iter()
-            .any(|given| is_within(&frozen.edit.path, &given.path))
-        {
-            document.overrides.push(frozen.edit);
-        }
-    }
+    document.overrides = document.overrides_after_freeze();
+    document.edits.retain(|live| !live.is_applied());
     Ok(())
 }
 

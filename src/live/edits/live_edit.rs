@@ -16,6 +16,8 @@ pub struct LiveEdit {
     pub edit: Edit,
     /// `None` until it is first applied, when its path is taken at its word.
     pub anchor: Option<Anchor>,
+    /// For a move that has been applied: where it leads.
+    pub destination: Option<Anchor>,
     /// What the file had at that place when the edit was made.
     pub written: Option<Value>,
     /// The code of a shader that it adds, which is no file yet.
@@ -50,6 +52,7 @@ impl LiveEdit {
         Self {
             edit,
             anchor: None,
+            destination: None,
             written: None,
             shader: None,
             state: State::Untried,
@@ -65,6 +68,11 @@ impl LiveEdit {
 
     pub fn is_refused(&self) -> bool {
         matches!(self.state, State::Refused(_))
+    }
+
+    pub fn renames(&self) -> bool {
+        let last_hop = self.place().and_then(|place| place.hops.last());
+        last_hop == Some(&Hop::field("name"))
     }
 
     pub fn is_applied(&self) -> bool {
@@ -107,6 +115,7 @@ impl LiveEdit {
             Change::Set(value) => format!("set {path}={value}"),
             Change::Add(value) => format!("add {path} {value}"),
             Change::Remove => format!("remove {path}"),
+            Change::Move(destination) => format!("move {path} {destination}"),
         }
     }
 }

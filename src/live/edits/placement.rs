@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Diagnostic,
     scene::{
         Node, Reviser,
-        path::{Edit, Hop, TreeEditor, include_prefix, path_of},
+        path::{Change, Edit, Hop, TreeEditor, include_prefix, path_of},
     },
     syntax::Value,
 };
@@ -126,7 +126,8 @@ impl<'a> Placer<'a> {
                 .ok_or_else(|| State::Missing(anchor.thing.clone()))?,
             None => hops_of(&live.edit, editor).map_err(State::Refused)?,
         };
-        let edit = aimed(&live.edit, &part.prefix, &hops, editor).map_err(State::Refused)?;
+        let mut edit = aimed(&live.edit, &part.prefix, &hops, editor).map_err(State::Refused)?;
+        let destination = self.aim_move(&mut edit, live, part, editor)?;
         let includes = part
             .includes
             .iter()
@@ -157,10 +158,36 @@ impl<'a> Placer<'a> {
         Ok(LiveEdit {
             edit,
             anchor: Some(anchor),
+            destination,
             written,
             shader: live.shader.clone(),
             state,
         })
+    }
+
+    /// Points a move at its destination, wherever that now is, and returns the anchor for that.
+    fn aim_move(
+        &mut self,
+        edit: &mut Edit,
+        live: &LiveEdit,
+        part: &IncludedFile,
+        editor: &TreeEditor,
+    ) -> Result<Option<Anchor>, State> {
+        let Change::Move(destination) = &mut edit.change else {
+            return Ok(None);
+        };
+        let hops = match &live.destination {
+            Some(anchor) => self
+                .find_again(anchor, live, part, editor)
+                .ok_or_else(|| State::Missing(anchor.thing.clone()))?,
+            None => {
+                let route = editor.route(destination, &edit.span);
+                route.map_err(State::Refused)?.hops()
+            }
+        };
+        *destination = path_of(editor.tree(), &hops);
+        let written = part.written.tree();
+        Ok(Some(Anchor::new(Vec::new(), written, editor.tree(), &hops)))
     }
 
     fn find_again(
@@ -231,10 +258,10 @@ fn aimed(edit: &Edit, prefix: &str, hops: &[Hop], editor: &TreeEditor) -> Result
     Ok(moved)
 }
 
-/// What the file says at the anchor, or the default. An `add` has none: its list may change as it
-/// likes.
+/// What the file says at the anchor, or the default. An `add` and a `move` have none: the list or
+/// the item may change as it likes.
 fn written_value(edit: &Edit, anchor: &Anchor, written: &TreeEditor) -> Option<Value> {
-    if edit.is_addition() {
+    if edit.is_addition() || edit.is_move() {
         return None;
     }
     let hops = anchor.find(written)?;

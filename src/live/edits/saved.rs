@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Error,
     diagnostic::{Diagnostic, Source, Span},
-    scene::path::{Edit, Hop},
+    scene::path::{Change, Edit, Hop},
     syntax::{self, Value},
 };
 
@@ -29,6 +29,8 @@ struct SavedEdit {
     includes: Vec<SavedThing>,
     thing: SavedThing,
     rest: Vec<Hop>,
+    /// For a move: a thing, and the way on from it.
+    destination: Option<(SavedThing, Vec<Hop>)>,
     written: Option<String>,
     is_missing: bool,
 }
@@ -40,6 +42,7 @@ enum SavedChange {
     Set(String),
     Add(String),
     Remove,
+    Move(String),
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -72,11 +75,13 @@ struct EditWriter<'a> {
 
 impl EditWriter<'_> {
     fn edit(&mut self, live: &LiveEdit, anchor: &Anchor) -> Result<SavedEdit, Diagnostic> {
-        let change = match shaders::value_with_code(live)? {
-            Some(value) if live.edit.is_addition() => SavedChange::Add(value.to_string()),
-            Some(value) => SavedChange::Set(value.to_string()),
-            None => SavedChange::Remove,
+        let change = match (&live.edit.change, shaders::value_with_code(live)?) {
+            (Change::Add(_), Some(value)) => SavedChange::Add(syntax::excerpt(&value)),
+            (Change::Move(destination), _) => SavedChange::Move(destination.clone()),
+            (_, Some(value)) => SavedChange::Set(value.to_string()),
+            (_, None) => SavedChange::Remove,
         };
+        let destination = live.destination.as_ref();
         Ok(SavedEdit {
             path: live.edit.path.clone(),
             change,
@@ -87,6 +92,7 @@ impl EditWriter<'_> {
                 .collect(),
             thing: self.thing(&anchor.thing),
             rest: anchor.rest.clone(),
+            destination: destination.map(|to| (self.thing(&to.thing), to.rest.clone())),
             written: live.written.as_ref().map(Value::to_string),
             is_missing: matches!(live.state, State::Missing(_)),
         })
@@ -128,7 +134,8 @@ impl EditReader {
     fn edit(&self, saved: &SavedEdit) -> Result<LiveEdit, Diagnostic> {
         let edit = match &saved.change {
             SavedChange::Set(ron) => Edit::parse(&format!("{}={ron}", saved.path), "set")?,
-            SavedChange::Add(ron) => Edit::add(&saved.path, ron, "add")?,
+            SavedChange::Add(ron) => Edit::add(&saved.path, &format!("\n{ron}"), "add")?,
+            SavedChange::Move(destination) => Edit::move_to(&saved.path, destination),
             SavedChange::Remove => Edit::remove(&saved.path, "remove"),
         };
         let includes = saved
@@ -148,9 +155,15 @@ impl EditReader {
             rest: saved.rest.clone(),
         };
         let written = saved.written.as_deref().map(parse).transpose()?;
+        let destination = saved.destination.as_ref().map(|(thing, rest)| Anchor {
+            includes: Vec::new(),
+            thing: self.thing(thing),
+            rest: rest.clone(),
+        });
         Ok(LiveEdit {
             edit,
             anchor: Some(anchor),
+            destination,
             written,
             shader: None,
             state,

@@ -2,7 +2,7 @@
 //! to the file's.
 
 use super::live_edit::{AppliedAt, LiveEdit, State};
-use crate::scene::path::{Change, Hop};
+use crate::scene::path::Change;
 
 /// Adds an edit that has been applied after all of `edits`, and drops those that it makes
 /// pointless. Returns false if it is pointless itself, and so was not added.
@@ -45,10 +45,7 @@ pub fn append(edits: &mut Vec<LiveEdit>, mut new: LiveEdit) -> bool {
 }
 
 fn only_sets_a_value(live: &LiveEdit) -> bool {
-    let renames = live
-        .place()
-        .is_some_and(|place| place.hops.last() == Some(&Hop::field("name")));
-    matches!(live.edit.change, Change::Set(_)) && !renames
+    matches!(live.edit.change, Change::Set(_)) && !live.renames()
 }
 
 fn is_overwritten(earlier: &LiveEdit, new: &LiveEdit, place: &AppliedAt) -> bool {

@@ -21,6 +21,11 @@ pub fn take_back_addition(history: &mut EditHistory, scene: &Scene, found: Addre
     let Some(index) = history.0.iter().position(|live| adds(live, span)) else {
         return false;
     };
+    // What belongs to it can no longer be told by names and places.
+    let reshapes = |live: &LiveEdit| live.edit.is_move() || live.renames();
+    if history.0[index..].iter().any(reshapes) {
+        return false;
+    }
     let removed_nodes = match found.effect {
         Some(_) => &[],
         None => &scene.nodes[scene.subtree(found.node)],

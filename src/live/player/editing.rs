@@ -162,9 +162,7 @@ impl Player {
     /// there were. Changes made on disk meanwhile are loaded first, never written over.
     /// [`Self::unplaced_edits`] stay.
     pub fn freeze(&mut self) -> Result<usize, Error> {
-        if self.error.is_some() || self.document.loader.assets.changed() {
-            self.reload()?;
-        }
+        self.reload_if_changed()?;
         let count = self.pending_edits();
         if count > 0 {
             freeze::write(&mut self.document, &self.scene)?;
@@ -173,7 +171,27 @@ impl Player {
         Ok(count)
     }
 
-    fn edit(&mut self, new: Vec<Edit>) -> Result<(), Error> {
+    /// A player of the files as a freeze would leave them. It has yet to be loaded.
+    pub(crate) fn as_if_frozen(&mut self) -> Result<Self, Error> {
+        let mut player = Self::unloaded(crate::Memory::default(), "");
+        player.document = freeze::frozen_document(&mut self.document, &self.scene)?;
+        Ok(player)
+    }
+
+    pub(crate) fn reload_if_changed(&mut self) -> Result<(), Error> {
+        if self.error.is_some() || self.document.loader.assets.changed() {
+            self.reload()?;
+        }
+        Ok(())
+    }
+
+    /// What [`Self::frozen_text`] gave when the edits were these, if that can still be told.
+    pub(crate) fn earlier_text(&mut self, history: &EditHistory) -> Option<String> {
+        freeze::earlier_text(&mut self.document, history)
+    }
+
+    /// Makes all the edits, or none.
+    pub(crate) fn edit(&mut self, new: Vec<Edit>) -> Result<(), Error> {
         self.change(|document, room| document.edit(new, room))
     }
 

@@ -254,6 +254,18 @@ impl Player {
         }
     }
 
+    /// Hides all other nodes, but for those that effects read. `None` shows all again.
+    pub(crate) fn draw_only(&mut self, nodes: Option<&[NodeId]>) {
+        let scene = &self.scene;
+        self.events.only_drawn = nodes.map(|nodes| {
+            let is_read = |id: &NodeId| scene.nodes[*id].links.is_read_by_effect;
+            let read = (0..scene.nodes.len()).filter(is_read);
+            let read = read.flat_map(|id| scene.subtree(id));
+            let shown = nodes.iter().copied().chain(read);
+            shown.map(|id| scene.nodes[id].id).collect()
+        });
+    }
+
     pub(crate) fn world(&self, view_size: Vec2) -> World<'_> {
         World::new(&self.scene, &self.events, self.clock.now, view_size)
     }

@@ -21,4 +21,4 @@ pub use files::FileRef;
 pub use hints::for_record as hint_for_record;
 pub use scope::{Catalog, Scope, SharedSalts};
 pub use trace::Trace;
-pub use types::{NodeName, ValueMap, check_name};
+pub use types::{NodeName, ValueMap, check_name, name_mistake};

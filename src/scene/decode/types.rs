@@ -35,11 +35,16 @@ pub struct NodeName {
     pub span: Span,
 }
 
-/// Reports a name that a path could not hold.
+/// Why a path could not hold the name, if it could not.
+pub fn name_mistake(name: &str) -> Option<Diagnostic> {
+    let is_bad = name.is_empty() || name.contains(['.', '/', '=']);
+    let message = || format!("the name {name:?} must not be empty or hold `.`, `/` or `=`");
+    is_bad.then(|| Diagnostic::error(message()))
+}
+
 pub fn check_name(name: &str, span: &Span, decoder: &mut Decoder) {
-    if name.is_empty() || name.contains(['.', '/', '=']) {
-        let message = format!("the name {name:?} must not be empty or hold `.`, `/` or `=`");
-        decoder.found.push(Diagnostic::error(message).at(span));
+    if let Some(mistake) = name_mistake(name) {
+        decoder.found.push(mistake.at(span));
     }
 }
 

@@ -52,4 +52,4 @@ pub use surface::{
     Surface, WARP_SLOT,
 };
 pub use texture::{Texture, TextureFields};
-pub use texture_source::TextureSource;
+pub use texture_source::{TextureSource, built_in_of};

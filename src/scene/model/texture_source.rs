@@ -37,6 +37,11 @@ impl Decode for TextureSource {
     }
 }
 
+/// The built-in texture that a keyword names.
+pub fn built_in_of(value: &Value) -> Option<BuiltIn> {
+    Decoder::alone(value)
+}
+
 impl TextureSource {
     pub fn built_in(&self) -> Option<BuiltIn> {
         match self {

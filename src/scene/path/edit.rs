@@ -24,6 +24,9 @@ pub enum Change {
     /// Appends an effect or a node to the list that suits it.
     Add(Value),
     Remove,
+    /// Takes an item out of its list. The local path names a list to append it to, or an item to
+    /// put it before.
+    Move(String),
 }
 
 /// A change that acts as if it were written in the file.
@@ -72,6 +75,13 @@ impl Edit {
         }
     }
 
+    pub fn move_to(path: &str, destination: &str) -> Self {
+        Self {
+            change: Change::Move(destination.into()),
+            ..Self::remove(path, "move")
+        }
+    }
+
     /// The node, parameter or scene field that the path starts with.
     pub fn target(&self) -> &str {
         self.path.split('.').next().unwrap_or_default()
@@ -91,11 +101,15 @@ impl Edit {
         matches!(self.change, Change::Add(_))
     }
 
+    pub fn is_move(&self) -> bool {
+        matches!(self.change, Change::Move(_))
+    }
+
     /// What is set or added.
     pub fn value(&self) -> Option<&Value> {
         match &self.change {
             Change::Set(value) | Change::Add(value) => Some(value),
-            Change::Remove => None,
+            Change::Remove | Change::Move(_) => None,
         }
     }
 
@@ -106,9 +120,7 @@ impl Edit {
         let Change::Add(value) = &self.change else {
             return Some(path.into());
         };
-        let adds_node = node_records()
-            .iter()
-            .any(|records| Some(records[0].name.as_str()) == value.name());
+        let adds_node = is_node(value);
         let names_list = LISTS.contains(&path.rsplit('.').next().unwrap_or(path));
         match path {
             "scene" if adds_node => Some("nodes".into()),
@@ -118,6 +130,12 @@ impl Edit {
             _ => Some(format!("{path}.effects")),
         }
     }
+}
+
+pub fn is_node(value: &Value) -> bool {
+    let kinds = node_records();
+    let mut names = kinds.iter().map(|records| records[0].name.as_str());
+    names.any(|name| Some(name) == value.name())
 }
 
 /// Whether `inner` is the path `outer`, or leads to a part of its value.

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     edit::{Change, Edit},
-    hops::{Hop, follow, follow_mut, node_name, visit_nodes},
+    hops::{Hop, drop_if_unused, follow, follow_mut, move_item, node_name, visit_nodes},
     route::{PathWalk, write_along},
 };
 use crate::{
@@ -154,7 +154,35 @@ impl TreeEditor {
                     .at(&edit.span));
                 }
             }
+            Change::Move(destination) => {
+                let from = route.hops();
+                self.move_item(&from, destination, edit)?;
+            }
         }
+        Ok(())
+    }
+
+    fn move_item(
+        &mut self,
+        from: &[Hop],
+        destination: &str,
+        edit: &Edit,
+    ) -> Result<(), Diagnostic> {
+        let route = self.route(destination, &edit.span)?;
+        let mut to = route.hops();
+        if let Kind::List(items) = &route.value.kind {
+            to.push(Hop::Item(items.len()));
+        }
+        let refusal = |why: &str| {
+            Diagnostic::error(format!("`{}` cannot be moved {why}", edit.path)).at(&edit.span)
+        };
+        if to.len() > from.len() && to.starts_with(from) {
+            return Err(refusal("into itself"));
+        }
+        let mut tree = self.tree.clone();
+        write_along(&mut tree, route.into_steps());
+        move_item(&mut tree, from, to).ok_or_else(|| refusal("there"))?;
+        self.tree = tree;
         Ok(())
     }
 
@@ -182,6 +210,7 @@ impl TreeEditor {
             }
             _ => return None,
         }
+        drop_if_unused(&mut self.tree, to_holder);
         Some(())
     }
 }

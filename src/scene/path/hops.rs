@@ -1,12 +1,15 @@
 //! Exact places in a file's tree, as the fields and items that lead there from its top.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use crate::{
     diagnostic::Span,
     scene::model::effect_name,
     syntax::{Kind, Value},
 };
+
+/// The name of the text that a default comes from, once an edit has written it out.
+pub(super) const DEFAULT_ORIGIN: &str = "default";
 
 /// One step from a value to a part of it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -54,6 +57,62 @@ pub(super) fn follow_mut<'a>(value: &'a mut Value, hops: &[Hop]) -> Option<&'a m
         .try_fold(value, |value, hop| hop.part_of_mut(value))
 }
 
+/// Puts `new` in the place of the value whose text begins where `old` does.
+pub fn replace_at(tree: &mut Value, old: &Span, new: Value) {
+    if let Some(hops) = hops_to(tree, old)
+        && let Some(value) = follow_mut(tree, &hops)
+    {
+        *value = new;
+    }
+}
+
+/// The list that an item's hops lead through, and the item's place in it.
+fn list_holding<'a>(tree: &'a mut Value, item: &[Hop]) -> Option<(&'a mut Vec<Value>, usize)> {
+    let (Hop::Item(index), to_list) = item.split_last()? else {
+        return None;
+    };
+    match &mut follow_mut(tree, to_list)?.kind {
+        Kind::List(items) => Some((items, *index)),
+        _ => None,
+    }
+}
+
+/// Puts an item at the place that `to` names before the move. `None` unless both are in lists.
+pub(super) fn move_item(tree: &mut Value, from: &[Hop], mut to: Vec<Hop>) -> Option<()> {
+    let (items, index) = list_holding(tree, from)?;
+    let item = items.remove(index);
+    let old_list = &from[..from.len() - 1];
+    if to.starts_with(old_list)
+        && let Some(Hop::Item(later)) = to.get_mut(old_list.len())
+        && *later > index
+    {
+        *later -= 1;
+    }
+    // A list that is dropped has no item on the way to `to`, and is not `to`'s own.
+    if !to.starts_with(old_list) {
+        drop_if_unused(tree, old_list);
+    }
+    let (items, index) = list_holding(tree, &to)?;
+    items.insert(index, item);
+    Some(())
+}
+
+/// Takes away a field that holds an empty list, if it was written only to be added to.
+pub(super) fn drop_if_unused(tree: &mut Value, list: &[Hop]) -> Option<()> {
+    let (Hop::Field(key), to_holder) = list.split_last()? else {
+        return None;
+    };
+    let value = follow(tree, list)?;
+    let is_empty = matches!(&value.kind, Kind::List(items) if items.is_empty());
+    if is_empty
+        && value.span.source.path == Path::new(DEFAULT_ORIGIN)
+        && let Kind::Record(_, fields) = &mut follow_mut(tree, to_holder)?.kind
+    {
+        fields.retain(|field| field.key != *key);
+    }
+    Some(())
+}
+
 /// Whether the hops are `nodes.I`, followed by any number of `children.I`.
 pub fn leads_to_node(hops: &[Hop]) -> bool {
     match hops {
@@ -91,28 +150,36 @@ pub(super) fn visit_nodes<'a>(tree: &'a Value, visit: &mut impl FnMut(&'a Value,
 /// The hops to the value whose text begins where `wanted` does. In an edited tree, that text may be
 /// an edit's.
 pub fn hops_to(tree: &Value, wanted: &Span) -> Option<Vec<Hop>> {
-    let mut hops = reversed_hops_to(tree, wanted)?;
+    let where_written = reversed_hops_to(tree, wanted, Search::WhereWritten);
+    let mut hops = where_written.or_else(|| reversed_hops_to(tree, wanted, Search::Everywhere))?;
     hops.reverse();
     Some(hops)
 }
 
-fn reversed_hops_to(value: &Value, wanted: &Span) -> Option<Vec<Hop>> {
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    /// Quick, but misses what has been moved.
+    WhereWritten,
+    Everywhere,
+}
+
+fn reversed_hops_to(value: &Value, wanted: &Span, search: Search) -> Option<Vec<Hop>> {
     if Arc::ptr_eq(&value.span.source, &wanted.source) {
         if value.span.range.start == wanted.range.start {
             return Some(Vec::new());
         }
-        if !value.span.range.contains(&wanted.range.start) {
+        if search == Search::WhereWritten && !value.span.range.contains(&wanted.range.start) {
             return None;
         }
     }
     for field in value.fields() {
-        if let Some(mut hops) = reversed_hops_to(&field.value, wanted) {
+        if let Some(mut hops) = reversed_hops_to(&field.value, wanted, search) {
             hops.push(Hop::field(&field.key));
             return Some(hops);
         }
     }
     for (index, item) in value.items().iter().enumerate() {
-        if let Some(mut hops) = reversed_hops_to(item, wanted) {
+        if let Some(mut hops) = reversed_hops_to(item, wanted, search) {
             hops.push(Hop::Item(index));
             return Some(hops);
         }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::hops::Hop;
+use super::hops::{DEFAULT_ORIGIN, Hop};
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
     scene::{
-        Effect, Life,
+        Effect, Life, animation_records,
         model::effect_name,
         node_records,
         record::{Record, RecordInfo, Type},
@@ -38,6 +38,17 @@ pub fn records_of(kind: &Type, name: Option<&str>) -> Vec<Cow<'static, RecordInf
         }),
         _ => Vec::new(),
     }
+}
+
+/// The same, for a value that may also be an animation such as `Sine`.
+pub fn records_or_animation_of(kind: &Type, name: Option<&str>) -> Vec<Cow<'static, RecordInfo>> {
+    if !kind.is_animatable() {
+        return records_of(kind, name);
+    }
+    let animations = name.map_or(Vec::new(), |_| animation_records(kind));
+    let is_named = |record: &RecordInfo| Some(record.name.as_str()) == name;
+    let named = animations.into_iter().filter(is_named);
+    named.map(Cow::Owned).collect()
 }
 
 /// A hop, with what must be written before it can be taken.
@@ -218,7 +229,8 @@ pub(super) fn write_along(tree: &mut Value, steps: Vec<PathStep>) -> &mut Value 
         if let (Some(field), Kind::Record(_, fields) | Kind::Map(fields)) =
             (step.default, &mut value.kind)
         {
-            fields.push(field);
+            let place = place_for(&field, fields);
+            fields.insert(place, field);
         }
         value = step
             .hop
@@ -228,6 +240,15 @@ pub(super) fn write_along(tree: &mut Value, steps: Vec<PathStep>) -> &mut Value 
     value
 }
 
+/// A name comes first, and the nodes within come last.
+fn place_for(new: &Field, fields: &[Field]) -> usize {
+    match fields.last().map(|last| last.key.as_str()) {
+        _ if new.key == "name" => 0,
+        Some("nodes" | "children") => fields.len() - 1,
+        _ => fields.len(),
+    }
+}
+
 fn parse_default(ron: &str) -> Result<Value, Diagnostic> {
-    syntax::parse(&Source::new("default", ron))
+    syntax::parse(&Source::new(DEFAULT_ORIGIN, ron))
 }

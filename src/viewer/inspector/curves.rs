@@ -1,267 +1,239 @@
-//! Editors for lists of `(place, value)`: gradients, size curves and keys. A click adds a point,
-//! dragging moves one, and a right click removes it.
+//! The editor for keys and curves, with a line for each component. A click adds a key, dragging
+//! moves one, and a right click gives its menu.
 
-use egui::{Color32, Mesh, Pos2, Rect, Response, Rgba, Sense, Ui, pos2, vec2};
-use glam::Vec4;
+use egui::{Align2, Color32, FontId, Pos2, Rangef, Rect, Response, Sense, Ui, pos2, vec2};
 
 use super::{
-    ACCENT,
-    widgets::{self, color_ron, number_of, tidy},
+    axis::Axis,
+    common::{ACCENT, COMPONENT_COLORS, held_during_drag},
 };
 use crate::{
-    scene::{color_of, easing_of, record::Rule},
-    syntax::Value,
-    value::{CurveStop, Easing, Stops},
+    authoring::{
+        keys::KeyList,
+        numbers::{Layout, allowed, round_step, tidy, value_of},
+    },
+    scene::{EASINGS, record::Rule},
 };
 
-/// A point as text: its place, its value, and whatever follows.
-type CurvePoint = Vec<String>;
+/// In points, around the plot and around a key that can be taken hold of.
+pub const MARGIN: f32 = 7.0;
 
-fn entries(list: &Value) -> Vec<CurvePoint> {
-    list.items()
-        .iter()
-        .map(|item| item.items().iter().map(Value::to_string).collect())
-        .collect()
+pub struct CurveEditor<'a> {
+    /// What its keys' controls are called after.
+    pub name: &'a str,
+    pub list: &'a KeyList,
+    pub layout: Layout,
+    pub rule: Rule,
+    /// On the keys' own clock, as are the times that they snap to.
+    pub axis: Axis,
+    pub magnets: &'a [f64],
 }
 
-fn easing_to(entry: &Value) -> Easing {
-    let written = entry.items().get(2);
-    written.and_then(easing_of).unwrap_or(Easing::Linear)
+/// Between values and heights on the screen.
+#[derive(Clone, Copy)]
+struct ValueAxis {
+    y: Rangef,
+    low: f64,
+    high: f64,
 }
 
-fn written(entries: &[CurvePoint]) -> String {
-    format!(
-        "[{}]",
-        entries
-            .iter()
-            .map(|entry| format!("({})", entry.join(", ")))
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
-}
-
-/// The places of a list's points, and their values as `read` takes them; `None` unless all are
-/// plain.
-fn points<T>(list: &Value, read: impl Fn(&Value) -> Option<T>) -> Option<Vec<(f64, T)>> {
-    let points: Option<Vec<_>> = list
-        .items()
-        .iter()
-        .map(|item| {
-            Some((
-                number_of(item.items().first()?)?,
-                read(item.items().get(1)?)?,
-            ))
-        })
-        .collect();
-    points.filter(|points| !points.is_empty())
-}
-
-/// Lets the pointer add, move and remove points. `place_at` and `value_at` read a position; the
-/// latter may leave a point's value as it is. Returns the point that was touched.
-fn handles(
-    ui: &Ui,
-    field: &Response,
-    spots: &[Pos2],
-    entries: &mut Vec<CurvePoint>,
-    place_at: impl Fn(Pos2) -> f64,
-    value_at: impl Fn(Pos2, bool) -> Option<String>,
-) -> Option<usize> {
-    let place_of = |entry: &CurvePoint| entry[0].parse::<f64>().unwrap_or(0.0);
-    for (index, &spot) in spots.iter().enumerate() {
-        let handle = ui.interact(
-            Rect::from_center_size(spot, vec2(14.0, 14.0)),
-            field.id.with(index),
-            Sense::click_and_drag(),
-        );
-        if handle.secondary_clicked() && entries.len() > 1 {
-            entries.remove(index);
-            return Some(0);
-        }
-        if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
-            let earliest = index
-                .checked_sub(1)
-                .map_or(0.0, |before| place_of(&entries[before]));
-            let latest = entries.get(index + 1).map_or(f64::MAX, place_of);
-            entries[index][0] = place_at(pointer).min(latest).max(earliest).to_string();
-            value_at(pointer, false)
-                .into_iter()
-                .for_each(|value| entries[index][1] = value);
-        }
-        if handle.dragged() || handle.clicked() {
-            return Some(index);
+impl ValueAxis {
+    /// With room to drag beyond the values that there are.
+    fn fitted(y: Rangef, numbers: &[Vec<f64>], rule: Rule) -> Self {
+        let all = || numbers.iter().flatten().copied();
+        let low = all().fold(0.0, f64::min) * 1.25;
+        let high = all().fold(0.0, f64::max) * 1.25;
+        let high = if high == low { low + 1.0 } else { high };
+        Self {
+            y,
+            low: low.max(rule.min.into()).min(0.0),
+            high: high.min(rule.max.into()).max(low + 1e-3),
         }
     }
-    let pointer = field.interact_pointer_pos().filter(|_| field.clicked())?;
-    let index = spots.partition_point(|spot| spot.x < pointer.x);
-    entries.insert(
-        index,
-        vec![place_at(pointer).to_string(), value_at(pointer, true)?],
-    );
-    Some(index)
+
+    fn y_of(self, value: f64) -> f32 {
+        self.y.max - self.y.span() * ((value - self.low) / (self.high - self.low)) as f32
+    }
+
+    /// No finer than the pointer can tell.
+    fn value_at(self, y: f32) -> f64 {
+        let per_point = (self.high - self.low) / f64::from(self.y.span().max(1.0));
+        let step = round_step(per_point);
+        let value = self.low + per_point * f64::from(self.y.max - y);
+        (value / step).round() * step
+    }
 }
 
-/// `None` if the list is not one of plain colours.
-pub fn gradient(ui: &mut Ui, list: &Value, linear: bool) -> Option<Option<String>> {
-    let stops = points(list, |value| color_of(value, linear))
-        .filter(|stops| stops.iter().all(|(place, _)| *place <= 1.0))?;
-    let (outer, field) = ui.allocate_exact_size(vec2(ui.available_width(), 34.0), Sense::click());
-    let bar = outer.shrink2(vec2(7.0, 0.0)).with_max_y(outer.top() + 24.0);
-    let eased_stops = stops
-        .iter()
-        .zip(list.items())
-        .map(|(&(place, value), item)| CurveStop {
-            place: place as f32,
-            value,
-            easing: easing_to(item),
-        });
-    let colors = Stops(eased_stops.collect()).straightened(|color| *color);
-    let color_at = |place: f64| colors.at(place as f32).unwrap_or_default();
-    let shown = |light: Vec4| {
-        let rgb = light.truncate() / light.truncate().max_element().max(1.0);
-        Color32::from(Rgba::from_rgba_unmultiplied(rgb.x, rgb.y, rgb.z, light.w))
-    };
-    ui.painter().rect_filled(bar, 0.0, Color32::BLACK);
-    ui.painter()
-        .rect_filled(bar.with_min_y(bar.center().y), 0.0, Color32::from_gray(60));
-    let mut mesh = Mesh::default();
-    for step in 0..=64 {
-        let x = bar.left() + bar.width() * step as f32 / 64.0;
-        let color = shown(color_at(f64::from(step) / 64.0));
-        [bar.top(), bar.bottom()]
-            .into_iter()
-            .for_each(|y| mesh.colored_vertex(pos2(x, y), color));
-        mesh.indices.extend(
-            [0, 1, 2, 1, 2, 3]
-                .map(|corner| 2 * step + corner)
-                .iter()
-                .filter(|_| step < 64),
-        );
-    }
-    ui.painter().add(mesh);
-    let spots: Vec<_> = stops
-        .iter()
-        .map(|(place, _)| pos2(bar.left() + bar.width() * *place as f32, bar.bottom() + 2.0))
-        .collect();
-    let place_at = |pointer: Pos2| {
-        (f64::from((pointer.x - bar.left()) / bar.width()).clamp(0.0, 1.0) * 100.0).round() / 100.0
-    };
-    let mut edited = entries(list);
-    let model = &list.items()[0].items()[1];
-    let touched = handles(
-        ui,
-        &field,
-        &spots,
-        &mut edited,
-        place_at,
-        |pointer, is_new| is_new.then(|| color_ron(color_at(place_at(pointer)), model, linear)),
-    );
-    let selected = touched
-        .or(ui.data(|data| data.get_temp(field.id)))
-        .unwrap_or(0);
-    ui.data_mut(|data| data.insert_temp(field.id, selected));
-    for (index, (spot, (_, light))) in spots.iter().zip(&stops).enumerate() {
-        ui.painter().circle(
-            *spot,
-            5.5,
-            shown(light.with_w(1.0)),
-            (
-                1.5,
-                if index == selected {
-                    ACCENT
+impl CurveEditor<'_> {
+    /// Returns the new RON, if the user has changed it.
+    pub fn show(&self, ui: &Ui, rect: Rect) -> Option<String> {
+        let id = ui.scope_id().with(("curve", self.name));
+        let painter = ui.painter_at(rect);
+        let Some(numbers) = self.list.numbers(self.layout) else {
+            let message = "These keys are not plain values, so they have no curve.";
+            let font = FontId::proportional(12.0);
+            painter.text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                message,
+                font,
+                Color32::GRAY,
+            );
+            return None;
+        };
+        let plot = ui.interact(rect, id, Sense::click());
+        let plot = plot.accessible_name(format!("curve {}", self.name));
+        let fitted = ValueAxis::fitted(rect.y_range().shrink(MARGIN), &numbers, self.rule);
+        let values = held_during_drag(ui, id, fitted);
+        self.paint(&painter, &numbers, values);
+
+        let mut edited = None;
+        for (index, own) in numbers.iter().enumerate() {
+            for (component, &number) in own.iter().enumerate() {
+                let spot = pos2(
+                    self.axis.x_of(self.list.keys[index].time),
+                    values.y_of(number),
+                );
+                let area = Rect::from_center_size(spot, vec2(2.0, 2.0) * MARGIN).intersect(rect);
+                let handle =
+                    ui.interact(area, id.with((index, component)), Sense::click_and_drag());
+                let handle =
+                    handle.accessible_name(format!("point {} {index} {component}", self.name));
+                let radius = if handle.hovered() || handle.dragged() {
+                    5.0
                 } else {
-                    Color32::GRAY
-                },
-            ),
-        );
+                    3.5
+                };
+                painter.circle(
+                    spot,
+                    radius,
+                    line_color(component, own.len()),
+                    (1.0, Color32::WHITE),
+                );
+                if let Some(pointer) = dragged_to(&handle) {
+                    let mut own = own.clone();
+                    own[component] = self.within_rule(values.value_at(pointer.y), component);
+                    edited = Some(self.with_key_at(ui, index, pointer.x, &own));
+                }
+                edited = edited.or(key_menu(&handle, self.list, index));
+            }
+        }
+        let clicked_at = plot.interact_pointer_pos().filter(|_| plot.clicked());
+        edited.or(clicked_at.map(|pointer| self.with_new_key(ui, pointer, &numbers, values)))
     }
-    ui.horizontal(|ui| {
-        let index = selected.min(stops.len() - 1);
-        ui.weak(format!("at {}", stops[index].0));
-        if let Some(color) = widgets::color(ui, &list.items()[index].items()[1], linear)
-            .flatten()
-            .filter(|_| touched.is_none())
-        {
-            edited[index][1] = color;
+
+    fn within_rule(&self, number: f64, component: usize) -> f64 {
+        const ALPHA: usize = 3;
+        let rule = match self.layout {
+            Layout::Color { .. } if component == ALPHA => Rule::SHARE,
+            Layout::Color { .. } => Rule::NOT_NEGATIVE,
+            _ => self.rule,
+        };
+        allowed(number, rule)
+    }
+
+    /// Shift keeps its time.
+    fn with_key_at(&self, ui: &Ui, index: usize, x: f32, numbers: &[f64]) -> String {
+        let mut list = self.list.clone();
+        if !ui.input(|input| input.modifiers.shift) {
+            list.move_key(index, self.axis.snapped(ui, x, self.magnets));
+        }
+        let key = &mut list.keys[index];
+        key.value = value_of(&self.layout.write(numbers, &key.value));
+        list.to_string()
+    }
+
+    /// With several lines, it goes on them all and changes nothing yet.
+    fn with_new_key(&self, ui: &Ui, at: Pos2, numbers: &[Vec<f64>], values: ValueAxis) -> String {
+        let mut list = self.list.clone();
+        let time = self.axis.snapped(ui, at.x, self.magnets);
+        let time = time.clamp(0.0, if list.is_timed() { f64::MAX } else { 1.0 });
+        let value = match numbers[0].len() {
+            1 => value_of(&self.within_rule(values.value_at(at.y), 0).to_string()),
+            _ => list.value_at(time, self.layout),
+        };
+        list.put(time, value);
+        list.to_string()
+    }
+
+    fn paint(&self, painter: &egui::Painter, numbers: &[Vec<f64>], values: ValueAxis) {
+        let x = self.axis.x;
+        let step =
+            round_step((values.high - values.low) * f64::from(24.0 / values.y.span().max(24.0)));
+        for line in (values.low / step).ceil() as i64..=(values.high / step) as i64 {
+            let value = line as f64 * step;
+            let gray = if line == 0 { 70 } else { 38 };
+            painter.hline(x, values.y_of(value), (1.0, Color32::from_gray(gray)));
+            let (place, font) = (pos2(x.max, values.y_of(value)), FontId::proportional(9.0));
+            painter.text(
+                place,
+                Align2::RIGHT_CENTER,
+                tidy(value),
+                font,
+                Color32::GRAY,
+            );
+        }
+        let mut times: Vec<_> = (0..=x.span() as u32)
+            .map(|point| self.axis.time_at(x.min + point as f32))
+            .collect();
+        times.extend(self.list.keys.iter().map(|key| key.time));
+        times.sort_by(f64::total_cmp);
+        let at = |time: f64| self.list.interpolate(numbers, self.list.time_within(time));
+        let samples: Vec<_> = times
+            .iter()
+            .map(|&time| (self.axis.x_of(time), at(time)))
+            .collect();
+        let count = numbers[0].len();
+        for component in 0..count {
+            let spot = |(x, own): &(f32, Vec<f64>)| pos2(*x, values.y_of(own[component]));
+            let mut line: Vec<_> = samples.iter().map(spot).collect();
+            line.dedup_by(|a, b| a.distance_sq(*b) < 0.01);
+            painter.line(line, (1.5, line_color(component, count)));
+        }
+    }
+}
+
+fn line_color(component: usize, count: usize) -> Color32 {
+    match count {
+        1 => ACCENT,
+        _ => COMPONENT_COLORS[component % COMPONENT_COLORS.len()],
+    }
+}
+
+/// Where the pointer has just taken a handle.
+pub fn dragged_to(handle: &Response) -> Option<Pos2> {
+    let has_moved = handle.drag_delta() != egui::Vec2::ZERO || handle.drag_started();
+    let is_dragged = handle.dragged_by(egui::PointerButton::Primary);
+    handle
+        .interact_pointer_pos()
+        .filter(|_| is_dragged && has_moved)
+}
+
+/// The easing that leads to a key, and its removal. Returns the list's new RON.
+pub fn key_menu(handle: &Response, list: &KeyList, index: usize) -> Option<String> {
+    let key = &list.keys[index];
+    let handle = handle.clone().on_hover_ui(|ui| {
+        ui.label(format!("{} at {}", key.value, key.time));
+    });
+    let mut edited = None;
+    handle.context_menu(|ui| {
+        if ui.button("Remove").clicked() {
+            edited = Some(list.without(index));
+        }
+        // Nothing leads to the first.
+        if index == 0 {
+            return;
+        }
+        ui.separator();
+        let current = key.easing.as_ref().and_then(|easing| easing.name());
+        for (name, _) in EASINGS {
+            let is_current = name == current.unwrap_or("Linear");
+            if ui.selectable_label(is_current, name).clicked() {
+                let mut list = list.clone();
+                list.keys[index].set_easing(name);
+                edited = Some(list.to_string());
+            }
         }
     });
-    Some((edited != entries(list)).then(|| written(&edited)))
-}
-
-/// Places run to 1, or with `is_timed` a little past the last. `None` if the list is not one of
-/// plain numbers.
-pub fn curve(ui: &mut Ui, list: &Value, rule: Rule, is_timed: bool) -> Option<Option<String>> {
-    let knots = points(list, number_of)?;
-    let (outer, field) = ui.allocate_exact_size(vec2(ui.available_width(), 70.0), Sense::click());
-    let (low, high) = knots
-        .iter()
-        .fold((0.0, 1e-3), |(low, high): (f64, f64), (_, value)| {
-            (low.min(*value), high.max(*value))
-        });
-    let fitted = (
-        if is_timed {
-            knots[knots.len() - 1].0.max(0.1) * 1.15
-        } else {
-            1.0
-        },
-        low * 1.25,
-        (high * 1.25).min(rule.max.into()).max(low + 1e-3),
-    );
-    // The axes stand still while a point is dragged.
-    let (end, low, high) = ui
-        .data(|data| data.get_temp(field.id))
-        .filter(|_| ui.input(|input| input.pointer.any_down()))
-        .unwrap_or(fitted);
-    ui.data_mut(|data| data.insert_temp(field.id, (end, low, high)));
-    let plot = outer.shrink(7.0);
-    let spot_of = |(place, value): (f64, f64)| {
-        plot.lerp_inside([
-            (place / end) as f32,
-            1.0 - ((value - low) / (high - low)) as f32,
-        ])
-    };
-    let spots = knots.iter().copied().map(spot_of).collect::<Vec<_>>();
-    let painter = ui.painter_at(outer);
-    painter.rect_filled(outer, 3.0, ui.visuals().extreme_bg_color);
-    painter.hline(
-        plot.x_range(),
-        spot_of((0.0, 0.0)).y,
-        (1.0, Color32::from_gray(60)),
-    );
-    painter.text(
-        plot.right_top(),
-        egui::Align2::RIGHT_TOP,
-        tidy(high),
-        egui::FontId::proportional(9.0),
-        Color32::GRAY,
-    );
-    let mut line = vec![pos2(plot.left(), spots[0].y)];
-    for (pair, item) in spots.windows(2).zip(&list.items()[1..]) {
-        let easing = easing_to(item);
-        line.extend((0..=64).map(|step| step as f32 / 64.0).map(|share| {
-            pos2(
-                egui::lerp(pair[0].x..=pair[1].x, share),
-                egui::lerp(pair[0].y..=pair[1].y, easing.apply(share)),
-            )
-        }));
-    }
-    line.push(pos2(plot.right(), spots[spots.len() - 1].y));
-    line.dedup();
-    painter.line(line, (1.5, ACCENT));
-    spots
-        .iter()
-        .for_each(|spot| _ = painter.circle_filled(*spot, 4.0, Color32::WHITE));
-    let place_at = |pointer: Pos2| {
-        (f64::from((pointer.x - plot.left()) / plot.width()).clamp(0.0, 1.0) * end * 100.0).round()
-            / 100.0
-    };
-    let value_at = |pointer: Pos2, _| {
-        Some(
-            tidy(high - f64::from((pointer.y - plot.top()) / plot.height()) * (high - low))
-                .clamp(rule.min.into(), rule.max.into())
-                .to_string(),
-        )
-    };
-    let mut edited = entries(list);
-    handles(ui, &field, &spots, &mut edited, place_at, value_at);
-    Some((edited != entries(list)).then(|| written(&edited)))
+    edited
 }

@@ -1,81 +1,46 @@
 //! A widget for each kind of plain value. Each returns the new value as RON when it changes.
 
 use egui::{DragValue, Slider, SliderClamping, TextEdit, Ui};
-use glam::Vec4;
+use glam::Vec3;
 
+use super::common::held_during_drag;
 use crate::{
+    authoring::numbers::{allowed, color_ron, round_step, tidy},
     scene::{color_of, record::Rule},
-    syntax::{Kind, Value},
-    value::color,
+    syntax::Value,
 };
 
-pub fn number_of(value: &Value) -> Option<f64> {
-    if let Kind::Number(number) = value.kind {
-        Some(number)
-    } else {
-        None
+/// A field's range, or where that is open, a few times its value.
+fn slider_range(number: f64, rule: Rule) -> (f64, f64) {
+    const NARROW: f32 = 360.0;
+    const AROUND_ZERO: f64 = 100.0;
+    let (least, most) = (f64::from(rule.min), f64::from(rule.max));
+    if rule.max - rule.min <= NARROW {
+        return (least, most);
     }
-}
-
-/// Four digits are all that a hand can mean.
-pub fn tidy(number: f64) -> f64 {
-    let scale = 10f64.powi((3 - number.abs().max(1e-9).log10().floor() as i32).clamp(0, 5));
-    (number * scale).round() / scale + 0.0
-}
-
-fn allowed(number: f64, rule: Rule) -> f64 {
-    tidy(number).clamp(
-        f64::from(rule.min) + if rule.above { 1e-4 } else { 0.0 },
-        rule.max.into(),
-    )
-}
-
-/// A slider over the field's range, or where that is open, over a few times its value.
-pub fn slider(ui: &mut Ui, mut number: f64, rule: Rule, is_whole: bool) -> Option<String> {
-    let id = ui.scope_id().with("range");
-    let is_narrow = rule.max - rule.min <= 360.0;
-    let wanted = [1.0, 2.0, 5.0, 10.0]
-        .map(|step| step * 10f64.powf((2.0 * number.abs()).max(1.0).log10().floor()))
-        .into_iter()
-        .find(|&top| top >= 2.0 * number.abs());
-    // The range stands still while it is dragged.
-    let kept = ui
-        .data(|data| data.get_temp::<(f64, f64)>(id))
-        .filter(|_| ui.input(|input| input.pointer.any_down() || input.pointer.any_released()));
-    let top = if number == 0.0 && rule.min < 0.0 {
-        100.0
-    } else {
-        wanted.unwrap_or(1.0)
+    let top = match number {
+        0.0 if least < 0.0 => AROUND_ZERO,
+        0.0 => 1.0,
+        _ => round_step(2.5 * number.abs()),
     };
-    let open = (
-        if number > 0.0 && rule.min < 0.0 {
-            0.0
-        } else {
-            (-top).max(rule.min.into())
-        },
-        top.min(rule.max.into()),
-    );
-    let (low, high) = kept.unwrap_or(if is_narrow {
-        (rule.min.into(), rule.max.into())
-    } else {
-        open
-    });
-    ui.data_mut(|data| data.insert_temp(id, (low, high)));
+    let bottom = if number > 0.0 { 0.0 } else { -top };
+    (bottom.max(least), top.min(most))
+}
+
+pub fn slider(ui: &mut Ui, mut number: f64, rule: Rule, is_whole: bool) -> Option<String> {
+    let (low, high) = held_during_drag(ui, ui.scope_id().with("range"), slider_range(number, rule));
     let slider = Slider::new(&mut number, low..=high)
         .clamping(SliderClamping::Never)
         .update_while_editing(false)
         .custom_formatter(|number, _| tidy(number).to_string());
-    ui.add(slider)
-        .changed()
-        .then(|| allowed(if is_whole { number.round() } else { number }, rule).to_string())
+    let is_changed = ui.add(slider).changed();
+    let number = if is_whole { number.round() } else { number };
+    is_changed.then(|| allowed(number, rule).to_string())
 }
 
 pub fn drag(ui: &mut Ui, mut number: f64, rule: Rule) -> Option<f64> {
-    let speed = (number.abs() * 0.01).max(if number.fract() == 0.0 && number.abs() > 4.0 {
-        0.5
-    } else {
-        0.02
-    });
+    let is_large_and_whole = number.fract() == 0.0 && number.abs() > 4.0;
+    let speed = if is_large_and_whole { 1.0 } else { 0.02 };
     let widget = DragValue::new(&mut number)
         .speed(speed)
         .update_while_editing(false)
@@ -98,8 +63,8 @@ pub fn choice(ui: &mut Ui, current: &str, choices: &[impl AsRef<str>]) -> Option
     chosen.filter(|chosen| chosen != current)
 }
 
-/// Any value, typed as RON. It applies on Enter, or when the focus leaves.
-pub fn ron(ui: &mut Ui, current: &str) -> Option<String> {
+/// It applies on Enter, or when the focus leaves.
+pub fn text(ui: &mut Ui, current: &str) -> Option<String> {
     let id = ui.scope_id().with("ron");
     let mut text = ui
         .data(|data| data.get_temp(id))
@@ -117,33 +82,20 @@ pub fn ron(ui: &mut Ui, current: &str) -> Option<String> {
     (response.lost_focus() && text != current && !text.trim().is_empty()).then_some(text)
 }
 
-/// Linear light as RON: a CSS string where 8 bits can hold it and one was written, else a tuple in
-/// the blending space.
-pub fn color_ron(light: Vec4, written: &Value, linear: bool) -> String {
-    let encoded = color::encode(light.truncate()).extend(light.w);
-    if light.max_element() <= 1.0 && !matches!(written.kind, Kind::Tuple(..)) {
-        return color::css(encoded);
-    }
-    let components = if linear { light } else { encoded }
-        .to_array()
-        .map(|component| tidy(component.into()).to_string());
-    format!(
-        "({})",
-        components[..3 + usize::from(light.w < 1.0)].join(", ")
-    )
-}
-
-/// A picker, and a factor for light beyond white. `None` if the value is not a plain colour.
-pub fn color(ui: &mut Ui, value: &Value, linear: bool) -> Option<Option<String>> {
-    let light = color_of(value, linear)?;
+/// A picker, a factor for light beyond white, and alpha. `None` if the value is not a plain colour.
+pub fn color(ui: &mut Ui, value: &Value, is_linear: bool) -> Option<Option<String>> {
+    let light = color_of(value, is_linear)?;
     let brightness = light.truncate().max_element().max(1.0);
-    let mut picked = (light.truncate() / brightness).extend(light.w).to_array();
-    let is_picked = ui
-        .color_edit_button_rgba_unmultiplied(&mut picked)
-        .changed();
-    ui.weak("×");
+    // Alpha stands apart, since a picker that has it loses the hue of what is clear.
+    let mut picked = (light.truncate() / brightness).to_array();
+    let is_picked = ui.color_edit_button_rgb(&mut picked).changed();
+    ui.weak("×").on_hover_text("Light beyond white");
     let factor = drag(ui, brightness.into(), Rule::between(1.0, 65504.0));
-    let light = (Vec4::from(picked).truncate() * factor.map_or(brightness, |factor| factor as f32))
-        .extend(picked[3]);
-    Some((is_picked || factor.is_some()).then(|| color_ron(light, value, linear)))
+    ui.weak("α").on_hover_text("Alpha");
+    let alpha = drag(ui, light.w.into(), Rule::SHARE);
+
+    let rgb = Vec3::from(picked) * factor.map_or(brightness, |factor| factor as f32);
+    let light = rgb.extend(alpha.map_or(light.w, |alpha| alpha as f32));
+    let is_changed = is_picked || factor.is_some() || alpha.is_some();
+    Some(is_changed.then(|| color_ron(light, value, is_linear)))
 }

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod desk;
 mod gpu;
 mod process;
 
@@ -8,6 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use desk::*;
 use fxrun::{Memory, Player};
 pub use gpu::*;
 pub use process::*;

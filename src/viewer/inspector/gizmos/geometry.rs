@@ -20,7 +20,7 @@ pub fn light(pen: &mut Pen, light: &Light, clock: Clock) {
         LightKind::Point => {
             let radius = light.radius.at(clock);
             pen.ball(radius, Dashed);
-            pen.number("radius", &light.radius, Vec3::X * radius, Vec2::length);
+            pen.number("radius", Vec3::X * radius, Vec2::length);
         }
         LightKind::Ambient => {}
     }
@@ -38,18 +38,17 @@ pub fn arc_band(pen: &mut Pen, band: &ArcBand, clock: Clock) {
         (Vec2::from_angle(degrees.to_radians()) * distance).extend(0.0)
     };
     let middle = from.midpoint(to);
-    pen.number("radius", &band.radius, at(middle, radius), Vec2::length);
+    pen.number("radius", at(middle, radius), Vec2::length);
     pen.number(
         "width",
-        &band.width,
         at(from.midpoint(middle), radius + half_width),
         |place| 2.0 * (place.length() - radius).max(0.0),
     );
     // One is on each edge, since the two ends of a ring meet.
-    let ends = [("sweep.x", from, -half_width), ("sweep.y", to, half_width)];
-    for ((field, degrees, outward), value) in ends.into_iter().zip(band.sweep.iter()) {
+    let ends = [(from, -half_width), (to, half_width)];
+    for (index, (degrees, outward)) in ends.into_iter().enumerate() {
         let handle = at(degrees, (radius + outward).max(radius / 4.0));
-        pen.number(field, value, handle, |place| {
+        pen.component("sweep", index, handle, |place| {
             degrees + handle.truncate().angle_to(place).to_degrees()
         });
     }
@@ -76,16 +75,11 @@ pub fn cylinder(pen: &mut Pen, tube: &Cylinder, clock: Clock) {
         let places = (0..=RINGS).map(|ring| f32::from(ring) / f32::from(RINGS));
         pen.path(places.map(|v| side_at(v) * mirror), Dashed);
     }
-    pen.number("height", &tube.height, Vec3::Y * height, |place| place.y);
-    pen.number("radii.x", &tube.radii[0], Vec3::X * radii.x, |place| {
+    pen.number("height", Vec3::Y * height, |place| place.y);
+    pen.component("radii", 0, Vec3::X * radii.x, |place| place.x.max(0.0));
+    pen.component("radii", 1, Vec3::new(radii.y, height, 0.0), |place| {
         place.x.max(0.0)
     });
-    pen.number(
-        "radii.y",
-        &tube.radii[1],
-        Vec3::new(radii.y, height, 0.0),
-        |place| place.x.max(0.0),
-    );
 }
 
 /// Its box.
@@ -103,7 +97,7 @@ pub fn line(pen: &mut Pen, line: &Line, clock: Clock) {
     pen.path(line.points.iter().map(|point| point.xyz(clock)), Dashed);
     if line.points.len() <= MOST_POINT_HANDLES {
         for (index, point) in line.points.iter().enumerate() {
-            pen.point(&format!("points.{index}"), point, point.xyz(clock));
+            pen.point(&format!("points.{index}"), point.xyz(clock));
         }
     }
 }
@@ -112,6 +106,6 @@ pub fn trail(pen: &mut Pen, trail: &Trail, clock: Clock) {
     if let Some(blade) = &trail.blade {
         let tip = Vec3::Y * blade.at(clock);
         pen.path([Vec3::ZERO, tip], Solid);
-        pen.number("blade", blade, tip, |place| place.y);
+        pen.number("blade", tip, |place| place.y);
     }
 }

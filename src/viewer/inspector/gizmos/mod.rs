@@ -2,20 +2,22 @@
 //! selected node's geometry. The selected node's have handles.
 
 mod geometry;
+mod grid;
 mod outlines;
 mod pen;
+mod transform;
 
 use std::ptr;
 
 use egui::{Rect, Ui};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashSet;
 
-use self::pen::Pen;
+pub use self::{grid::grid, transform::Tool};
+use self::{pen::Pen, transform::TransformHandles};
+use super::context::EditContext;
 use crate::{
-    Player,
-    control::Command,
-    live::find_node,
+    authoring::bars::clock_start,
     scene::{Node, NodeKind, RegionShape},
     world::{Instance, View, World},
 };
@@ -23,23 +25,24 @@ use crate::{
 /// With more nodes than this, only the selected one has a gizmo.
 const MOST_GIZMOS: usize = 64;
 
-/// `selected` is the selected node's path, which a click on another's marker changes.
+/// `rect` is where the picture is. A click on a node's marker selects it.
 pub fn show(
     ui: &Ui,
     rect: Rect,
-    player: &Player,
-    selected: &mut String,
-    commands: &mut Vec<Command>,
+    world: &World,
+    view: &View,
+    tool: Tool,
+    context: &mut EditContext,
 ) {
-    let scene = &player.scene;
-    let size = Vec2::new(rect.width(), rect.height()).max(Vec2::ONE);
-    let density = (size / scene.size()).min_element();
-    let world = player.world(size / density);
-    let view = View::new(&world, size.as_uvec2(), density);
-    let selected_node = find_node(scene, selected).ok().map(|id| &scene.nodes[id]);
+    let scene = context.scene;
+    let selected = context.selected();
+    let selected_node = selected.map(|id| &scene.nodes[id]);
+    let mut shown = shown_instances(world, selected_node);
+    // The selected node's handles come last, and so lie on top.
+    shown.sort_by_key(|instance| is_instance_of(instance, selected_node));
 
     let mut clicked = None;
-    for instance in shown_instances(&world, selected_node) {
+    for instance in shown {
         let is_selected = is_instance_of(instance, selected_node);
         let mut pen = Pen {
             ui,
@@ -47,21 +50,31 @@ pub fn show(
             rect,
             lens: view.lens(instance),
             pose: instance.pose,
-            selected: is_selected.then_some(selected.as_str()),
-            commands,
+            is_selected,
+            clock_start: selected.map_or(0.0, |id| clock_start(scene, id)),
+            context,
         };
         outlines::draw(&mut pen, instance);
-        let Some(origin) = pen.spot(Vec3::ZERO).filter(|spot| rect.contains(*spot)) else {
+        pen.pose = instance.pose;
+        let Some(origin) = pen.spot(Vec3::ZERO) else {
             continue;
         };
         if is_selected {
-            position_handle(&mut pen, &world, instance);
-        } else if pen.marker(origin, instance.node).clicked() {
+            let parent = instance.parent.map(|parent| &world.instances[parent]);
+            let parent = parent.filter(|parent| parent.is_ui == instance.is_ui);
+            let mut handles = TransformHandles {
+                pen: &mut pen,
+                instance,
+                parent_pose: parent.map_or(Affine3A::IDENTITY, |parent| parent.pose),
+                origin,
+            };
+            handles.show(tool);
+        } else if rect.contains(origin) && pen.marker(origin, instance.node).clicked() {
             clicked = Some(&instance.node.path);
         }
     }
-    if let Some(id) = clicked.and_then(|path| scene.by_path.get(&**path)) {
-        *selected = scene.address(*id);
+    if let Some(&id) = clicked.and_then(|path| scene.by_path.get(&**path)) {
+        context.select(id);
     }
 }
 
@@ -91,22 +104,4 @@ fn shown_instances<'w, 'a>(world: &'w World<'a>, selected: Option<&Node>) -> Vec
         shown.retain(|instance| is_instance_of(instance, selected));
     }
     shown
-}
-
-fn position_handle(pen: &mut Pen, world: &World, instance: &Instance) {
-    let Some(dragged) = pen.handle("position", Vec3::ZERO) else {
-        return;
-    };
-    // Dragging must not flatten an animation.
-    let position = &instance.node.common.position;
-    if !position.0.0.iter().all(pen::is_fixed) {
-        return;
-    }
-    let parent_pose = instance
-        .parent
-        .map_or(Affine3A::IDENTITY, |parent| world.instances[parent].pose);
-    let in_world = instance.pose.transform_vector3(dragged.extend(0.0));
-    let in_parent = parent_pose.inverse().transform_vector3(in_world);
-    let moved = position.xyz(instance.clock) + in_parent;
-    pen.set_position("position", moved);
 }

@@ -10,7 +10,9 @@ use super::{
     },
 };
 use crate::{
-    scene::{Collider, EmitterShape, FieldKind, ForceField, NodeKind, PostProcess, RegionShape},
+    scene::{
+        Collider, EmitterShape, Facing, FieldKind, ForceField, NodeKind, PostProcess, RegionShape,
+    },
     value::{Anim, Clock},
     world::Instance,
 };
@@ -39,7 +41,26 @@ pub fn draw(pen: &mut Pen, instance: &Instance) {
         NodeKind::Mesh(own, _) => geometry::mesh(pen, own, instance.clock),
         NodeKind::Line(own, _) => geometry::line(pen, own, instance.clock),
         NodeKind::Trail(own, _) => geometry::trail(pen, own, instance.clock),
+        NodeKind::Blob(own, _) => {
+            let radius = own.radius.at(instance.clock);
+            pen.circle(radius, Dashed);
+            pen.number("radius", Vec3::NEG_X * radius, Vec2::length);
+        }
+        NodeKind::Rect(own) => flat_box(pen, instance, own.size.xy(instance.clock)),
+        NodeKind::Ellipse(own) => flat_box(pen, instance, own.size.xy(instance.clock)),
+        NodeKind::Sprite(own, _) => {
+            if let Some(size) = &own.size {
+                flat_box(pen, instance, size.xy(instance.clock));
+            }
+        }
         _ => {}
+    }
+}
+
+/// In perspective, one that turns to the camera does not lie in its node's plane.
+fn flat_box(pen: &mut Pen, instance: &Instance, size: Vec2) {
+    if !pen.lens.is_perspective || instance.node.facing == Facing::Node {
+        pen.sized_box("size", size.extend(0.0), Measure::WholeSize);
     }
 }
 
@@ -63,21 +84,21 @@ fn emitter_shape(pen: &mut Pen, shape: &EmitterShape, clock: Clock) {
                 }
             }
             let right = Vec3::X * outer_radius.max(LEAST_HANDLE_DISTANCE);
-            pen.number("shape.radius", outer, right, |place| {
+            pen.number("shape.radius", right, |place| {
                 place.length().max(inner_radius)
             });
             let left = Vec3::NEG_X * inner_radius.max(LEAST_HANDLE_DISTANCE);
-            pen.number("shape.inner_radius", inner, left, |place| {
+            pen.number("shape.inner_radius", left, |place| {
                 (-place.x).clamp(0.0, outer_radius)
             });
         }
         (EmitterShape::Rect(rect), _) => {
             let size = rect.size.xyz(clock).with_z(0.0);
-            pen.sized_box("shape.size", &rect.size, size, Measure::WholeSize);
+            pen.sized_box("shape.size", size, Measure::WholeSize);
         }
         (EmitterShape::Box(solid), _) => {
             let size = solid.size.xyz(clock);
-            pen.sized_box("shape.size", &solid.size, size, Measure::WholeSize);
+            pen.sized_box("shape.size", size, Measure::WholeSize);
         }
         _ => {}
     }
@@ -101,8 +122,8 @@ fn cone(pen: &mut Pen, radius: &Anim, spread: &Anim, clock: Clock) {
     );
 
     let tip = Vec3::Y * length.max(LEAST_HANDLE_DISTANCE);
-    pen.number("shape.radius", radius, tip, |place| place.y.max(0.0));
-    pen.number("shape.spread", spread, edge, |place| {
+    pen.number("shape.radius", tip, |place| place.y.max(0.0));
+    pen.number("shape.spread", edge, |place| {
         place.x.atan2(place.y).to_degrees().abs()
     });
 }
@@ -113,12 +134,9 @@ fn floor(pen: &mut Pen, height: &Anim, instance: &Instance) {
     let below = Vec3::new(instance.pose.translation.x, height.at(instance.clock), 0.0);
     let half_width = Vec3::X * instance.scene.size().x / 2.0;
     pen.path([below - half_width, below + half_width], Dashed);
-    pen.number(
-        "floor.y",
-        height,
-        below + Vec3::X * FLOOR_HANDLE_OFFSET,
-        |place| place.y,
-    );
+    pen.number("floor.y", below + Vec3::X * FLOOR_HANDLE_OFFSET, |place| {
+        place.y
+    });
     pen.pose = instance.pose;
 }
 
@@ -133,14 +151,14 @@ fn collider(pen: &mut Pen, collider: &Collider, instance: &Instance) {
             pen.path([-half_width, half_width], Solid);
             pen.arrow(Vec3::Y);
         }
-        [radius] => {
+        [_radius] => {
             if shape.name() == "Circle" {
                 pen.circle(size.x, Solid);
             } else {
                 pen.ball(size.x, Solid);
             }
             let right = Vec3::X * size.x.max(LEAST_HANDLE_DISTANCE);
-            pen.number("shape.radius", radius, right, Vec2::length);
+            pen.number("shape.radius", right, Vec2::length);
         }
         _ => pen.cuboid(size / 2.0),
     }
@@ -155,11 +173,9 @@ fn force_field(pen: &mut Pen, field: &ForceField, clock: Clock) {
         pen.arrow(field.direction.xyz(clock));
     }
     let right = Vec3::X * radius.max(2.0 * LEAST_HANDLE_DISTANCE);
-    pen.number("radius", &field.radius, right, Vec2::length);
+    pen.number("radius", right, Vec2::length);
     let left = Vec3::NEG_X * kill_radius.max(LEAST_HANDLE_DISTANCE);
-    pen.number("kill_radius", &field.kill_radius, left, |place| {
-        (-place.x).max(0.0)
-    });
+    pen.number("kill_radius", left, |place| (-place.x).max(0.0));
 }
 
 fn region(pen: &mut Pen, region: &PostProcess, instance: &Instance) {
@@ -173,20 +189,17 @@ fn region(pen: &mut Pen, region: &PostProcess, instance: &Instance) {
             let radius = region.radius.at(clock);
             pen.ball(radius, Solid);
             pen.ball(radius + margin, Dashed);
-            pen.number("radius", &region.radius, Vec3::Y * radius, Vec2::length);
+            pen.number("radius", Vec3::Y * radius, Vec2::length);
             radius
         }
         RegionShape::Box => {
             let extents = region.extents.xyz(clock);
             pen.path(rounded_rect(extents.truncate(), margin), Dashed);
-            pen.sized_box("extents", &region.extents, extents, Measure::HalfSize);
+            pen.sized_box("extents", extents, Measure::HalfSize);
             extents.x
         }
     };
-    pen.number(
-        "falloff",
-        &region.falloff,
-        Vec3::X * (edge + margin),
-        |place| (place.x - edge).max(0.0) * scale,
-    );
+    pen.number("falloff", Vec3::X * (edge + margin), |place| {
+        (place.x - edge).max(0.0) * scale
+    });
 }

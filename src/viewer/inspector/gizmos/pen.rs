@@ -1,15 +1,15 @@
 //! Draws lines and handles in a node's own space, and turns a drag into a command.
 
-use std::fmt::Display;
-
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui};
 use glam::{Affine3A, Mat2, Vec2, Vec3};
 
 use crate::{
-    control::Command,
+    authoring::{
+        field::{Field, joined},
+        numbers::{Layout, numbers_ron, rounded},
+    },
     scene::Node,
-    value::{Anim, Components},
-    viewer::inspector::common::{ACCENT, set},
+    viewer::inspector::{common::ACCENT, context::EditContext},
     world::Lens,
 };
 
@@ -27,16 +27,17 @@ const CORNERS: [Vec2; 4] = [
     Vec2::new(1.0, -1.0),
 ];
 
-pub struct Pen<'a> {
+pub struct Pen<'a, 'c> {
     pub ui: &'a Ui,
     pub painter: Painter,
     /// Where the picture is.
     pub rect: Rect,
     pub lens: &'a Lens,
     pub pose: Affine3A,
-    /// The node's path, if it is the selected one.
-    pub selected: Option<&'a str>,
-    pub commands: &'a mut Vec<Command>,
+    pub is_selected: bool,
+    /// When the selected node's clock begins.
+    pub clock_start: f64,
+    pub context: &'a mut EditContext<'c>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,13 +53,12 @@ pub enum Measure {
     HalfSize,
 }
 
-pub fn is_fixed(value: &Anim) -> bool {
-    matches!(value, Anim::Fixed(_))
-}
-
-/// Rounds, and never to −0.
-pub fn whole(value: f32) -> f32 {
-    value.round() + 0.0
+/// To whole units, or to about a point on the screen where that is finer.
+pub fn rounded_to_a_point(units: f64, points_per_unit: f32) -> f64 {
+    rounded(
+        units,
+        points_per_unit.log10().round().clamp(0.0, 6.0) as i32,
+    )
 }
 
 /// Points around the origin, between two angles in degrees.
@@ -87,7 +87,7 @@ pub fn rounded_rect(half_size: Vec2, margin: f32) -> Vec<Vec3> {
 }
 
 /// Lines.
-impl Pen<'_> {
+impl Pen<'_, '_> {
     /// Where a point of the node's own space is on the screen.
     pub fn spot(&self, local: Vec3) -> Option<Pos2> {
         let pixel = self.lens.project(self.pose.transform_point3(local))?.pixel;
@@ -101,9 +101,10 @@ impl Pen<'_> {
             .filter_map(|point| self.spot(point))
             .collect();
         spots.dedup();
-        let stroke = match self.selected {
-            Some(_) => Stroke::new(1.5, ACCENT),
-            None => Stroke::new(1.0, QUIET),
+        let stroke = if self.is_selected {
+            Stroke::new(1.5, ACCENT)
+        } else {
+            Stroke::new(1.0, QUIET)
         };
         match style {
             LineStyle::Solid => _ = self.painter.add(Shape::line(spots, stroke)),
@@ -157,7 +158,7 @@ impl Pen<'_> {
 }
 
 /// Handles.
-impl Pen<'_> {
+impl Pen<'_, '_> {
     /// The dot that selects a node.
     pub fn marker(&self, spot: Pos2, node: &Node) -> Response {
         self.painter.circle_stroke(spot, 3.0, (1.5, QUIET));
@@ -168,8 +169,7 @@ impl Pen<'_> {
     }
 
     /// Where in the node's own plane the handle at `local` is being dragged to.
-    pub fn handle(&self, name: &str, local: Vec3) -> Option<Vec2> {
-        self.selected?;
+    fn handle(&self, name: &str, local: Vec3) -> Option<Vec2> {
         let spot = self.spot(local)?;
         let area = Rect::from_center_size(spot, egui::Vec2::splat(14.0));
         let area = area.intersect(self.painter.clip_rect());
@@ -177,6 +177,7 @@ impl Pen<'_> {
         let response = self
             .ui
             .interact(area, id, Sense::drag())
+            .accessible_name(format!("handle {name}"))
             .on_hover_text(name);
         let is_active = response.hovered() || response.dragged();
         let radius = if is_active { 6.0 } else { 4.5 };
@@ -194,62 +195,79 @@ impl Pen<'_> {
         place.is_finite().then_some(place)
     }
 
-    pub fn set(&mut self, field: &str, ron: impl Display) {
-        if let Some(path) = self.selected {
-            self.commands.push(set(&format!("{path}.{field}"), ron));
+    /// One of the selected node's fields, with its numbers at the playhead. `None` for one that a
+    /// handle would flatten, such as a `Sine`.
+    pub fn editable(&self, name: &str, layout: Layout) -> Option<(Field, Vec<f64>)> {
+        let node = Some(&self.context.selection.node).filter(|_| self.is_selected)?;
+        let field = Field::at(self.context.scene, &joined(node, name))?;
+        let value = field.value_at(self.context.time_since(self.clock_start), layout);
+        let numbers = layout.read(&value)?;
+        Some((field, numbers))
+    }
+
+    pub fn assign(&mut self, field: &Field, ron: &str) {
+        self.context.assign(field, self.clock_start, ron);
+    }
+
+    /// For a length in the node's own space.
+    fn rounded(&self, length: f32) -> f64 {
+        let scale = self.pose.matrix3.x_axis.length();
+        rounded_to_a_point(length.into(), self.lens.focus_scale * scale)
+    }
+
+    /// A handle at `local` that sets a number.
+    pub fn number(&mut self, name: &str, local: Vec3, value_at: impl Fn(Vec2) -> f32) {
+        if let Some((field, _)) = self.editable(name, Layout::Number)
+            && let Some(place) = self.handle(name, local)
+        {
+            self.assign(&field, &numbers_ron(&[self.rounded(value_at(place))]));
         }
     }
 
-    /// A handle at `local` that sets a number, unless that is animated.
-    pub fn number(
+    /// The same for one of a pair.
+    pub fn component(
         &mut self,
-        field: &str,
-        value: &Anim,
+        name: &str,
+        index: usize,
         local: Vec3,
         value_at: impl Fn(Vec2) -> f32,
     ) {
-        if is_fixed(value)
-            && let Some(place) = self.handle(field, local)
+        if let Some((field, numbers)) = self.editable(name, Layout::Size)
+            && let Some(place) = self.handle(&joined(name, index), local)
         {
-            self.set(field, whole(value_at(place)));
+            let mut numbers = Layout::Size.widened(numbers, 2);
+            numbers[index] = self.rounded(value_at(place));
+            self.assign(&field, &numbers_ron(&numbers));
         }
     }
 
-    /// The same for a point of the node's plane.
-    pub fn point(&mut self, field: &str, value: &Components, local: Vec3) {
-        if value.is_fixed()
-            && let Some(place) = self.handle(field, local)
+    /// The same for the x and the y of a vector or a size.
+    fn pair(&mut self, name: &str, local: Vec3, value_at: impl Fn(Vec2) -> Vec2) {
+        if let Some((field, numbers)) = self.editable(name, Layout::Size)
+            && let Some(place) = self.handle(name, local)
         {
-            self.set_position(field, place.extend(local.z));
+            let [x, y] = value_at(place).to_array().map(|own| self.rounded(own));
+            let z = numbers.get(2).copied();
+            self.assign(
+                &field,
+                &numbers_ron(&Vec::from_iter([x, y].into_iter().chain(z))),
+            );
         }
     }
 
-    pub fn set_position(&mut self, field: &str, position: Vec3) {
-        let [x, y, z] = position.to_array().map(whole);
-        if z == 0.0 {
-            self.set(field, format!("({x}, {y})"));
-        } else {
-            self.set(field, format!("({x}, {y}, {z})"));
-        }
+    /// A handle that moves a point in the node's plane.
+    pub fn point(&mut self, name: &str, local: Vec3) {
+        self.pair(name, local, |place| place);
     }
 
-    /// A box, with a handle on its corner unless its size is animated.
-    pub fn sized_box(&mut self, field: &str, value: &Components, size: Vec3, measure: Measure) {
+    /// A box, with a handle on its corner.
+    pub fn sized_box(&mut self, name: &str, size: Vec3, measure: Measure) {
         let per_half = match measure {
             Measure::WholeSize => 2.0,
             Measure::HalfSize => 1.0,
         };
         let half_size = size / per_half;
         self.cuboid(half_size);
-        if !value.varies()
-            && let Some(place) = self.handle(field, half_size.with_z(0.0))
-        {
-            let [x, y] = (place.abs() * per_half).round().to_array();
-            if half_size.z > 0.0 && half_size.z < ENDLESS_DEPTH {
-                self.set(field, format!("({x}, {y}, {})", size.z));
-            } else {
-                self.set(field, format!("({x}, {y})"));
-            }
-        }
+        self.pair(name, half_size.with_z(0.0), |place| place.abs() * per_half);
     }
 }
