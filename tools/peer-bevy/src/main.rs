@@ -1,6 +1,9 @@
 //! Headless Bevy + bevy_hanabi baseline. README.md defines the workloads and the numbers.
 
+mod driven;
 mod meter;
+mod particles;
+mod pictures;
 mod workloads;
 
 use std::{path::PathBuf, process::ExitCode, sync::mpsc, time::Duration, time::Instant};
@@ -28,9 +31,9 @@ use bevy::{
 use workloads::Workload;
 
 const USAGE: &str = "\
-usage: peer-bevy <sparks|smoke|emitters|post|halo|empty> [options]
+usage: peer-bevy <sparks|smoke|emitters|driven|driven-fxrun|post|halo|empty> [options]
   --size WxH               target size (1920x1080)
-  --count N                particles, or emitters for `emitters` (100000; 100)
+  --count N                particles (100000), emitters (100) or driven effects (500)
   --warmup N               untimed frames after the first visible one (180)
   --frames N               timed frames (300)
   --png FILE               save the last timed frame
@@ -62,6 +65,8 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options, String> {
         "sparks" => (Workload::Sparks, 100_000),
         "smoke" => (Workload::Smoke, 100_000),
         "emitters" => (Workload::Emitters, 100),
+        "driven" => (Workload::Driven, 500),
+        "driven-fxrun" => (Workload::DrivenByFxrun, 500),
         "post" => (Workload::Post, 0),
         "halo" => (Workload::Halo, 0),
         "empty" => (Workload::Empty, 0),
