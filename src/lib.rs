@@ -72,6 +72,8 @@ mod export;
 mod flipbook;
 #[cfg(feature = "cli")]
 mod heap;
+#[cfg(feature = "cli")]
+mod import;
 #[cfg(feature = "authoring")]
 mod language;
 #[cfg(feature = "cli")]

@@ -11,3 +11,7 @@ pub fn seeded(cases: u32) -> Config {
         ..Config::default()
     }
 }
+
+#[cfg(feature = "cli")]
+#[path = "../tests/suite/support/mutation.rs"]
+pub mod mutation;

@@ -35,6 +35,12 @@ fn half_size_of(job: u32, particle: Living) -> vec2f {
     return factors * diameter_of(job, particle) / 2.0;
 }
 
+// In degrees, as its emitter saw it.
+fn launch_angle(born: Born) -> f32 {
+    let direction = born.direction * born.axes;
+    return degrees(atan2(direction.y, direction.x + 1e-20));
+}
+
 // The degrees by which it has turned by itself.
 fn own_angle(job: u32, particle: Living) -> f32 {
     let choice = random_pair(particle.born.id, STREAM_ROTATION_AND_SPIN);
@@ -42,6 +48,9 @@ fn own_angle(job: u32, particle: Living) -> f32 {
     var degrees = rotation_and_spin.x + rotation_and_spin.y * particle.age;
     if STYLED {
         degrees += style_of(job, particle).roll;
+        if has_flag(job, ROTATES_TO_LAUNCH) {
+            degrees += launch_angle(particle.born);
+        }
     }
     return degrees;
 }

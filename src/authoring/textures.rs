@@ -1,6 +1,7 @@
 //! The picture files that a scene could use, and bringing others in beside it.
 
 use std::{
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -54,30 +55,58 @@ pub fn pictures_in(folder: &Path) -> Vec<String> {
     names
 }
 
+/// The name by which a scene in `folder` finds a file that is in that folder or below it.
+pub fn name_within(file: &Path, folder: &Path) -> Option<String> {
+    let real = file.canonicalize().ok()?;
+    let relative = real.strip_prefix(real_folder(folder).ok()?).ok()?;
+    Some(written(relative))
+}
+
+/// A name in `folder` for these bytes that no other file has, there or among the `planned`. Returns
+/// it, and whether it is yet to be written.
+pub fn name_beside(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    bytes: &[u8],
+    planned: &HashMap<String, Vec<u8>>,
+) -> (String, bool) {
+    let mut name = format!("{stem}.{extension}");
+    let mut number = 1;
+    loop {
+        let path = folder.join(&name);
+        // Some file systems take names that differ in case for one.
+        let namesake = planned
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(&name));
+        match namesake {
+            Some((own, contents)) if contents == bytes => return (own.clone(), false),
+            Some(_) => {}
+            None if path.symlink_metadata().is_err() => return (name, true),
+            None if fs::read(&path).is_ok_and(|existing| existing == bytes) => {
+                return (name, false);
+            }
+            None => {}
+        }
+        number += 1;
+        name = format!("{stem}_{number}.{extension}");
+    }
+}
+
 /// The name by which a scene in `folder` finds a picture. One from elsewhere is copied there first,
 /// never over another file.
 pub fn bring_in(picture: &Path, folder: &Path) -> anyhow::Result<String> {
     let shown = picture.display();
     ensure!(is_picture(picture), "{shown} is not a picture");
-    let unreadable = || format!("cannot read {shown}");
-    let real = picture.canonicalize().with_context(unreadable)?;
-    if let Ok(relative) = real.strip_prefix(real_folder(folder)?) {
-        return Ok(written(relative));
+    if let Some(name) = name_within(picture, folder) {
+        return Ok(name);
     }
-    let bytes = fs::read(picture).with_context(unreadable)?;
-    let stem = picture.file_stem().unwrap_or_default().display();
-    let extension = picture.extension().unwrap_or_default().display();
-    let mut name = format!("{stem}.{extension}");
-    for number in 2_u64.. {
-        let path = folder.join(&name);
-        if path.symlink_metadata().is_err() {
-            Pending::holding(&path, &bytes)?.commit()?;
-            break;
-        }
-        if fs::read(&path).is_ok_and(|existing| existing == bytes) {
-            break;
-        }
-        name = format!("{stem}_{number}.{extension}");
+    let bytes = fs::read(picture).with_context(|| format!("cannot read {shown}"))?;
+    let stem = picture.file_stem().unwrap_or_default().to_string_lossy();
+    let extension = picture.extension().unwrap_or_default().to_string_lossy();
+    let (name, is_new) = name_beside(folder, &stem, &extension, &bytes, &HashMap::new());
+    if is_new {
+        Pending::holding(&folder.join(&name), &bytes)?.commit()?;
     }
     Ok(name)
 }

@@ -33,6 +33,8 @@ pub enum Verb {
         #[command(flatten)]
         loading: Loading,
     },
+    /// Turn effects from Particle Designer, libGDX, pixi and Godot into scenes. Prints those
+    Import(crate::import::Import),
     /// Lay scenes out, keeping their comments and line breaks. Prints the files that changed
     Fmt {
         /// With -, reads standard input and prints the result

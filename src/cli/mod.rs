@@ -55,6 +55,9 @@ fn dispatch(verb: Verb, started: Instant) -> anyhow::Result<bool> {
             json,
             loading,
         } => return check(&files, json, &loading),
+        Verb::Import(options) => {
+            return crate::import::import(&options, |scene| say(scene.display()));
+        }
         Verb::Fmt { files, check } => return Ok(fmt::format_files(&files, check)),
         Verb::Inspect {
             scene,

@@ -192,11 +192,12 @@ pub const SHEET_OVER_LIFE: u32 = 1 << 5;
 /// Its particles point along their heading.
 pub const HEADED: u32 = 1 << 6;
 pub const ONLY_BURSTS: u32 = 1 << 7;
+pub const ROTATES_TO_LAUNCH: u32 = 1 << 8;
 // How a sub-emitter is fired.
-pub const FIRED_ALIVE: u32 = 1 << 8;
-pub const FOLLOWS: u32 = 1 << 9;
-pub const INHERITS_COLOR: u32 = 1 << 10;
-pub const INHERITS_SIZE: u32 = 1 << 11;
+pub const FIRED_ALIVE: u32 = 1 << 9;
+pub const FOLLOWS: u32 = 1 << 10;
+pub const INHERITS_COLOR: u32 = 1 << 11;
+pub const INHERITS_SIZE: u32 = 1 << 12;
 
 pub fn firing_flags(sub: &SubEmitter) -> u32 {
     let flags = [

@@ -12,8 +12,8 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::job_layout::{
     AIMED, BirthSchedule, CENTRED, Drawing, FIRED_ALIVE, FOLLOWS, HEADED, INHERITS_COLOR,
-    INHERITS_SIZE, Job, KEEPS_HEADING, LOCAL, ONLY_BURSTS, Ring, SHEET_LOOPS, SHEET_OVER_LIFE,
-    TrailPoints, WHOLE_PARENT_SIZE,
+    INHERITS_SIZE, Job, KEEPS_HEADING, LOCAL, ONLY_BURSTS, ROTATES_TO_LAUNCH, Ring, SHEET_LOOPS,
+    SHEET_OVER_LIFE, TrailPoints, WHOLE_PARENT_SIZE,
 };
 use crate::{
     scene::{
@@ -236,6 +236,7 @@ pub fn shared_wgsl() -> String {
         SHEET_OVER_LIFE,
         HEADED,
         ONLY_BURSTS,
+        ROTATES_TO_LAUNCH,
         FACING_NODE = Facing::Node as u32,
         FACING_UPRIGHT = Facing::Upright as u32,
         FACING_VELOCITY = Facing::Velocity as u32,

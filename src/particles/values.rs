@@ -109,6 +109,7 @@ impl EmitterValues {
             ),
             (job_layout::ONLY_BURSTS, emitter.ribbon && !emitter.flows()),
             (job_layout::HEADED, is_headed),
+            (job_layout::ROTATES_TO_LAUNCH, emitter.rotate_to_launch),
             (
                 job_layout::KEEPS_HEADING,
                 is_headed || emitter.stretch.largest_magnitude() > 0.0,

@@ -16,6 +16,7 @@ mod following;
 mod freezing;
 mod fuzzing;
 mod geometry;
+mod importing;
 mod language_server;
 mod limits;
 mod loading;

@@ -4,7 +4,7 @@
 #import particles/turning
 #import pipeline/module_values
 
-// It comes after all other pulls, which it can cancel but never reverse.
+// It comes after the forces, which it can cancel but never reverse.
 fn deceleration_pull(mover: Mover, so_far: Pull) -> Pull {
     let seconds = max(mover.seconds, 1e-9);
     let unbraked = integrate(mover.motion, so_far, seconds).velocity;

@@ -14,6 +14,7 @@ mod floor;
 mod gravity;
 mod inherit;
 mod launch;
+mod max_speed;
 mod module;
 mod noise;
 mod orbit;
@@ -37,6 +38,7 @@ pub(super) const MODULES: &[Listed] = &[
     Listed::of::<radial::RadialValues>(),
     Listed::of::<fields::FieldsValues>(),
     Listed::of::<deceleration::DecelerationValues>(),
+    Listed::of::<max_speed::MaxSpeedValues>(),
     Listed::of::<drift::DriftValues>(),
     Listed::of::<noise::NoiseValues>(),
     Listed::of::<floor::FloorValues>(),

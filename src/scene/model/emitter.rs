@@ -111,6 +111,8 @@ record! {
         damping: Anim = "0" where Rule::between(0.0, 1e6).as_it_moves();
         /// Speed that is lost each second, down to 0.
         deceleration: Anim = "0" where Rule::NOT_NEGATIVE.as_it_moves();
+        /// The speed that no force takes a particle beyond. No limit unless written.
+        max_speed: Option<Anim> = "" where Rule::NOT_NEGATIVE.as_it_moves();
         /// A velocity that is added, and is not damped.
         drift: Vector = "(0, 0)" where Rule::ANY.as_it_moves();
         /// Away from where the emitter was at the birth.
@@ -148,6 +150,8 @@ record! {
         color: Color = "\"white\"" where Rule::ANY.as_it_is_drawn();
         /// Degrees at birth.
         start_rotation: Range = "0" where Rule::ANY.at_birth();
+        /// Adds its launch direction to each particle's rotation, so that its +x points the way it set out.
+        rotate_to_launch: bool = "false";
         /// Degrees a second.
         angular_velocity: Range = "0" where Rule::ANY.at_birth();
         /// Degrees added to the rotation.
@@ -367,6 +371,7 @@ impl Emitter {
                 .chain(&self.size_scale[..2])
                 .any(|factor| factor.bounds() != glam::Vec2::ONE)
             || self.roll.largest_magnitude() > 0.0
+            || self.rotate_to_launch
             || self.distribution != Distribution::Uniform
             || matches!(self.shape, EmitterShape::Path(_))
             || self.sheet.is_some()

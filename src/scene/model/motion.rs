@@ -66,6 +66,7 @@ impl Emitter {
             || self.noise().is_some()
             || self.floor().is_some()
             || self.trail.is_some()
+            || self.max_speed.is_some()
             || self.accelerates_radially()
             || self
                 .behavior
@@ -85,6 +86,7 @@ impl Emitter {
             &self.inherit_velocity,
         ];
         values.extend(self.gravity.iter().chain(self.drift.iter()));
+        values.extend(&self.max_speed);
         if let Some(noise) = self.noise() {
             values.extend([&noise.strength, &noise.frequency]);
         }

@@ -68,6 +68,41 @@ fn deceleration_stops_a_particle_and_never_turns_it_back() {
 }
 
 #[test]
+fn a_speed_limit_holds_whatever_pulls() {
+    assert_place("max_speed: 60, gravity: (20, 0)", 3.0, [170.0, 0.0]);
+    assert_place("max_speed: 50, drift: (30, 0)", 2.0, [140.0, 0.0]);
+    // It is at the limit from 0.5 s on, and turns as the pull across its way bends it.
+    let emitter = burst(1, "angle: 0, speed: 40, max_speed: 50, gravity: (0, 60)");
+    for time in [1.0, 3.0] {
+        let [before, after] = [-0.05, 0.05].map(|offset| only_place(&emitter, time + offset));
+        let [x, y] = [0, 1].map(|axis| (after[axis] - before[axis]) / 0.1);
+        near(x.hypot(y), 50.0, 0.05);
+        let slope = (0.75_f32.asinh() + 1.2 * (time as f32 - 0.5)).sinh();
+        near(y.atan2(x), slope.atan(), 0.01);
+    }
+}
+
+#[test]
+fn a_picture_can_point_the_way_that_it_was_launched() {
+    let look = "texture: Square, start_size: 4, aspect: 10, end_color: \"white\"";
+    for node in [
+        "",
+        "rotation: 25,",
+        "rotation: 25, space: Local,",
+        "scale: (-1, 1),",
+    ] {
+        let emitter = burst(
+            1,
+            &format!("{node} {look}, angle: (20, 70), speed: 40, rotate_to_launch: true"),
+        );
+        let [x, y] = only_place(&emitter, 1.0);
+        let picture = light(&scene(&emitter), 1.0);
+        near(picture.at(1.4 * x, 1.4 * y)[0], 1.0, 0.01);
+        near(picture.at(x - 0.2 * y, y + 0.2 * x)[0], 0.0, 0.01);
+    }
+}
+
+#[test]
 fn radial_and_tangential_acceleration_are_about_the_place_of_birth() {
     let leaving = "position: Keys([(0.5, (10, 20)), (1, (99, 0))])";
     assert_place(

@@ -2,6 +2,7 @@
 
 mod desk;
 mod gpu;
+mod mutation;
 mod process;
 
 use std::{
@@ -12,6 +13,7 @@ use std::{
 pub use desk::*;
 use fxrun::{Memory, Player};
 pub use gpu::*;
+pub use mutation::*;
 pub use process::*;
 use proptest::test_runner::{Config, RngSeed};
 
