@@ -14,6 +14,9 @@ pub struct Loading {
     /// Replace a value or a parameter, such as --set embers.rate=200. VALUE is RON
     #[arg(long = "set", value_name = "PATH=VALUE")]
     values: Vec<String>,
+    /// Choose one of the scene's variants
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// Replace the scene's seed
     #[arg(long)]
     seed: Option<u64>,
@@ -31,6 +34,7 @@ impl Loading {
         path: &Path,
     ) -> Result<Player, Error> {
         let mut player = Player::unloaded(source, path);
+        player.document.loader.variant = self.variant.clone();
         let seed = self.seed.map(|seed| format!("seed={seed}"));
         player.document.overrides = self
             .values

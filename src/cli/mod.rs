@@ -170,6 +170,13 @@ fn check(files: &[PathBuf], json: bool, loading: &Loading) -> anyhow::Result<boo
             None => {
                 let mut player = loading.unloaded(FileSystem, file)?;
                 let _ = player.reload();
+                // A variant's values are read only when it is chosen.
+                for variant in player.variants() {
+                    if player.error().is_none() {
+                        player.document.loader.variant = Some(variant);
+                        let _ = player.reload();
+                    }
+                }
                 player.error().unwrap_or(player.warnings()).clone()
             }
         };

@@ -4,12 +4,15 @@ use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, bail, ensure};
 use glam::UVec2;
+use image::ImageFormat;
+use indexmap::IndexSet;
 
 use super::{
     animation,
     encode_frames::{Frames, encode_frames},
     fit::{self, Coverage},
     guard::Guard,
+    maps::{self, Map},
     monitor::Monitor,
     output::{Format, OutputFile, parse_size},
     sequence::sequence,
@@ -20,16 +23,16 @@ use super::{
 use crate::{
     AlphaChoice, Image, Offscreen, Player,
     atomic::Pending,
-    flipbook::{Framing, Sheet, spread_color},
+    flipbook::{Framing, Sheet, file_name, spread_color},
     limits,
 };
 
 const MOST_FRAMES: u64 = 10_000_000;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Bake {
     /// The file to write: .png, .exr, .jpg, .webp, name_%04d.png, .gif, .apng, .mp4, .mkv, .webm or
-    /// .mov
+    /// .mov. With {variant} in it, each of the scene's variants is baked
     #[arg(short, long, value_name = "OUT", allow_hyphen_values = true)]
     pub output: PathBuf,
     /// The time of a single frame, or of the first of many [default: 0]
@@ -59,6 +62,9 @@ pub struct Bake {
     /// Also write a Godot 4 SpriteFrames resource (.tres) beside the sheet
     #[arg(long, requires = "sheet")]
     godot: bool,
+    /// Also write these maps beside the sheet, as NAME.motion.png and so on
+    #[arg(long, value_name = "MAP,…", value_delimiter = ',', requires = "sheet")]
+    maps: Vec<Map>,
     /// Frame all that is drawn over the whole duration
     #[arg(long)]
     fit: bool,
@@ -114,6 +120,16 @@ impl SequenceTimes {
 }
 
 impl Bake {
+    fn asks_for_many(&self) -> bool {
+        self.fps.is_some() || self.frames.is_some() || (self.duration.is_some() && !self.fit)
+    }
+
+    fn animates_webp(&self, output: &OutputFile) -> bool {
+        let is_one_webp =
+            output.format == Format::Other(ImageFormat::WebP) && !output.is_numbered();
+        is_one_webp && self.sheet.is_none() && self.asks_for_many()
+    }
+
     fn timeline(&self, output: &OutputFile, player: &Player) -> anyhow::Result<SequenceTimes> {
         let start = self.time.unwrap_or(0.0);
         let rest = if player.scene.settings.seamless || start >= player.duration() {
@@ -154,11 +170,9 @@ impl Bake {
         );
         let first = (start * fps).round() as u64;
         let whole = first..first + (seconds * fps - 1e-6).ceil().max(1.0) as u64;
-        let is_single = output.is_still() && !output.is_numbered();
-        let asks_for_many =
-            self.fps.is_some() || self.frames.is_some() || (self.duration.is_some() && !self.fit);
+        let is_single = output.is_still() && !output.is_numbered() && !self.animates_webp(output);
         ensure!(
-            !is_single || !asks_for_many,
+            !is_single || !self.asks_for_many(),
             "many frames need a numbered name such as frame_%04d.png, --sheet, or a format that moves"
         );
         let frames = if is_single {
@@ -183,6 +197,45 @@ impl Bake {
 
 /// Returns the files that it wrote, or the pattern of their names.
 pub fn bake(
+    offscreen: &mut Offscreen,
+    player: &mut Player,
+    options: &Bake,
+) -> anyhow::Result<Vec<PathBuf>> {
+    const PLACEHOLDER: &str = "{variant}";
+    let Some(pattern) = options
+        .output
+        .to_str()
+        .filter(|name| name.contains(PLACEHOLDER))
+    else {
+        return bake_one(offscreen, player, options);
+    };
+    let chosen = player.document.loader.variant.clone();
+    let names = chosen
+        .clone()
+        .map_or_else(|| player.variants(), |name| vec![name]);
+    ensure!(
+        !names.is_empty(),
+        "{pattern} asks for each variant, but the scene has no `variants`"
+    );
+    let mut written = Vec::new();
+    let outcome = names.iter().try_for_each(|name| {
+        player.set_variant(Some(name))?;
+        let output = pattern.replace(PLACEHOLDER, name).into();
+        written.extend(bake_one(
+            offscreen,
+            player,
+            &Bake {
+                output,
+                ..options.clone()
+            },
+        )?);
+        anyhow::Ok(())
+    });
+    player.set_variant(chosen.as_deref())?;
+    outcome.map(|()| written)
+}
+
+fn bake_one(
     offscreen: &mut Offscreen,
     player: &mut Player,
     options: &Bake,
@@ -231,6 +284,9 @@ fn write_files(
             .into_iter()
             .chain(options.godot.then(|| path.with_extension("tres"))),
     );
+    maps::check(&options.maps, is_opaque)?;
+    let kinds: IndexSet<_> = options.maps.iter().copied().collect();
+    written.extend(kinds.iter().map(|map| map.path(path)));
     let guard = Guard::new(player.document.loader.assets.paths()).with_overwrite(options.overwrite);
     guard.check_frames(&output, timeline.frames.clone(), alpha)?;
     written[1..]
@@ -259,6 +315,21 @@ fn write_files(
     let times = timeline.frames.clone().map(|frame| timeline.time(frame));
     let sheet = sheet.map(|sheet| (sheet, Framing::new(player, size, times, is_known_whole)));
 
+    let mut maps = maps::Baked::default();
+    if let Some((sheet, _)) = &sheet {
+        let job = maps::Job {
+            sheet,
+            path,
+            start: timeline.origin,
+            supersample,
+            is_deep: encoding.is_deep,
+            monitor: &options.monitor,
+        };
+        for map in kinds {
+            job.bake(map, offscreen, player, &mut maps)?;
+        }
+    }
+
     let submit = |offscreen: &mut Offscreen, index: u64| {
         options.monitor.reach(index as f32 / count as f32)?;
         if index < count {
@@ -275,13 +346,16 @@ fn write_files(
     let files = encode_frames(offscreen, in_terminal, submit, |frames| {
         match (output.format, sheet) {
             (_, Some((sheet, framing))) => {
-                flipbook(frames, &sheet, &framing, encoding, is_opaque, options)
+                flipbook(frames, &sheet, &framing, encoding, is_opaque, options, maps)
             }
             (Format::Gif, _) => Ok(vec![animation::write_gif(images(frames), &timing, path)?]),
             (Format::Apng, _) => Ok(vec![animation::write_apng(images(frames), &timing, path)?]),
             (Format::Video(container), _) => Ok(vec![
                 video::Encoder::new(container, &timing, is_opaque).write(images(frames), path)?,
             ]),
+            _ if options.animates_webp(&output) => {
+                Ok(vec![animation::write_webp(images(frames), &timing, path)?])
+            }
             _ => sequence(frames, &output, timeline.frames.start, encoding).map(|()| Vec::new()),
         }
     })?;
@@ -296,6 +370,7 @@ fn flipbook(
     encoding: Encoding,
     is_opaque: bool,
     options: &Bake,
+    maps: maps::Baked,
 ) -> anyhow::Result<Vec<Pending>> {
     let path = &options.output;
     let [width, height] = sheet.size()?.to_array();
@@ -327,8 +402,12 @@ fn flipbook(
         options.monitor.warn(warning);
     }
     let mut files = encoding.prepare(&wholes, path)?;
-    let added_light = (encoding.alpha == AlphaChoice::Split).then(|| added_light_path(path));
-    let json = sheet.json(path, added_light.as_deref(), framing, !is_straight)?;
+    files.extend(maps.files);
+    let mut meta = maps.meta;
+    if encoding.alpha == AlphaChoice::Split {
+        meta.insert("addImage".into(), file_name(&added_light_path(path)).into());
+    }
+    let json = sheet.json(path, framing, !is_straight, meta)?;
     files.push(Pending::holding(
         &path.with_extension("json"),
         json.as_bytes(),

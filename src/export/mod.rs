@@ -7,6 +7,7 @@ mod compare;
 mod encode_frames;
 mod fit;
 mod guard;
+mod maps;
 mod monitor;
 mod output;
 mod screenshot;

@@ -59,6 +59,14 @@ impl Framing {
     }
 }
 
+/// As a file beside it names it.
+pub fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
+}
+
 impl Sheet {
     pub fn size(&self) -> anyhow::Result<UVec2> {
         let size = self
@@ -80,7 +88,7 @@ impl Sheet {
         self.grid.element_product()
     }
 
-    fn corner(&self, index: u32) -> UVec2 {
+    pub fn corner(&self, index: u32) -> UVec2 {
         UVec2::new(index % self.grid.x, index / self.grid.x) * (self.cell + self.padding)
     }
 
@@ -101,13 +109,13 @@ impl Sheet {
     }
 
     /// TexturePacker's "JSON (Hash)" layout, with the animation that PixiJS and Phaser read.
-    /// `added_light` is the second picture of a split.
+    /// `more_meta` tells of the pictures beside this one.
     pub fn json(
         &self,
         path: &Path,
-        added_light: Option<&Path>,
         framing: &Framing,
         is_premultiplied: bool,
+        more_meta: serde_json::Map<String, serde_json::Value>,
     ) -> anyhow::Result<String> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let size = self.size()?;
@@ -135,7 +143,7 @@ impl Sheet {
             "meta": {
                 "app": "fxrun",
                 "version": env!("CARGO_PKG_VERSION"),
-                "image": path.file_name().unwrap_or_default().to_string_lossy(),
+                "image": file_name(path),
                 "format": "RGBA8888",
                 "size": {"w": size.x, "h": size.y},
                 "scale": "1",
@@ -145,15 +153,15 @@ impl Sheet {
                 "premultipliedAlpha": is_premultiplied,
             },
         });
-        if let Some(name) = added_light.and_then(Path::file_name) {
-            sheet["meta"]["addImage"] = name.to_string_lossy().into();
+        for (key, value) in more_meta {
+            sheet["meta"][key] = value;
         }
         Ok(serde_json::to_string_pretty(&sheet)?)
     }
 
     /// A Godot 4 `SpriteFrames` resource, for the picture beside it.
     pub fn godot(&self, path: &Path, framing: &Framing) -> String {
-        let picture = json!(path.file_name().unwrap_or_default().to_string_lossy());
+        let picture = json!(file_name(path));
         let mut text = format!(
             "[gd_resource type=\"SpriteFrames\" load_steps={} format=3]\n\n",
             self.cells() + 2

@@ -17,7 +17,7 @@ pub enum Named {
     File,
 }
 
-/// A string that names something, or a key of `params`.
+/// A string that names something, or a key of `params` or of a variant.
 pub struct Mention {
     pub named: Named,
     pub name: String,
@@ -59,12 +59,18 @@ impl Mention {
 pub fn in_scene(tree: &Value, document: &OpenFile) -> Vec<Mention> {
     let params = tree.get("params");
     let mut found = search(CursorPlace::root(tree), params, document);
-    for param in params.map_or(&[][..], Value::fields) {
+    let declared = params.map_or(&[][..], Value::fields).iter();
+    let variants = tree.get("variants").map_or(&[][..], Value::fields);
+    let replaced = variants.iter().flat_map(|variant| variant.value.fields());
+    let keys = declared
+        .map(|key| (key, true))
+        .chain(replaced.map(|key| (key, false)));
+    for (param, is_definition) in keys {
         found.push(Mention {
             named: Named::Param,
             name: param.key.clone(),
             rest: String::new(),
-            is_definition: true,
+            is_definition,
             span: with_quotes(&param.key_span),
             value: param.value.clone(),
         });

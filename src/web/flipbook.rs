@@ -90,7 +90,7 @@ impl WebFlipbook {
         let times = (0..sheet.cells()).map(|index| time_of(sheet, index));
         let framing = Framing::new(&mut self.player.0, sheet.cell, times, false);
         sheet
-            .json(Path::new(name), None, &framing, false)
+            .json(Path::new(name), &framing, false, serde_json::Map::new())
             .map_err(refusal)
     }
 }

@@ -168,7 +168,7 @@ impl Translator<'_> {
         if own.w == 0.0 {
             self.emitter
                 .note("its alpha of 0, which an animation or a script must raise");
-            own.w = process.color("color").w.max(1e-3).min(1.0);
+            own.w = process.color("color").w.clamp(1e-3, 1.0);
         }
         let ramp = process
             .gradient("color_ramp")?

@@ -48,6 +48,8 @@ const LOOKS: [&str; 10] = [
     "blendMode",
 ];
 const DEFAULT_POOL: f64 = 1000.0;
+/// Just under all of it, since pixi shows a wave that falls right on a frame in the next one.
+const LEAD_SHARE: f64 = 0.98;
 
 struct Translator<'a> {
     config: Json<'a>,
@@ -137,7 +139,7 @@ impl<'a> Translator<'a> {
             write_bursts(&mut self.emitter, wave.max(1.0), interval, waves);
         } else {
             flow.write(&mut self.emitter);
-            self.emitter.set("start", number(-flow.lead()));
+            self.emitter.set("start", number(-LEAD_SHARE * flow.lead()));
         }
         self.emitter.set_lifetime(flow.visible_lifetime());
         if config.flag("addAtBack") {

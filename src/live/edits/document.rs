@@ -101,7 +101,10 @@ impl Document {
 
     /// Makes new edits after those that there are.
     pub fn edit(&mut self, new: Vec<Edit>, room: Room) -> Result<Scene, Error> {
-        let loaded = self.load_with(self.edits.clone(), new, room);
+        let new = new
+            .into_iter()
+            .map(|edit| self.within_variant(edit, room.0.scene));
+        let loaded = self.load_with(self.edits.clone(), new.collect(), room);
         let loaded = loaded.and_then(|edited| {
             let reordering = ledger_order::edits_for_new_claims(room.0.scene, &edited.scene)?;
             if reordering.is_empty() {
@@ -110,6 +113,27 @@ impl Document {
             self.load_with(edited.edits, reordering, room)
         });
         self.keep(loaded)
+    }
+
+    /// A parameter that the chosen variant sets is edited there, so that the other variants stay as they are.
+    fn within_variant(&self, edit: Edit, running: &Scene) -> Edit {
+        let Some(name) = &self.loader.variant else {
+            return edit;
+        };
+        let variants = &running.settings.variants.0;
+        let variant = variants.iter().find(|variant| variant.key == *name);
+        let is_set_there = variant.is_some_and(|own| own.value.get(edit.target()).is_some());
+        let is_given = self
+            .overrides
+            .iter()
+            .any(|given| given.target() == edit.target());
+        if !is_set_there || is_given {
+            return edit;
+        }
+        Edit {
+            path: format!("variants.{name}.{}", edit.path),
+            ..edit
+        }
     }
 
     /// Replaces all edits. One that the scene does not load with is kept aside.

@@ -83,6 +83,7 @@ pub fn frozen_document(document: &mut Document, running: &Scene) -> Result<Docum
     let mut frozen = Document::new(Loader::new(assets.source().clone(), path));
     let file = Arc::new(File::new(path, text.into_bytes()));
     frozen.loader.assets.lent.insert(path.clone(), file);
+    frozen.loader.variant = document.loader.variant.clone();
     frozen.overrides = document.overrides_after_freeze();
     Ok(frozen)
 }

@@ -1,6 +1,6 @@
 //! The player's methods that read and change the scene's values.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use super::Player;
 use crate::{
@@ -51,6 +51,22 @@ impl Player {
             .iter()
             .map(|text| Edit::parse(text.as_ref(), "set"));
         self.edit(edits.collect::<Result<_, _>>()?)
+    }
+
+    /// The names of the scene's `variants`, as they are written.
+    pub fn variants(&self) -> Vec<String> {
+        let all = self.scene.settings.variants.0.iter();
+        all.map(|variant| variant.key.clone()).collect()
+    }
+
+    /// Chooses one of the scene's `variants`, or with `None` its own `params`.
+    pub fn set_variant(&mut self, name: Option<&str>) -> Result<(), Error> {
+        let before = mem::replace(&mut self.document.loader.variant, name.map(Into::into));
+        let outcome = self.replace_edits(&self.edit_history());
+        if outcome.is_err() {
+            self.document.loader.variant = before;
+        }
+        outcome
     }
 
     /// Adds an effect or a node to the named node, or to `scene`. A `Shader` may give its WGSL as

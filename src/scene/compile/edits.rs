@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::variants;
 use crate::{
     diagnostic::{Diagnostic, Diagnostics},
     scene::{
@@ -22,6 +23,8 @@ pub trait Reviser {
 }
 
 pub struct PendingEdits<'a> {
+    /// Of the top file.
+    pub variant: Option<&'a str>,
     /// Those whose file has not come yet.
     pub edits: Vec<&'a Edit>,
     pub reviser: Option<&'a mut dyn Reviser>,
@@ -49,6 +52,12 @@ impl PendingEdits<'_> {
         }
         if let Some(reviser) = &mut self.reviser {
             reviser.revise(include, written, &mut editor);
+        }
+        // Last, since an edit may have changed the variant.
+        if let (Some(name), None) = (self.variant, include)
+            && let Err(error) = variants::apply(name, written.tree(), &mut editor)
+        {
+            found.push(error);
         }
         let tree = editor.tree().clone();
         self.edited.insert(prefix.into(), editor);

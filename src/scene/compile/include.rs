@@ -2,14 +2,14 @@
 
 use std::{collections::HashMap, path::Path};
 
-use super::edits::PendingEdits;
+use super::{edits::PendingEdits, variants};
 use crate::{
     assets::File,
     diagnostic::Diagnostic,
     limits,
     scene::{
         decode::{Decoder, FileRef, Scope, ValueMap, driven::marked},
-        model::Node,
+        model::{Include, Node},
         path::TreeEditor,
     },
     syntax::{self, Kind, Value},
@@ -31,16 +31,22 @@ pub fn params_of(tree: &Value) -> Params {
 /// The file's tree with its edits, and the scope to read it in. `include` is the node that names it.
 pub fn open(
     file: &FileRef,
-    values: &ValueMap,
+    fields: &Include,
     include: &Node,
     edits: &mut PendingEdits,
     decoder: &mut Decoder,
 ) -> Option<(Value, Scope)> {
     refuse_endless_nesting(file, decoder)?;
-    let unedited = file.load(decoder, (), parse_file)?;
+    let parsed = file.load(decoder, (), parse_file)?;
+    let mut unedited = TreeEditor::clone(&parsed);
+    if let Some(name) = &fields.variant
+        && let Err(error) = variants::apply(name, parsed.tree(), &mut unedited)
+    {
+        decoder.found.push(error.at(&file.span));
+    }
     let written = unedited.tree();
     let mut params = params_of(written);
-    give_values(values, file, &mut params, decoder);
+    give_values(&fields.values, file, &mut params, decoder);
 
     let prefix = format!("{}/", include.path);
     let edited = edits.apply(&unedited, Some(include), &prefix, &mut decoder.found);

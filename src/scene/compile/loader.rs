@@ -19,7 +19,7 @@ use super::{
     memo::NodeMemo,
     names,
     nodes::{NodeReader, ReadFile},
-    seamless,
+    seamless, variants,
 };
 use crate::{
     assets::{AssetSource, Assets, File},
@@ -48,6 +48,8 @@ pub struct Loader {
     pub assets: Assets,
     /// By slot.
     pub driven: Vec<DrivenParam>,
+    /// The chosen one of the file's `variants`.
+    pub variant: Option<String>,
     memo: NodeMemo,
 }
 
@@ -57,6 +59,7 @@ impl Loader {
             path: path.into(),
             assets: Assets::new(source),
             driven: Vec::new(),
+            variant: None,
             memo: NodeMemo::default(),
         }
     }
@@ -163,6 +166,7 @@ impl Loader {
             included: Vec::new(),
             memo: &mut self.memo,
             edits: PendingEdits {
+                variant: self.variant.as_deref(),
                 edits: edits.iter().collect(),
                 // The cast shortens the reviser's lifetime to the edits'.
                 reviser: reviser.map(|reviser| reviser as &mut dyn Reviser),
@@ -202,6 +206,11 @@ impl Loader {
         let by_path = names::index_paths(&reader.nodes, reader.memo, &mut decoder);
         for file in reader.included.iter().chain([&top]) {
             names::check_namespace(file, &reader.nodes, &by_path, &mut decoder);
+            variants::check(
+                &file.settings.variants.0,
+                &file.settings.params.0,
+                &mut decoder.found,
+            );
         }
 
         let scene = Scene {

@@ -18,6 +18,7 @@ mod part;
 mod seamless;
 mod sub_emitters;
 mod textures;
+mod variants;
 
 pub use edits::{Reviser, leads_nowhere};
 pub use loader::Loader;

@@ -55,9 +55,10 @@ pub fn check_namespace(
 ) {
     const FIELD: &str = "a field of the scene";
     let params = &file.settings.params.0;
+    let is_reserved = |name: &str| Settings::reserves(name, !file.settings.variants.0.is_empty());
     for param in params {
         check_name(&param.key, &param.key_span, decoder);
-        if Settings::info().field(&param.key).is_some() {
+        if is_reserved(&param.key) {
             decoder
                 .found
                 .push(taken(&param.key, FIELD, &param.key_span));
@@ -66,6 +67,7 @@ pub fn check_namespace(
     let of_fields = Settings::info()
         .fields
         .iter()
+        .filter(|field| is_reserved(&field.name))
         .map(|field| (&field.name, FIELD));
     let of_params = params.iter().map(|param| (&param.key, "a parameter"));
     let mut path = file.prefix.clone();

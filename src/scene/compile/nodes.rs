@@ -158,7 +158,7 @@ impl NodeReader<'_> {
     ) -> Option<()> {
         let file = include.file.as_ref()?;
         let node = &self.nodes[index];
-        let (tree, scope) = include::open(file, &include.values, node, &mut self.edits, decoder)?;
+        let (tree, scope) = include::open(file, include, node, &mut self.edits, decoder)?;
         let seed = scope.seed;
         let outer = mem::replace(&mut decoder.scope, scope);
         let read = decoder.as_owner("Scene", seed, |decoder| {

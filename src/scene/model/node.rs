@@ -87,7 +87,9 @@ record! {
     Include {
         /// Required. The scene file.
         file: Option<FileRef> = "";
-        /// Values for its `params`.
+        /// One of its `variants`. None unless written.
+        variant: Option<String> = "";
+        /// Values for its `params`, which outrank the variant's.
         values: ValueMap = "{}";
     }
 }

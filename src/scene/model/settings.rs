@@ -8,7 +8,7 @@ use crate::{
             choice::keywords,
             numeric::{Color, Fixed, Range, Size, Vector},
         },
-        record::record,
+        record::{Record, record},
     },
     value::Anim,
 };
@@ -43,6 +43,9 @@ record! {
         /// Named values for `Param("name")`, which `--set`, an `Include` or a host program may
         /// replace.
         params: ValueMap = "{}";
+        /// Named sets of values for the `params`, as in `{"ice": {"color": "cyan"}}`. `--variant`, an
+        /// `Include` or a host program may choose one.
+        variants: ValueMap = "{}";
         /// What the scene holds.
         nodes: Children = "[]";
         /// Seconds in the timeline and in an export. Unless written: until all is over, or 5 if
@@ -78,6 +81,13 @@ record! {
         range: Fixed<Range> = "(0.1, 10)" where Rule::POSITIVE;
         /// How fast it adapts: about two thirds of a change in 1 / `speed` seconds.
         speed: f64 = "2" where Rule::between(0.01, 1000.0);
+    }
+}
+
+impl Settings {
+    /// Whether no node or parameter may have this name. Scenes of version 1 could use `variants` for one.
+    pub fn reserves(name: &str, has_variants: bool) -> bool {
+        Self::info().field(name).is_some() && (name != "variants" || has_variants)
     }
 }
 

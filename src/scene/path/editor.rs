@@ -90,13 +90,12 @@ impl TreeEditor {
 
     /// The scene's own fields, its parameters and its nodes share one namespace.
     fn route_to_head(&self, head: &str, span: &Span) -> Result<PathWalk<'_>, Diagnostic> {
-        if Settings::info().field(head).is_some() {
-            return PathWalk::starting_at(
-                &self.tree,
-                Some(Type::Record(Settings::info())),
-                Vec::new(),
-            )
-            .step(head, span);
+        let to_field = || {
+            let scene = Some(Type::Record(Settings::info()));
+            PathWalk::starting_at(&self.tree, scene, Vec::new()).step(head, span)
+        };
+        if Settings::reserves(head, false) {
+            return to_field();
         }
         let parameter_hops = vec![Hop::field("params"), Hop::field(head)];
         if let Some(parameter) = follow(&self.tree, &parameter_hops) {
@@ -106,6 +105,9 @@ impl TreeEditor {
             && let Some(node) = follow(&self.tree, &hops)
         {
             return Ok(PathWalk::starting_at(node, Some(Type::Node), hops));
+        }
+        if Settings::reserves(head, true) {
+            return to_field();
         }
         let mut names = field_names(&[Settings::info()]);
         names.extend(

@@ -88,7 +88,7 @@ fn a_pixi_burst_is_evenly_spaced() {
 fn pixis_old_schema_takes_its_picture_from_the_command() {
     let all = imported("drops.json --texture in/dot.png", 1.95);
     // Its first wave is at time 0.
-    near(all[0].age, 1.95, 1e-3);
+    near(all[0].age, 1.95, 2e-3);
     assert_eq!(all.len(), 20);
     for particle in all {
         let speeding = particle.age.min(0.5);

@@ -247,6 +247,9 @@ fn order(settings: &ExportSettings, session: &mut Session) -> anyhow::Result<Ord
 fn command_line(ui: &mut Ui, settings: &ExportSettings, player: &Player) {
     let scene = player.document.loader.path.display().to_string();
     let mut words = vec!["fxrun".into(), "render".into(), scene];
+    if let Some(variant) = &player.document.loader.variant {
+        words.extend(["--variant".into(), variant.clone()]);
+    }
     let given = player.document.overrides_after_freeze();
     let given = given.iter().map(|edit| edit.span.source.text.clone());
     for assignment in given.chain(settings.assignments(player)) {
