@@ -1,6 +1,6 @@
 //! The scenes that come with fxrun.
 
-use std::{io, path::Path};
+use std::{collections::BTreeMap, io, path::Path};
 
 use include_dir::{Dir, include_dir};
 
@@ -28,6 +28,23 @@ impl Examples {
         let mut examples: Vec<_> = described.collect();
         examples.sort_unstable();
         examples
+    }
+
+    /// The same in groups, by the `// Kind:` line of each one's opening comment.
+    pub fn by_kind() -> BTreeMap<&'static str, Vec<(&'static str, &'static str)>> {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (name, about) in Self::list() {
+            let file = SCENES.get_file(format!("{name}.ron"));
+            let text = file
+                .and_then(|file| file.contents_utf8())
+                .unwrap_or_default();
+            let kind = text.lines().find_map(|line| line.strip_prefix("// Kind: "));
+            groups
+                .entry(kind.unwrap_or_default())
+                .or_default()
+                .push((name, about));
+        }
+        groups
     }
 }
 

@@ -32,28 +32,33 @@ pub fn new(name: &Path, example: &str) -> anyhow::Result<()> {
 }
 
 pub fn list(json: bool) {
-    let effects = effect::built_in_kinds()
+    let examples = Examples::by_kind();
+    let effects: Vec<_> = effect::built_in_kinds()
         .filter_map(|kind| Some((kind, effect::built_in(kind)?.header.doc.as_str())))
         .collect();
-    let lists: [(&str, Vec<(&str, &str)>); 2] =
-        [("examples", Examples::list()), ("effects", effects)];
     if json {
-        let examples: Vec<_> = lists[0]
-            .1
-            .iter()
-            .map(|(name, doc)| json!({"name": name, "description": doc}))
-            .collect();
-        let effects: Vec<_> =
-            lists[1].1.iter().map(|(name, doc)| json!({"name": name, "description": doc, "example": reference::example(name)})).collect();
+        let mut listed = Vec::new();
+        for (kind, group) in &examples {
+            let entry = |(name, doc): &(&str, &str)| json!({"name": name, "kind": kind, "description": doc});
+            listed.extend(group.iter().map(entry));
+        }
+        let entry = |(name, doc): &(&str, &str)| json!({"name": name, "description": doc, "example": reference::example(name)});
+        let effects: Vec<_> = effects.iter().map(entry).collect();
         return say(format_args!(
             "{:#}",
-            json!({"examples": examples, "effects": effects})
+            json!({"examples": listed, "effects": effects})
         ));
     }
-    for (title, list) in lists {
-        say(format_args!("{title}:"));
-        list.iter()
-            .for_each(|(name, doc)| say(format_args!("  {name:20} {doc}")));
+    say("examples:");
+    for (kind, group) in examples {
+        say(format_args!("  {kind}"));
+        for (name, doc) in group {
+            say(format_args!("    {name:18} {doc}"));
+        }
+    }
+    say("effects:");
+    for (name, doc) in effects {
+        say(format_args!("  {name:20} {doc}"));
     }
 }
 

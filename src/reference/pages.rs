@@ -50,6 +50,13 @@ fn table(text: &mut String, record: &RecordInfo) {
     *text += "\n";
 }
 
+/// Each paragraph of the file begins with the node that it shows.
+fn node_example(kind: &str) -> Option<&'static str> {
+    let mut examples = include_str!("node_examples.txt").split("\n\n");
+    let example = examples.find(|example| example.starts_with(&format!("{kind}(")))?;
+    Some(example.trim_end())
+}
+
 /// A record, then the ones that its fields hold and that have not been shown.
 fn section(
     text: &mut String,
@@ -59,6 +66,9 @@ fn section(
     shown: &mut Vec<*const RecordInfo>,
 ) {
     let _ = writeln!(text, "{} {title}\n\n{}\n", "#".repeat(depth), record.doc);
+    if let Some(example) = node_example(title) {
+        let _ = writeln!(text, "```ron\n{example}\n```\n");
+    }
     table(text, record);
     for field in &record.fields {
         let (inner, is_choice) = match if let Type::List(item) = &field.kind {

@@ -73,6 +73,56 @@ fn every_example_closes_when_made_seamless() {
 }
 
 #[test]
+fn every_example_is_listed_under_a_kind() {
+    let listed = Folder::with_scene("").run("list").out;
+    for (kind, group) in Examples::by_kind() {
+        assert!(!kind.is_empty(), "{group:?}");
+        mentions(&listed, &[&format!("  {kind}\n    {}", group[0].0)]);
+    }
+}
+
+#[test]
+fn every_effect_for_games_shows_without_its_preview_and_is_over_by_its_end() {
+    let mut groups = Examples::by_kind();
+    groups.retain(|kind, _| !["Ambience", "Celebration", "Techniques"].contains(kind));
+    let mut host = host();
+    for (name, _) in groups.into_values().flatten() {
+        let mut player = example(name);
+        player
+            .set_all(&["preview=false", "background=\"transparent\""])
+            .unwrap();
+        let (length, loops) = (player.duration(), player.get("seamless").unwrap() == "true");
+        assert!(
+            thumbnail(&mut host, &mut player, 0.25 * length).sum(3) > 255.0,
+            "{name} is blank"
+        );
+        // These three never end.
+        if !loops && !["magic_trail", "portal", "shield"].contains(&name) {
+            assert!(
+                thumbnail(&mut host, &mut player, 0.999 * length).sum(3) < 255.0,
+                "{name} is cut short"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_reference_has_an_example_of_each_node() {
+    let page = fs::read_to_string(repository("docs/reference/scene.md")).unwrap();
+    let nodes = page
+        .split_once("\n## Sprite")
+        .unwrap()
+        .1
+        .split_once("\n## Every effect")
+        .unwrap()
+        .0;
+    for section in nodes.split("\n## ").skip(1) {
+        let kind = section.lines().next().unwrap();
+        mentions(section, &[&format!("```ron\n{kind}(")]);
+    }
+}
+
+#[test]
 fn new_writes_an_example_with_its_assets_and_overwrites_nothing() {
     let folder = Folder::with_scene("mine");
     let listed = folder.json("list --json");

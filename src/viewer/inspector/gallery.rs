@@ -28,13 +28,18 @@ pub fn show(ui: &mut Ui, file: &Path, thumbnails: &Thumbnails) -> Option<Option<
                 if empty.clicked() {
                     chosen = Some(None);
                 }
-                for (name, about) in Examples::list() {
-                    let tile = thumbnails.tile(ui, TILE, name, Some(Subject::Example(name)));
-                    if tile.on_hover_text(about).clicked() {
-                        chosen = Some(Some(name));
-                    }
-                }
             });
+            for (kind, group) in Examples::by_kind() {
+                ui.strong(kind);
+                ui.horizontal_wrapped(|ui| {
+                    for (name, about) in group {
+                        let tile = thumbnails.tile(ui, TILE, name, Some(Subject::Example(name)));
+                        if tile.on_hover_text(about).clicked() {
+                            chosen = Some(Some(name));
+                        }
+                    }
+                });
+            }
         });
     });
     chosen

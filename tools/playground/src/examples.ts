@@ -32,9 +32,21 @@ export async function readExampleFile(path: string): Promise<Uint8Array | undefi
   return new Uint8Array(await response.arrayBuffer());
 }
 
+function kindOf(text: string): string {
+  return /^\/\/ Kind: (.*)$/m.exec(text)?.[1] ?? "";
+}
+
 export function setUpGallery(onChoose: (text: string) => void): void {
   const dialog = find<HTMLDialogElement>("#gallery");
-  for (const [path, text] of Object.entries(TEXTS)) {
+  const byKind = Object.entries(TEXTS).sort(([, one], [, other]) => kindOf(one).localeCompare(kindOf(other)));
+  let kind: string | undefined;
+  for (const [path, text] of byKind) {
+    if (kindOf(text) !== kind) {
+      kind = kindOf(text);
+      const heading = document.createElement("h3");
+      heading.textContent = kind;
+      find("#examples").append(heading);
+    }
     const name = path.slice(SCENES.length, -".ron".length);
     const button = create("button", { title: text.split("\n")[0].replace(/^[/ ]+/, "") });
     const src = THUMBNAILS[`../../../docs/images/scenes/${name}.jpg`];
