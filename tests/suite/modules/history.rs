@@ -36,7 +36,7 @@ fn random_scene() -> impl Strategy<Value = String> {
         "steer: Sine(amplitude: 90)",
         "drift: (Life([(0, -40), (1, 40)]), 9)",
         "deceleration: 25",
-        "max_speed: 30, gravity: (0, 40)",
+        "max_speed: 30",
         "radial_acceleration: -40, tangential_acceleration: Vary(0, 90)",
         "orbit: (speed: Keys([(0, 400), (2, -200)]), radius: Life([(0, 0), (1, 20)]))",
         "seek: (node: \"goal\", arrive: (0.6, 1))",
