@@ -12,6 +12,9 @@ const { folder } = installedProject();
 const site = await openSite(folder);
 after(() => site.close());
 
+// These are mostly the multisampled edges of meshes, on which SwiftShader and llvmpipe differ in the native program too.
+const FULL_OF_MESH_EDGES = ["ice_bolt.ron", "ice_impact.ron", "ice_spikes.ron", "rock_slam.ron"];
+
 async function compare(t, page, name, { attributes, settings = [], grey = 0 }) {
   const style = `width: 320px; height: 180px; background: rgb(${grey} ${grey} ${grey})`;
   const hasLoaded = await mount(page, `<fx-run src="scenes/${name}" paused ${attributes} style="${style}"></fx-run>`);
@@ -23,7 +26,7 @@ async function compare(t, page, name, { attributes, settings = [], grey = 0 }) {
   assert.deepEqual([hasLoaded, await page.evaluate(() => errors)], [true, []]);
   // Two drivers may round a triangle's edge to either side, which in pixel art flips a whole block.
   const isPixelArt = readFileSync(join(folder, "scenes", name), "utf8").includes("pixel_art: true");
-  const program = isPixelArt ? fxrunOnBrowserDriver : fxrun;
+  const program = isPixelArt || FULL_OF_MESH_EDGES.includes(name) ? fxrunOnBrowserDriver : fxrun;
   program(folder, "render", `scenes/${name}`, "--size", "320x180", "--time", time, ...settings, "-o", "native.png");
   const native = readPng(join(folder, "native.png"));
   const blank = { ...native, data: Buffer.alloc(native.data.length) };
