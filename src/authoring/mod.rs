@@ -6,6 +6,7 @@ pub mod examples;
 pub mod field;
 pub mod forms;
 pub mod keys;
+pub mod naming;
 pub mod numbers;
 pub mod structure;
 #[cfg(test)]

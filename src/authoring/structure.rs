@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::naming::numbered_names;
 use super::{
     field::{prefix_of, written_at},
     numbers::value_of,
@@ -122,7 +123,7 @@ pub fn free_name(scene: &Scene, wanted: &str, taken: &[String]) -> String {
         Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
         _ => wanted,
     };
-    let numbered = (2_u64..).map(|number| format!("{stem}_{number}"));
+    let numbered = numbered_names(stem).skip(1);
     let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
     names.find(is_free).unwrap_or_default()
 }

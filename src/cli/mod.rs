@@ -21,6 +21,7 @@ use self::{
 };
 use crate::{
     Diagnostics, FileSystem, Player, Watch,
+    authoring::naming::has_scene_extension,
     control::{self, Command, describe, is_colored, report},
     export, lsp, reference,
 };
@@ -143,7 +144,7 @@ fn apply_to_files(
     loading: &Loading,
 ) -> anyhow::Result<()> {
     export::watch_for_interrupt(|| {});
-    let names_scene = project::has_scene_extension(&files[0]);
+    let names_scene = has_scene_extension(&files[0]);
     ensure!(
         !names_scene || effects.is_empty(),
         "--effect takes the place of the scene file; give one or the other"

@@ -6,14 +6,12 @@ use serde_json::json;
 
 use super::print::say;
 use crate::{
-    AssetSource, Diagnostics, Examples, FileSystem, assets::File, authoring::examples, effect,
-    reference, scene::check_part as check_file,
+    AssetSource, Diagnostics, Examples, FileSystem,
+    assets::File,
+    authoring::{examples, naming::has_scene_extension},
+    effect, reference,
+    scene::check_part as check_file,
 };
-
-pub fn has_scene_extension(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extension.eq_ignore_ascii_case("ron")
-}
 
 pub fn new(name: &Path, example: &str) -> anyhow::Result<()> {
     let example = example.trim_end_matches(".ron");

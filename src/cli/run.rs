@@ -8,9 +8,10 @@ use std::{
 use anyhow::{anyhow, ensure};
 use glam::UVec2;
 
-use super::{loading::Loading, project::has_scene_extension};
+use super::loading::Loading;
 use crate::{
     Examples, FileSystem,
+    authoring::naming::has_scene_extension,
     control::{Session, report},
     export::{self, parse_seconds, parse_size},
     viewer::{self, Viewer},

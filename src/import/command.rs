@@ -13,6 +13,7 @@ use crate::{
     AssetSource, Error, FileSystem, Gpu, Offscreen, Player,
     assets::File,
     atomic::Pending,
+    authoring::naming::{has_scene_extension, numbered_names},
     control::{describe, is_colored},
 };
 
@@ -37,10 +38,7 @@ pub struct Import {
 
 /// Goes on past a file that fails. Returns whether none did.
 pub fn import(options: &Import, on_written: impl Fn(&Path)) -> anyhow::Result<bool> {
-    let names_scene = options
-        .output
-        .extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case("ron"));
+    let names_scene = has_scene_extension(&options.output);
     ensure!(
         !names_scene || options.files.len() == 1,
         "several effects need a folder as -o, and not one scene"
@@ -80,10 +78,8 @@ fn report(error: &anyhow::Error) {
 
 /// Inputs of one name get numbers.
 fn scene_for(input: &Path, folder: &Path, taken: &[PathBuf]) -> PathBuf {
-    let stem = input.file_stem().unwrap_or_default().display();
-    let numbered = (2_u64..).map(|number| format!("{stem}_{number}.ron"));
-    let names = std::iter::once(format!("{stem}.ron")).chain(numbered);
-    let mut paths = names.map(|name| folder.join(name));
+    let stem = input.file_stem().unwrap_or_default().to_string_lossy();
+    let mut paths = numbered_names(&stem).map(|name| folder.join(format!("{name}.ron")));
     paths.find(|path| !taken.contains(path)).unwrap_or_default()
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::{
-    authoring::numbers::value_of,
+    authoring::{naming::numbered_names, numbers::value_of},
     scene::{
         Settings, path,
         record::{Record, Type},
@@ -115,9 +115,7 @@ impl Effect {
         if stem.is_empty() || Settings::info().field(&stem).is_some() || stem == "scene" {
             stem = format!("{stem}_particles").trim_start_matches('_').into();
         }
-        let numbered = (2_u64..).map(|number| format!("{stem}_{number}"));
-        let mut names = std::iter::once(stem.clone()).chain(numbered);
-        let name = names
+        let name = numbered_names(&stem)
             .find(|name| !self.names.contains(name))
             .unwrap_or_default();
         self.names.insert(name.clone());
