@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { installedProject, mount } from "./project.js";
-import { ROOT, assertNear, openSite, pixel, plainPng, run, screenshot } from "./support.js";
+import { ROOT, assertNear, openSite, pixel, plainPng, run, screenshot, snippet } from "./support.js";
 
 const { folder, write } = installedProject();
 const site = await openSite(folder);
@@ -254,8 +254,7 @@ test("a bad scene is reported as text, with its line, and the last good one goes
 });
 
 test("the manual's page passes TypeScript, works through a bundler, and imports on a server", async (t) => {
-  const manual = readFileSync(join(ROOT, "docs/web.md"), "utf8");
-  const block = (language) => manual.match(new RegExp("```" + language + "\n([^]*?)```"))[1];
+  const block = (language) => snippet("docs/web.md", language);
   const tool = (name) => join(ROOT, "tools/node_modules/.bin", name);
   write("site/main.ts", block("ts"));
   write("site/index.html", `<!doctype html>${block("html")}<script type="module" src="main.ts"></script>`);

@@ -1,9 +1,9 @@
-// A browser, a server on loopback, the native program, and pictures to compare.
+// A browser, a server on loopback, the native program, pictures to compare, and a flipbook for engines to play.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -41,6 +41,11 @@ export function fxrun(folder, ...words) {
 
 export function fxrunOnBrowserDriver(folder, ...words) {
   return run(folder, "env", `VK_ICD_FILENAMES=${SWIFTSHADER}`, FXRUN, ...words);
+}
+
+/** The first fenced block in that language, on one of the repository's pages. */
+export function snippet(page, language) {
+  return readFileSync(join(ROOT, page), "utf8").match(new RegExp("```" + language + "\n([^]*?)```"))[1];
 }
 
 export function readPng(path) {
@@ -116,4 +121,56 @@ export function plainPng(side, [red, green, blue]) {
   const picture = new PNG({ width: side, height: side });
   picture.data.fill(Buffer.from([red, green, blue, 255]));
   return PNG.sync.write(picture);
+}
+
+// The origin is off the cell's middle, and a cell has half the scene's size. Each quarter of a second has its own colour.
+const FLIPBOOK = `Scene(size: (128, 128), duration: 1, background: "transparent", camera: (position: (24, 16)), nodes: [
+  Rect(size: 24, color: Keys([(0, "#f00"), (0.25, "#0f0"), (0.5, "#fa0"), (0.75, "#fff")])),
+  Rect(size: 24, position: (48, 0), color: "#ff000080"),
+  Rect(size: 24, position: (0, 48), color: "#008000", blend: Additive),
+])`;
+export const PAGE_COLOR = [0, 0, 100];
+
+/** Writes `boom.png` and `boom.json`. */
+export function bakeFlipbook(folder, ...options) {
+  writeFileSync(join(folder, "boom.ron"), FLIPBOOK);
+  fxrun(folder, "render", "boom.ron", "--sheet", "2x2", "--size", "64x64", ...options, "-o", "boom.png");
+}
+
+/**
+ * Checks one pass of that flipbook, with its origin at `x` and `y` on a canvas of `PAGE_COLOR`.
+ * The page's `advance(steps)` must move the engine on by sixtieths of a second, draw, and say if it is still playing.
+ */
+export async function assertPlaysFlipbook(page, [x, y], { alpha = "straight", loops = false } = {}) {
+  await page.waitForFunction(() => window.advance);
+  const advance = (steps) => page.evaluate((steps) => window.advance(steps), steps);
+  const middle = async () => pixel(await screenshot(page, "canvas"), x, y);
+
+  await advance(14);
+  const seen = await screenshot(page, "canvas");
+  for (const [right, down] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ]) {
+    assertNear(pixel(seen, x + 10 * right, y + 10 * down), [255, 0, 0]);
+    assertNear(pixel(seen, x + 14 * right, y + 14 * down), PAGE_COLOR);
+  }
+  assertNear(pixel(seen, x + 48, y), [128, 0, 50]);
+  // Straight alpha holds added light by covering the page; premultiplied adds it exactly.
+  assertNear(pixel(seen, x, y - 48), [0, 128, alpha === "straight" ? 50 : 100]);
+
+  for (const color of [
+    [0, 255, 0],
+    [255, 170, 0],
+    [255, 255, 255],
+  ]) {
+    await advance(2);
+    assertNear(await middle(), color);
+    assert.ok(await advance(13));
+    assertNear(await middle(), color);
+  }
+  assert.equal(await advance(2), loops);
+  assertNear(await middle(), loops ? [255, 0, 0] : [255, 255, 255]);
 }
