@@ -5,7 +5,7 @@
 //! [params]
 //! edge_color = { type = "color", default = "#67e8f9", doc = "The edge's colour." }
 //! edge_width = { default = 0.08, min = 0.001, max = 0.5, doc = "The edge's width, as a share of the progress." }
-//! noise_scale = { default = 12, min = 1, unit = "lp", doc = "The size of the holes." }
+//! noise_scale = { default = 12, above = 0, unit = "lp", doc = "The size of the holes." }
 //! softness = { default = 0.025, min = 0.001, max = 0.25, doc = "How gradually a pixel goes." }
 //! seed = { default = 0, doc = "Picks the pattern." }
 

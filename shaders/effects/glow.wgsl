@@ -7,7 +7,7 @@
 //! reach = "1.2 * distance + 3"
 //! [params]
 //! color = { type = "color", default = "#ffffff", doc = "The halo's colour." }
-//! distance = { default = 10, min = 1, unit = "lp", doc = "How far it reaches." }
+//! distance = { default = 10, min = 0, unit = "lp", doc = "How far it reaches." }
 //! outer_strength = { default = 4, doc = "Its strength outside the silhouette." }
 //! inner_strength = { default = 0, doc = "Its strength inside." }
 //! alpha = { default = 1, min = 0, max = 1, doc = "Its opacity." }

@@ -3,7 +3,7 @@
 //! fades_itself = true
 //! [params]
 //! center = { type = "point", doc = "The point: the host's origin unless written." }
-//! radius = { default = 180, min = 1, unit = "lp", doc = "How far out it pulls." }
+//! radius = { default = 180, above = 0, unit = "lp", doc = "How far out it pulls." }
 //! strength = { default = 0.8, doc = "How hard it pulls." }
 //! darkness = { default = 0.9, min = 0, max = 1, doc = "How dark the middle gets." }
 //! swirl = { default = 20.0535, unit = "degrees", doc = "How far the middle turns, counter-clockwise." }

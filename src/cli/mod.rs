@@ -8,6 +8,8 @@ mod loading;
 mod print;
 mod project;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use std::{path::PathBuf, process::ExitCode, sync::mpsc, time::Instant};
 
@@ -168,18 +170,7 @@ fn check(files: &[PathBuf], json: bool, loading: &Loading) -> anyhow::Result<boo
     for file in files {
         let found: Diagnostics = match project::check_part(file) {
             Some(found) => found,
-            None => {
-                let mut player = loading.unloaded(FileSystem, file)?;
-                let _ = player.reload();
-                // A variant's values are read only when it is chosen.
-                for variant in player.variants() {
-                    if player.error().is_none() {
-                        player.document.loader.variant = Some(variant);
-                        let _ = player.reload();
-                    }
-                }
-                player.error().unwrap_or(player.warnings()).clone()
-            }
+            None => check_variants(loading.unloaded(FileSystem, file)?),
         };
         if !json {
             let verdict = if found.has_errors() {
@@ -204,6 +195,24 @@ fn check(files: &[PathBuf], json: bool, loading: &Loading) -> anyhow::Result<boo
         ));
     }
     Ok(!all.iter().any(Diagnostics::has_errors))
+}
+
+/// The errors of the first variant that has any, or else the warnings of all.
+fn check_variants(mut player: Player) -> Diagnostics {
+    let _ = player.reload();
+    let mut warnings = player.warnings().clone();
+    // A variant's values are read only when it is chosen.
+    for variant in player.variants() {
+        if player.error().is_some() {
+            break;
+        }
+        player.document.loader.variant = Some(variant);
+        let _ = player.reload();
+        for warning in player.warnings().iter() {
+            warnings.push(warning.clone());
+        }
+    }
+    player.error().cloned().unwrap_or(warnings)
 }
 
 fn render_on_every_save(

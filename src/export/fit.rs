@@ -160,10 +160,11 @@ impl Prober<'_> {
         Ok(bounds)
     }
 
-    /// Backs off until all is in view, then closes in twice. The scene's own view is kept for what
+    /// Backs off until all is in view, then closes in. The scene's own view is kept for what
     /// is empty or has no end.
     fn closest_shot(&mut self, size: UVec2) -> anyhow::Result<Shot> {
         const LEAST_ZOOM: f32 = 0.02;
+        const MOST_CLOSE_LOOKS: usize = 4;
         const MARGIN_PIXELS: f32 = 4.0;
         let probe = (size.as_vec2() * PROBE_SIDE / size.max_element() as f32).ceil();
         let density = (probe / self.player.scene.size()).min_element();
@@ -185,9 +186,14 @@ impl Prober<'_> {
             shot = shot.magnified(1.0 / 3.0);
             bounds = self.bounds(probe.as_uvec2(), shot)?;
         }
-        // The first close look leaves room, since faint light shows up only when it is near.
-        let shot = closer(shot, bounds, 0.8);
-        let bounds = self.bounds(probe.as_uvec2(), shot)?;
+        // A close look leaves room, since faint light and thin tips show up only when they are near.
+        for _ in 0..MOST_CLOSE_LOOKS {
+            shot = closer(shot, bounds, 0.8);
+            bounds = self.bounds(probe.as_uvec2(), shot)?;
+            if bounds.is_empty() || !reaches_edge(bounds, probe) {
+                break;
+            }
+        }
         Ok(if bounds.is_empty() {
             Shot::OWN
         } else {

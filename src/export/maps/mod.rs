@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use image::{DynamicImage, ImageBuffer, ImageFormat, Rgb};
+use indexmap::IndexSet;
 use wgpu::TextureFormat;
 
 use self::plane::Plane;
@@ -102,51 +103,60 @@ fn quantised(value: Vec3) -> Rgb<u16> {
 impl Job<'_> {
     pub fn bake(
         &self,
-        map: Map,
+        maps: &IndexSet<Map>,
         offscreen: &mut Offscreen,
         player: &mut Player,
-        baked: &mut Baked,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Baked> {
         let size = self.sheet.size()?;
-        let mut canvas = Canvas::from_pixel(size.x, size.y, quantised(map.neutral()));
+        let blank = |&map: &Map| {
+            (
+                map,
+                Canvas::from_pixel(size.x, size.y, quantised(map.neutral())),
+            )
+        };
+        let mut canvases: Vec<_> = maps.iter().map(blank).collect();
+        let mut flows = Vec::new();
         let mut draw = |index: u32, output: Output| self.draw(offscreen, player, index, output);
-        let cells = progress(self.sheet.cells().into()).wrap_iter(0..self.sheet.cells());
-        match map {
-            Map::Motion => {
-                let mut flows = Vec::new();
-                let mut frame = draw(0, DISPLAYED)?;
-                for index in cells {
-                    let next = draw(index + 1, DISPLAYED)?;
-                    flows.push(motion::flow(&frame, &next));
-                    frame = next;
+        let mut shown = draw(0, DISPLAYED)?;
+        for index in progress(self.sheet.cells().into()).wrap_iter(0..self.sheet.cells()) {
+            for (map, canvas) in &mut canvases {
+                match map {
+                    Map::Motion => {}
+                    Map::Normal => {
+                        let normals = normal::normals(&shown);
+                        self.paste(canvas, index, |pixel| normals.at(pixel) * 0.5 + 0.5);
+                    }
+                    Map::Emission => {
+                        let light = draw(index, Output::Light)?;
+                        self.paste(canvas, index, |pixel| {
+                            emission(shown.at(pixel), light.at(pixel))
+                        });
+                    }
                 }
+            }
+            // Last, since a step back in time would replay the particles.
+            let next = draw(index + 1, DISPLAYED)?;
+            if maps.contains(&Map::Motion) {
+                flows.push(motion::flow(&shown, &next));
+            }
+            shown = next;
+        }
+
+        let mut baked = Baked::default();
+        for (map, mut canvas) in canvases {
+            if map == Map::Motion {
                 let scale = self.paste_flows(&flows, &mut canvas);
                 baked
                     .meta
                     .insert("motionScale".into(), as_written(scale).into());
             }
-            Map::Normal => {
-                for index in cells {
-                    let normals = normal::normals(&draw(index, DISPLAYED)?);
-                    self.paste(&mut canvas, index, |pixel| normals.at(pixel) * 0.5 + 0.5);
-                }
-            }
-            Map::Emission => {
-                for index in cells {
-                    let shown = draw(index, DISPLAYED)?;
-                    let light = draw(index, Output::Light)?;
-                    self.paste(&mut canvas, index, |pixel| {
-                        emission(shown.at(pixel), light.at(pixel))
-                    });
-                }
-            }
+            let path = map.path(self.path);
+            baked.files.push(self.encode(canvas, &path)?);
+            baked
+                .meta
+                .insert(format!("{}Image", map.name()), file_name(&path).into());
         }
-        let path = map.path(self.path);
-        baked.files.push(self.encode(canvas, &path)?);
-        baked
-            .meta
-            .insert(format!("{}Image", map.name()), file_name(&path).into());
-        Ok(())
+        Ok(baked)
     }
 
     fn draw(
