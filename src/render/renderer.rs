@@ -57,6 +57,7 @@ pub struct Renderer {
     inbox: Inbox,
     depth_views: DepthViews,
     lost_frames: LostFrames,
+    uploaded: u64,
 }
 
 impl std::fmt::Debug for Renderer {
@@ -89,6 +90,7 @@ impl Renderer {
             inbox: Inbox::default(),
             depth_views: DepthViews::default(),
             lost_frames: LostFrames::default(),
+            uploaded: 0,
         }
     }
 
@@ -128,6 +130,11 @@ impl Renderer {
             created: self.resources.created(),
             compiled: self.pipelines.compilations(),
         }
+    }
+
+    /// The bytes that all its frames have handed to the GPU, but for pictures and models.
+    pub fn uploaded_bytes(&self) -> u64 {
+        self.uploaded
     }
 
     pub(crate) fn prepare(
@@ -264,6 +271,7 @@ impl Renderer {
             .depth
             .map(|(view, _)| self.depth_views.readable(view));
         self.lost_frames.watch(encoder);
+        self.uploaded += plan.graph.uploaded_bytes();
         let recording = Recording {
             graph: &plan.graph,
             schedule,

@@ -6,7 +6,7 @@ use bevy::{asset::embedded_asset, prelude::*};
 use bevy_fxrun::{Effect, FxrunPlugin};
 use bevy_hanabi::{EffectProperties, Module};
 
-use crate::particles::{SPARK, add_emitters, effect, grid};
+use crate::{particles::{SPARK, add_emitters, effect, grid}, pictures::soft_disc};
 
 const ORBIT: f32 = 20.0;
 const MEAN_SPEED: f32 = 70.0;
@@ -42,7 +42,7 @@ pub fn add_with_hanabi(app: &mut App, count: u32) {
     let speed = module.add_property("speed", MEAN_SPEED.into());
     let speed = module.prop(speed);
     let asset = effect(module, speed, 200, 10.0, SPARK);
-    let entities = add_emitters(app, asset, &grid(count), true);
+    let entities = add_emitters(app, asset, soft_disc(), &grid(count), true);
     for (entity, orbit) in entities.into_iter().zip(orbits(count)) {
         let mut entity = app.world_mut().entity_mut(entity);
         entity.insert((orbit, EffectProperties::default()));

@@ -1,9 +1,12 @@
 //! Headless Bevy + bevy_hanabi baseline. README.md defines the workloads and the numbers.
 
 mod driven;
+mod meshes;
 mod meter;
 mod particles;
 mod pictures;
+mod rehearsal;
+mod trails;
 mod workloads;
 
 use std::{path::PathBuf, process::ExitCode, sync::mpsc, time::Duration, time::Instant};
@@ -31,12 +34,13 @@ use bevy::{
 use workloads::Workload;
 
 const USAGE: &str = "\
-usage: peer-bevy <sparks|smoke|emitters|driven|driven-fxrun|post|halo|empty> [options]
+usage: peer-bevy <sparks|smoke|textured|trails|meshes|emitters|driven|driven-fxrun|post|halo|empty> [options]
   --size WxH               target size (1920x1080)
-  --count N                particles (100000), emitters (100) or driven effects (500)
+  --count N                particles, or for `trails`, `emitters` and `driven` emitters
   --warmup N               untimed frames after the first visible one (180)
   --frames N               timed frames (300)
   --png FILE               save the last timed frame
+  --texture FILE           `textured`: the PNG file that each particle shows
   --executor single|multi  Bevy's schedule executor (single)
   --pipelined on|off       render on a thread of its own (on)
   --in-flight N            frames the CPU may lead the GPU by, 0 for no limit (3)
@@ -52,6 +56,7 @@ struct Options {
     warmup: u32,
     frames: u32,
     png: Option<PathBuf>,
+    texture: Option<PathBuf>,
     single_executor: bool,
     pipelined: bool,
     in_flight: u32,
@@ -64,6 +69,9 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options, String> {
     let (workload, count) = match name.as_str() {
         "sparks" => (Workload::Sparks, 100_000),
         "smoke" => (Workload::Smoke, 100_000),
+        "textured" => (Workload::Textured, 2000),
+        "trails" => (Workload::Trails, 10),
+        "meshes" => (Workload::Meshes, 2000),
         "emitters" => (Workload::Emitters, 100),
         "driven" => (Workload::Driven, 500),
         "driven-fxrun" => (Workload::DrivenByFxrun, 500),
@@ -80,6 +88,7 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options, String> {
         warmup: 180,
         frames: 300,
         png: None,
+        texture: None,
         single_executor: true,
         pipelined: true,
         in_flight: 3,
@@ -104,6 +113,7 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options, String> {
             ("--frames", v) => o.frames = number(v, 1)?,
             ("--in-flight", v) => o.in_flight = number(v, 0)?,
             ("--png", v) => o.png = Some(v.into()),
+            ("--texture", v) => o.texture = Some(v.into()),
             ("--executor", v @ ("single" | "multi")) => o.single_executor = v == "single",
             ("--pipelined", v @ ("on" | "off")) => o.pipelined = v == "on",
             ("--assets", v @ ("shared" | "separate")) => o.shared_asset = v == "shared",
@@ -176,7 +186,7 @@ fn print_passes(store: &DiagnosticsStore) {
 
 fn run(o: &Options, started: Instant) -> Result<(), String> {
     let mut app = base_app(o);
-    let target = workloads::add(&mut app, o);
+    let target = workloads::add(&mut app, o)?;
     let (sender, reports) = mpsc::channel();
     meter::add(&mut app, o, target, started, sender);
     app.finish();

@@ -1,14 +1,16 @@
 //! Hanabi's emitters.
 
+use std::f32::consts::TAU;
+
 use bevy::prelude::*;
 use bevy_hanabi::{
     AccelModifier, AlphaMode, Attribute, ColorOverLifetimeModifier, EffectAsset, EffectMaterial,
-    ExprHandle, Gradient, HanabiPlugin, LinearDragModifier, Module, ParticleEffect,
+    ExprHandle, Gradient, HanabiPlugin, LinearDragModifier, Module, OrientMode, OrientModifier, ParticleEffect,
     ParticleTextureModifier, SetAttributeModifier, SetPositionCircleModifier, SetSizeModifier,
     SetVelocityCircleModifier, ShapeDimension, SlotDimension, SpawnerSettings,
 };
 
-use crate::pictures::{VIEW, soft_disc};
+use crate::pictures::VIEW;
 
 const LIFETIME: f32 = 2.0;
 
@@ -17,6 +19,7 @@ pub struct Look {
     born: Vec4,
     dying: Vec4,
     blend: AlphaMode,
+    spins: bool,
 }
 
 pub const SPARK: Look = Look {
@@ -24,6 +27,7 @@ pub const SPARK: Look = Look {
     born: Vec4::new(1.0, 0.6, 0.2, 0.05),
     dying: Vec4::new(1.0, 0.1, 0.0, 0.0),
     blend: AlphaMode::Add,
+    spins: false,
 };
 
 pub const SMOKE: Look = Look {
@@ -31,18 +35,34 @@ pub const SMOKE: Look = Look {
     born: Vec4::new(0.6, 0.6, 0.6, 0.1),
     dying: Vec4::new(0.6, 0.6, 0.6, 0.0),
     blend: AlphaMode::Blend,
+    spins: false,
 };
+
+pub const PUFF: Look = Look {
+    size: 56.0,
+    spins: true,
+    ..SMOKE
+};
+
+/// Degrees a second, for whatever spins or tumbles.
+pub const SPIN: f32 = 90.0;
+
+/// A module, and in it a speed that differs from particle to particle.
+pub fn random_speed(slowest: f32, fastest: f32) -> (Module, ExprHandle) {
+    let mut module = Module::default();
+    let (slowest, fastest) = (module.lit(slowest), module.lit(fastest));
+    let speed = module.uniform(slowest, fastest);
+    (module, speed)
+}
 
 /// An [`effect`] whose particles have random speeds.
 pub fn random_effect(live: u32, radius: f32, look: Look) -> EffectAsset {
-    let mut module = Module::default();
-    let (slowest, fastest) = (module.lit(20.0), module.lit(120.0));
-    let speed = module.uniform(slowest, fastest);
+    let (module, speed) = random_speed(20.0, 120.0);
     effect(module, speed, live, radius, look)
 }
 
-/// An emitter that settles at `live` particles, born in a disc of the given radius.
-pub fn effect(mut m: Module, speed: ExprHandle, live: u32, radius: f32, look: Look) -> EffectAsset {
+/// An emitter that settles at `live` particles, born in a disc of the given radius. They have no look yet.
+pub fn fountain(mut m: Module, speed: ExprHandle, live: u32, radius: f32) -> EffectAsset {
     let (center, axis) = (m.lit(Vec3::ZERO), m.lit(Vec3::Z));
     let position = SetPositionCircleModifier {
         center,
@@ -59,26 +79,46 @@ pub fn effect(mut m: Module, speed: ExprHandle, live: u32, radius: f32, look: Lo
     let lifetime = SetAttributeModifier::new(Attribute::LIFETIME, m.lit(LIFETIME));
     let gravity = AccelModifier::constant(&mut m, Vec3::new(0.0, -40.0, 0.0));
     let drag = LinearDragModifier::constant(&mut m, 0.2);
-    let sprite = ParticleTextureModifier::new(0);
-    m.add_texture_slot("sprite", SlotDimension::D2);
-
-    // Size and colour are render modifiers, so a particle stores 32 bytes and no more.
     let rate = SpawnerSettings::rate((live as f32 / LIFETIME).into());
     EffectAsset::new(live, rate, m)
-        .with_alpha_mode(look.blend)
         .init(position)
         .init(velocity)
         .init(age)
         .init(lifetime)
         .update(gravity)
         .update(drag)
+}
+
+/// A [`fountain`] of textured quads.
+pub fn effect(mut m: Module, speed: ExprHandle, live: u32, radius: f32, look: Look) -> EffectAsset {
+    m.add_texture_slot("sprite", SlotDimension::D2);
+    let spin = look.spins.then(|| spin(&mut m));
+
+    // Size and colour are render modifiers, so a particle stores 32 bytes and no more.
+    let effect = fountain(m, speed, live, radius)
+        .with_alpha_mode(look.blend)
         .render(SetSizeModifier {
             size: Vec3::splat(look.size).into(),
         })
         .render(ColorOverLifetimeModifier::new(Gradient::linear(
             look.born, look.dying,
         )))
-        .render(sprite)
+        .render(ParticleTextureModifier::new(0));
+    match spin {
+        Some((start, turn)) => effect.init(start).render(turn),
+        None => effect,
+    }
+}
+
+/// A random angle at birth, and a steady turn from there.
+fn spin(m: &mut Module) -> (SetAttributeModifier, OrientModifier) {
+    let (least, most) = (m.lit(0.0), m.lit(TAU));
+    let start = SetAttributeModifier::new(Attribute::F32_0, m.uniform(least, most));
+    let (at_birth, age) = (m.attr(Attribute::F32_0), m.attr(Attribute::AGE));
+    let rate = m.lit(SPIN.to_radians());
+    let turned = m.mul(age, rate);
+    let turn = OrientModifier::new(OrientMode::ParallelCameraDepthPlane);
+    (start, turn.with_rotation(m.add(at_birth, turned)))
 }
 
 /// The centres of the first `n` cells of a near-square grid over the view, from the top left.
@@ -94,12 +134,13 @@ pub fn grid(n: u32) -> Vec<Vec2> {
 pub fn add_emitters(
     app: &mut App,
     effect: EffectAsset,
+    sprite: Image,
     places: &[Vec2],
     shared_asset: bool,
 ) -> Vec<Entity> {
     app.add_plugins(HanabiPlugin);
     let world = app.world_mut();
-    let sprite = world.add_asset(soft_disc());
+    let sprite = world.add_asset(sprite);
     let shared = shared_asset.then(|| world.add_asset(effect.clone()));
     let mut entities = Vec::new();
     for (seed, place) in (1..).zip(places) {

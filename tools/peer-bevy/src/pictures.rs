@@ -1,10 +1,13 @@
 //! The view, and the textures that workloads paint.
 
+use std::path::Path;
+
 use bevy::{
     asset::RenderAssetUsages,
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
+use image::imageops::{FilterType, resize};
 
 /// The world rectangle in view, whatever the size of the target.
 pub const VIEW: Vec2 = Vec2::new(1920.0, 1080.0);
@@ -35,4 +38,17 @@ pub fn soft_disc() -> Image {
         let alpha = (1.0 - (uv * 2.0 - 1.0).length()).max(0.0).powi(2);
         [255, 255, 255, (alpha * 255.0).round() as u8]
     })
+}
+
+/// A PNG file with mipmaps, as a game would ship it.
+pub fn mipmapped(path: &Path) -> Result<Image, String> {
+    let opened = image::open(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let whole = opened.into_rgba8();
+    let size = UVec2::from(whole.dimensions());
+    let levels = size.min_element().ilog2() + 1;
+    let level = |index: u32| resize(&whole, size.x >> index, size.y >> index, FilterType::Triangle);
+    let mut picture = paint(size, TextureFormat::Rgba8UnormSrgb, |_| [0; 4]);
+    picture.data = Some((0..levels).flat_map(|index| level(index).into_raw()).collect());
+    picture.texture_descriptor.mip_level_count = levels;
+    Ok(picture)
 }

@@ -20,15 +20,21 @@ use bevy::{
 use half::f16;
 
 use crate::{
-    Options, driven,
-    particles::{SMOKE, SPARK, add_emitters, grid, random_effect},
-    pictures::{VIEW, paint},
+    Options, driven, meshes,
+    particles::{PUFF, SMOKE, SPARK, add_emitters, grid, random_effect},
+    pictures::{VIEW, mipmapped, paint, soft_disc},
+    trails,
 };
+
+const BACKGROUND: LinearRgba = LinearRgba::rgb(0.01, 0.02, 0.04);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Workload {
     Sparks,
     Smoke,
+    Textured,
+    Trails,
+    Meshes,
     Emitters,
     Driven,
     DrivenByFxrun,
@@ -38,7 +44,7 @@ pub enum Workload {
 }
 
 /// Adds the workload's plugins and entities, and returns the image that it renders to.
-pub fn add(app: &mut App, o: &Options) -> Handle<Image> {
+pub fn add(app: &mut App, o: &Options) -> Result<Handle<Image>, String> {
     let mut target =
         Image::new_target_texture(o.size.x, o.size.y, TextureFormat::Rgba8UnormSrgb, None);
     target.texture_descriptor.usage |= TextureUsages::COPY_SRC;
@@ -46,57 +52,63 @@ pub fn add(app: &mut App, o: &Options) -> Handle<Image> {
     target.copy_on_resize = false;
     let target = app.world_mut().add_asset(target);
 
-    let camera = app
-        .world_mut()
-        .spawn((
-            Camera2d,
-            Camera {
-                clear_color: Color::BLACK.into(),
-                ..default()
-            },
-            RenderTarget::Image(target.clone().into()),
-            Projection::Orthographic(OrthographicProjection {
-                scaling_mode: ScalingMode::Fixed {
-                    width: VIEW.x,
-                    height: VIEW.y,
-                },
-                ..OrthographicProjection::default_2d()
-            }),
-            Hdr,
-            Msaa::Off,
-            Tonemapping::Reinhard,
-            DebandDither::Disabled,
-        ))
-        .id();
+    let camera = spawn_camera(app.world_mut(), o.workload, target.clone());
 
+    let mut add_one = |look, sprite| {
+        let effect = random_effect(o.count, 400.0, look);
+        add_emitters(app, effect, sprite, &[Vec2::ZERO], true);
+    };
     match o.workload {
-        Workload::Sparks => {
-            add_emitters(
-                app,
-                random_effect(o.count, 400.0, SPARK),
-                &[Vec2::ZERO],
-                true,
-            );
-        }
-        Workload::Smoke => {
-            add_emitters(
-                app,
-                random_effect(o.count, 400.0, SMOKE),
-                &[Vec2::ZERO],
-                true,
-            );
+        Workload::Sparks => add_one(SPARK, soft_disc()),
+        Workload::Smoke => add_one(SMOKE, soft_disc()),
+        Workload::Textured => {
+            let path = o.texture.as_ref().ok_or("`textured` needs --texture")?;
+            add_one(PUFF, mipmapped(path)?);
         }
         Workload::Emitters => {
             let effect = random_effect(200, 10.0, SPARK);
-            add_emitters(app, effect, &grid(o.count), o.shared_asset);
+            add_emitters(app, effect, soft_disc(), &grid(o.count), o.shared_asset);
         }
+        Workload::Trails => trails::add(app, o.count),
+        Workload::Meshes => meshes::add(app, o.count),
         Workload::Driven => driven::add_with_hanabi(app, o.count),
         Workload::DrivenByFxrun => driven::add_with_fxrun(app, o.count),
         Workload::Post => add_post(app, camera),
         Workload::Halo => add_halo(app, camera),
         Workload::Empty => {}
     }
-    target
+    Ok(target)
+}
+
+fn spawn_camera(world: &mut World, workload: Workload, target: Handle<Image>) -> Entity {
+    // The halo's width is measured over black.
+    let background = match workload {
+        Workload::Halo => LinearRgba::BLACK,
+        _ => BACKGROUND,
+    };
+    let mut camera = world.spawn((
+        Camera {
+            clear_color: Color::from(background).into(),
+            ..default()
+        },
+        RenderTarget::Image(target.into()),
+        Projection::Orthographic(OrthographicProjection {
+            scaling_mode: ScalingMode::Fixed {
+                width: VIEW.x,
+                height: VIEW.y,
+            },
+            ..OrthographicProjection::default_2d()
+        }),
+        Hdr,
+        Tonemapping::Reinhard,
+        DebandDither::Disabled,
+    ));
+    // Only a 3D camera writes depth. fxrun smooths the edges of meshes with four samples.
+    match workload {
+        Workload::Meshes => camera.insert((Camera3d::default(), Msaa::Sample4)),
+        _ => camera.insert((Camera2d, Msaa::Off)),
+    };
+    camera.id()
 }
 
 /// The bloom of `post` alone, around one bright square, so that its width can be measured.

@@ -1,5 +1,7 @@
 //! `fxrun bench`.
 
+mod crowd;
+
 use std::{
     collections::VecDeque,
     path::PathBuf,
@@ -9,6 +11,7 @@ use std::{
 use glam::UVec2;
 use serde::Serialize;
 
+use self::crowd::{Crowd, CrowdOptions};
 use super::print::say;
 use crate::{
     Inspection, Offscreen, PassState, Player, Target,
@@ -47,6 +50,8 @@ pub struct Bench {
     /// Also time the window's work on the CPU while the number at this path is dragged
     #[arg(long, value_name = "PATH")]
     drag: Option<String>,
+    #[command(flatten)]
+    crowd: CrowdOptions,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -59,6 +64,8 @@ struct Measurements {
     frames: u32,
     ms_per_frame: f64,
     cpu_ms_per_frame: f64,
+    uploaded_bytes_per_frame: u64,
+    whole_frame_passes: usize,
     first_frame_ms: f64,
     peak_rss_mib: Option<f64>,
     alive: u64,
@@ -84,23 +91,14 @@ pub fn bench(
     let frames = f64::from(options.frames);
 
     player.seek(options.time);
-    play(&mut player, &mut offscreen, &view, 1, 0.0)?;
+    let crowd = Crowd::spawn(&mut player, &options.crowd)?;
+    let mut run =
+        |frames: u32, step: f64| play(&mut player, &crowd, &mut offscreen, &view, frames, step);
+    run(1, 0.0)?;
     let first_frame_ms = milliseconds(started.elapsed());
-    play(
-        &mut player,
-        &mut offscreen,
-        &view,
-        options.warmup,
-        FRAME_SECONDS,
-    )?;
+    run(options.warmup, FRAME_SECONDS)?;
     let begun = Instant::now();
-    let busy = play(
-        &mut player,
-        &mut offscreen,
-        &view,
-        options.frames,
-        FRAME_SECONDS,
-    )?;
+    let cost = run(options.frames, FRAME_SECONDS)?;
     let ms_per_frame = milliseconds(begun.elapsed()) / frames;
     let peak_rss_mib = peak_rss_mib();
 
@@ -110,6 +108,7 @@ pub fn bench(
     let mut reports = Vec::new();
     for _ in 0..TIMED_FRAMES {
         player.advance(FRAME_SECONDS);
+        crowd.update(&mut player)?;
         reports.push(offscreen.inspect(&mut player, size.into())?);
     }
     let mut bake = None;
@@ -136,7 +135,13 @@ pub fn bench(
         size: size.to_array(),
         frames: options.frames,
         ms_per_frame,
-        cpu_ms_per_frame: milliseconds(busy) / frames,
+        cpu_ms_per_frame: milliseconds(cost.busy) / frames,
+        uploaded_bytes_per_frame: cost.uploaded / u64::from(options.frames),
+        whole_frame_passes: reports[0]
+            .passes
+            .iter()
+            .filter(|pass| pass.size == size.to_array())
+            .count(),
         first_frame_ms,
         peak_rss_mib,
         alive: reports[0]
@@ -156,20 +161,29 @@ pub fn bench(
     Ok(())
 }
 
-/// Draws frames `step` seconds apart and waits for the last. Returns the CPU's own time.
+/// What some frames have cost the CPU.
+struct CpuCost {
+    busy: Duration,
+    uploaded: u64,
+}
+
+/// Draws frames `step` seconds apart and waits for the last.
 fn play(
     player: &mut Player,
+    crowd: &Crowd,
     offscreen: &mut Offscreen,
     view: &wgpu::TextureView,
     frames: u32,
     step: f64,
-) -> anyhow::Result<Duration> {
+) -> anyhow::Result<CpuCost> {
     let gpu = &offscreen.gpu;
     let mut in_flight = VecDeque::new();
     let mut busy = Duration::ZERO;
+    let uploaded_before = offscreen.renderer.uploaded_bytes();
     for _ in 0..frames {
         let begun = Instant::now();
         player.advance(step);
+        crowd.update(player)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         player.draw(&mut offscreen.renderer, &mut encoder, &Target::new(view))?;
         let commands = encoder.finish();
@@ -180,7 +194,8 @@ fn play(
         }
     }
     gpu.wait(None)?;
-    Ok(busy)
+    let uploaded = offscreen.renderer.uploaded_bytes() - uploaded_before;
+    Ok(CpuCost { busy, uploaded })
 }
 
 /// Only Linux says.
@@ -216,6 +231,12 @@ impl Measurements {
         say(format_args!(
             "{:.3} ms a frame, of which {:.3} ms on the CPU; first frame after {:.0} ms",
             self.ms_per_frame, self.cpu_ms_per_frame, self.first_frame_ms
+        ));
+        say(format_args!(
+            "{} bytes uploaded a frame; {} of {} passes touch the whole frame",
+            self.uploaded_bytes_per_frame,
+            self.whole_frame_passes,
+            self.passes.len()
         ));
         if let Some(times) = &self.bake {
             say(format_args!(

@@ -1,0 +1,70 @@
+//! Sparks with trails, made as Hanabi's own `worms` example makes them: each spark fires a point of a ribbon in every frame.
+
+use bevy::prelude::*;
+use bevy_hanabi::{
+    AlphaMode, Attribute, ColorOverLifetimeModifier, EffectAsset, EffectParent,
+    EmitSpawnEventModifier, EventEmitCondition, Gradient, HanabiPlugin, InheritAttributeModifier,
+    Module, MotionIntegration, ParticleEffect, SetAttributeModifier, SetColorModifier,
+    SetSizeModifier, SizeOverLifetimeModifier, SpawnerSettings,
+};
+
+use crate::particles::{fountain, grid, random_speed};
+
+/// Of one emitter. Hanabi passes on at most 256 events from an effect in a frame.
+const SPARKS: u32 = 200;
+const POINTS: u32 = 9;
+const WIDTH: f32 = 3.0;
+const COLOR: Vec4 = Vec4::new(1.0, 0.6, 0.2, 0.5);
+
+pub fn add(app: &mut App, emitters: u32) {
+    app.add_plugins(HanabiPlugin);
+    let world = app.world_mut();
+    let (heads, ribbons) = (world.add_asset(heads()), world.add_asset(ribbons()));
+    for (seed, place) in (1..).zip(grid(emitters)) {
+        let effect = ParticleEffect {
+            handle: heads.clone(),
+            prng_seed: Some(seed),
+        };
+        let place = Transform::from_translation(place.extend(0.0));
+        let parent = world.spawn((effect, place)).id();
+        world.spawn((ParticleEffect::new(ribbons.clone()), EffectParent::new(parent)));
+    }
+}
+
+fn heads() -> EffectAsset {
+    let (mut m, speed) = random_speed(100.0, 300.0);
+    let ribbon = SetAttributeModifier::new(Attribute::U32_0, m.attr(Attribute::PARTICLE_COUNTER));
+    let fire = EmitSpawnEventModifier {
+        condition: EventEmitCondition::Always,
+        count: m.lit(1_u32),
+        child_index: 0,
+    };
+    fountain(m, speed, SPARKS, 10.0)
+        .with_alpha_mode(AlphaMode::Add)
+        .init(ribbon)
+        .update(fire)
+        .render(SetSizeModifier {
+            size: Vec3::splat(WIDTH).into(),
+        })
+        .render(SetColorModifier::new(COLOR))
+}
+
+fn ribbons() -> EffectAsset {
+    let mut m = Module::default();
+    let ribbon = SetAttributeModifier::new(Attribute::RIBBON_ID, m.parent_attr(Attribute::U32_0));
+    let age = SetAttributeModifier::new(Attribute::AGE, m.lit(0.0));
+    let seconds = (POINTS as f32 + 0.5) / 60.0;
+    let lifetime = SetAttributeModifier::new(Attribute::LIFETIME, m.lit(seconds));
+    EffectAsset::new(SPARKS * (POINTS + 1), SpawnerSettings::default(), m)
+        .with_alpha_mode(AlphaMode::Add)
+        .with_motion_integration(MotionIntegration::None)
+        .init(InheritAttributeModifier::new(Attribute::POSITION))
+        .init(ribbon)
+        .init(age)
+        .init(lifetime)
+        .render(SizeOverLifetimeModifier {
+            gradient: Gradient::linear(Vec3::splat(WIDTH), Vec3::ZERO),
+            screen_space_size: false,
+        })
+        .render(ColorOverLifetimeModifier::new(Gradient::linear(COLOR, COLOR.with_w(0.0))))
+}
