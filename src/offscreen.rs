@@ -192,6 +192,7 @@ impl Offscreen {
     /// Draws on this device.
     pub fn new(gpu: Gpu) -> Self {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+        renderer.may_submit = true;
         renderer.compile = Compile::OnDemand;
         Self {
             gpu,

@@ -14,6 +14,7 @@
 //! shadow_only = { type = "bool", doc = "Shows the shadow alone." }
 //! [blurs.soft]
 //! sigma = "kawase(blur, quality)"
+//! rough = true
 
 fn effect(p: vec2f) -> vec4f {
     let cover = fx.intensity * params.alpha * soft(p - params.offset).a;

@@ -16,8 +16,10 @@
 //! # Two Gaussians, fitted to a mean whose weight falls evenly along each ray.
 //! [blurs.near]
 //! sigma = "0.0916 * (distance + 1.5 * scale)"
+//! rough = true
 //! [blurs.far]
 //! sigma = "0.3263 * (distance + 1.5 * scale)"
+//! rough = true
 
 fn effect(p: vec2f) -> vec4f {
     let c = source(p);

@@ -5,6 +5,10 @@
 //! gain = { default = 0.5, min = 0, max = 1, doc = "How much each finer layer of shafts adds." }
 //! lacunarity = { default = 2.5, above = 0, doc = "How much finer each layer is." }
 //! alpha = { default = 1, min = 0, max = 1, doc = "Their strength. Clear parts of the picture gain this much alpha." }
+//! [stages.shafts]
+//! of = "noise_across"
+//! # Five texels to a cell of the finest layer.
+//! spacing = "frame_x / (5 * max(lacunarity, 2) ^ 5)"
 
 fn wrap(v: vec4f, period: f32) -> vec4f {
     return v - period * floor((v + 0.5) / period);
@@ -41,11 +45,11 @@ fn perlin(point: vec3f) -> f32 {
     return 2.2 * mix(edge.x, edge.y, k.x);
 }
 
-fn effect(p: vec2f) -> vec4f {
+// A seamless scene cross-fades two moments, which are in x and y.
+fn noise_across(p: vec2f) -> vec4f {
     let q = from_top_left(p);
     let across = dot(vec2f(q.x, -q.y), heading(params.angle)) / fx.size.x;
-    var shafts = 0.0;
-    // A seamless scene cross-fades two moments.
+    var moments = vec2f();
     for (var moment = 0; moment < 1 + i32(fx.loop_length > 0.0); moment++) {
         var sum = 0.0;
         var scale = 1.0;
@@ -59,8 +63,13 @@ fn effect(p: vec2f) -> vec4f {
             scale *= params.lacunarity;
             weight *= params.gain;
         }
-        shafts += abs(sum);
+        moments += select(vec2f(sum, 0.0), vec2f(0.0, sum), moment == 1);
     }
-    let brightness = 0.7 * shafts * (1.0 - q.y / fx.size.y);
+    return vec4f(moments, 0.0, 0.0);
+}
+
+fn effect(p: vec2f) -> vec4f {
+    let moments = abs(shafts_clamped(p).xy);
+    let brightness = 0.7 * (moments.x + moments.y) * (1.0 - from_top_left(p).y / fx.size.y);
     return source(p) + fx.intensity * params.alpha * vec4f(vec3f(brightness), 1.0);
 }

@@ -12,6 +12,7 @@
 //! [blurs.halo]
 //! each = "layers"
 //! sigma = "layers * (1 + intensity) / 4"
+//! rough = true
 
 fn effect(p: vec2f) -> vec4f {
     var halos = vec4f();

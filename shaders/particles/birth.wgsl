@@ -10,6 +10,7 @@
 #import particles/shape
 #import pipeline/particle_features
 #import shared/particles
+#import shared/spans
 #import shared/varied
 
 struct Born {
@@ -67,14 +68,13 @@ fn values_at_birth(born: Born) -> Birth {
     return vary_Birth(plain, born.variations, Individual(born.id, 0.0, false));
 }
 
+fn pose_row(row: u32, share: f32) -> vec4f {
+    return between(bitcast<vec4f>(spans[row]), bitcast<vec4f>(spans[row + POSE_VEC4S]), share);
+}
+
 // The rows of an affine matrix, `share` of the way from one pose to the next.
 fn pose_at(pose: u32, share: f32) -> mat3x4f {
-    let next = pose + POSE_VEC4S;
-    return mat3x4f(
-        between(vec4_at(pose), vec4_at(next), share),
-        between(vec4_at(pose + 1u), vec4_at(next + 1u), share),
-        between(vec4_at(pose + 2u), vec4_at(next + 2u), share),
-    );
+    return mat3x4f(pose_row(pose, share), pose_row(pose + 1u, share), pose_row(pose + 2u, share));
 }
 
 // The sample at the end of a step, where they run from the newest back.
@@ -87,14 +87,19 @@ fn sampled_pose(job: u32, ago: i32, fraction: f32) -> mat3x4f {
     return pose_at(jobs[job].schedule.poses + POSE_VEC4S * sample_of(job, ago), 1.0 - fraction);
 }
 
-// A binary search for the last span that begins at or before the particle.
-fn span_of(job: u32, index: u32) -> u32 {
-    var low = jobs[job].schedule.first_span;
+// A binary search for the last span that begins at or before a birth, which is counted as spans do.
+fn span_of(job: u32, birth: u32) -> BirthSpan {
+    let ring = jobs[job].schedule.span_ring;
+    let first = jobs[job].schedule.first_span;
+    let stride = jobs[job].schedule.span_vec4s;
+    var low = ring.head;
     for (var left = jobs[job].schedule.spans; left > 1u; left -= left / 2u) {
-        let middle = low + left / 2u;
-        low = select(low, middle, spans[middle].first <= index);
+        let unwrapped = low + left / 2u;
+        let middle = select(unwrapped, unwrapped - ring.slots, unwrapped >= ring.slots);
+        let has_begun = i32(birth - read_BirthSpan(first + middle * stride).first) >= 0;
+        low = select(low, middle, has_begun);
     }
-    return low;
+    return read_BirthSpan(first + low * stride);
 }
 
 // What causes a birth: its time, and the emitter as it was then.
@@ -107,20 +112,22 @@ struct Origin {
 
 // For an emitter's own births, by rate or burst.
 fn origin_in_span(job: u32, index: u32) -> Origin {
-    let span = span_of(job, index);
-    let number = spans[span].number + index - spans[span].first;
-    let since_anchor = f32(number - spans[span].anchor);
-    let steps = spans[span].offset + since_anchor * spans[span].spacing;
+    let birth = jobs[job].schedule.oldest + index;
+    let span = span_of(job, birth);
+    let number = span.number + birth - span.first;
+    let since_anchor = f32(number - span.anchor);
+    let steps = span.offset + since_anchor * span.spacing;
+    let span_ago = i32(frame_step(job) - span.step);
 
     var born: Born;
     born.inherited = vec4f(1.0);
-    born.id = hash_with(spans[span].seed, number) | 1u;
-    born.ago = max(spans[span].ago - i32(floor(steps)), 0);
-    born.fraction = steps - f32(spans[span].ago - born.ago);
-    born.share = spans[span].share + since_anchor * spans[span].share_spacing;
-    born.birth = spans[span].birth + vec2u(0u, spans[span].next_birth);
-    born.sibling = select(-1, i32(number), spans[span].spacing == 0.0);
-    return Origin(born, pose_at(spans[span].pose, born.share), vec3f());
+    born.id = hash_with(span.seed, number) | 1u;
+    born.ago = max(span_ago - i32(floor(steps)), 0);
+    born.fraction = steps - f32(span_ago - born.ago);
+    born.share = span.share + since_anchor * span.share_spacing;
+    born.birth = span.birth + vec2u(0u, span.next_birth);
+    born.sibling = select(-1, i32(number), span.spacing == 0.0);
+    return Origin(born, pose_at(span.pose, born.share), vec3f());
 }
 
 // For a sub-emitter. `sibling` counts the births of one event.
@@ -128,7 +135,7 @@ fn origin_at_event(job: u32, event: ParticleEvent, sibling: u32) -> Origin {
     var born: Born;
     born.inherited = vec4f(1.0);
     born.id = hash_with(event.id, sibling) | 1u;
-    born.ago = i32((jobs[job].schedule.now - (event.time >> FRACTION_BITS)) & STEP_MASK);
+    born.ago = i32((frame_step(job) - (event.time >> FRACTION_BITS)) & STEP_MASK);
     born.fraction = fraction_of(event.time);
     born.share = 1.0 - born.fraction;
     born.sibling = i32(sibling);

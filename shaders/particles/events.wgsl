@@ -11,7 +11,7 @@ const FRACTIONS = f32(1u << FRACTION_BITS);
 const STEP_MASK = (1u << STEP_BITS) - 1u;
 
 fn packed_time(job: u32, ago: i32, fraction: f32) -> u32 {
-    let step = jobs[job].schedule.now - u32(ago);
+    let step = frame_step(job) - u32(ago);
     return (step << FRACTION_BITS) + u32(fraction * FRACTIONS);
 }
 
@@ -36,6 +36,6 @@ fn slots_of_an_event(flags: u32) -> u32 {
 
 // Whether an event has happened by the frame's instant.
 fn has_happened(job: u32, event: u32) -> bool {
-    let now = packed_time(job, 0, jobs[job].schedule.fraction);
+    let now = packed_time(job, 0, frame_fraction(job));
     return events[event].id != 0u && is_no_later(events[event].time, now);
 }

@@ -143,7 +143,7 @@ fn fire_births(task: Task, before: Mover, after: Mover) {
 fn lead(task: Task) {
     let job = task.job;
     let particle = living(task);
-    let now = packed_time(job, 0, jobs[job].schedule.fraction);
+    let now = packed_time(job, 0, frame_fraction(job));
     var event = ParticleEvent(particle.position, 1u, particle.velocity, now);
     if !STEPPED && !particle.alive && !particle.is_replaced {
         event.position = step_events[ON_DEATH].position;

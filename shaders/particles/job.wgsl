@@ -8,13 +8,24 @@
 
 var<uniform> dispatch: ParticleDispatch;
 var<storage> jobs: array<Job>;
-var<storage> spans: array<BirthSpan>;
+// Spans of births, and poses.
+var<storage> spans: array<vec4u>;
 var<storage> births: array<Birth>;
 var<storage, read_write> states: array<vec4f>;
 var<storage, read_write> events: array<ParticleEvent>;
 
 fn ring_slot(ring: Ring, particle: u32) -> u32 {
     return (ring.head + particle) % ring.slots;
+}
+
+// The step that holds the frame. It wraps.
+fn frame_step(job: u32) -> u32 {
+    return vec4s[jobs[job].schedule.clock].x;
+}
+
+// How far into that step the frame is.
+fn frame_fraction(job: u32) -> f32 {
+    return vec4_at(jobs[job].schedule.clock).y;
 }
 
 fn has_flag(job: u32, flag: u32) -> bool {

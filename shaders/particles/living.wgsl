@@ -32,7 +32,7 @@ struct Living {
 fn living(task: Task) -> Living {
     let job = task.job;
     let born = spawn(job, task.index);
-    let fraction = jobs[job].schedule.fraction;
+    let fraction = frame_fraction(job);
     var mover: Mover;
     // Without steps, only what keeps a direction brings a particle to rest.
     var last_velocity = born.velocity;

@@ -26,20 +26,13 @@ fn fxrun_source_clamped(p: vec2f) -> vec4f {
     return fxrun_sample(fxrun_texture_0, p);
 }
 
-// The share of a pixel at `p` that lies within the input.
-fn fxrun_inside(p: vec2f) -> f32 {
-    let texel = fxrun_pixel(p);
-    let inside = saturate(min(texel, fxrun_frame.input_size - texel) + 0.5);
-    return inside.x * inside.y;
-}
-
 fn fxrun_source(p: vec2f) -> vec4f {
     return fxrun_source_clamped(p) * fxrun_inside(p);
 }
 
 // `source` for a shader with `extends_edge`.
 fn fxrun_source_extended(p: vec2f) -> vec4f {
-    return fxrun_source_clamped(p) * max(fxrun_inside(p), fxrun_frame.is_cropped);
+    return fxrun_source_clamped(p) * fxrun_inside_extended(p);
 }
 
 fn fxrun_source_nearest(p: vec2f) -> vec4f {
@@ -53,4 +46,10 @@ fn fxrun_settle(before: vec4f, result: vec4f, weight: f32) -> vec4f {
     let ceiling = select(1.0, FXRUN_LARGEST_HALF, FXRUN_LINEAR);
     let in_range = clamp(result, vec4f(), vec4f(vec3f(ceiling), 1.0));
     return select(before, mix(before, in_range, weight), fxrun_is_finite(result));
+}
+
+// A stage's result need not be a colour, so it may be below 0.
+fn fxrun_storable(result: vec4f) -> vec4f {
+    let in_range = clamp(result, vec4f(-FXRUN_LARGEST_HALF), vec4f(FXRUN_LARGEST_HALF));
+    return select(vec4f(), in_range, fxrun_is_finite(result));
 }

@@ -83,6 +83,8 @@ pub struct DrawContext<'a> {
     pub pixel_size: u32,
     /// For the world and for the UI, once something has needed them.
     pub lights: [Option<WrittenLights>; 2],
+    /// Whether this is one of the small pictures that auto-exposure meters.
+    pub is_metered: bool,
     pub options: DrawOptions,
     pub post: PostContext,
 }

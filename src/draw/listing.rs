@@ -1,7 +1,7 @@
 //! The pipelines that drawing a scene's nodes can need, found without a clock.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::{
     canvas::Canvas,
@@ -49,10 +49,8 @@ struct Looks {
     splats: Set<(Shading, Features, bool)>,
     stepped: Set<Features>,
     sorted: Set<Sorted>,
-    pictures: FxHashSet<u64>,
     /// Whether anything is drawn on a clear canvas of its own.
     has_layers: bool,
-    has_text: bool,
     has_faint_light: bool,
 }
 
@@ -122,9 +120,6 @@ impl Survey<'_> {
             }
         }
         self.looks.has_layers |= node.may_have_a_layer() || node.links.is_read_by_effect;
-        self.looks.has_text |= matches!(node.kind, NodeKind::Text(..));
-        let picture = node.picture();
-        self.looks.pictures.extend(picture.map(|shown| shown.key));
     }
 
     fn add_shape(&mut self, node: &Node, facing: Facing, blend: Blend, is_ui: bool) {
@@ -288,14 +283,13 @@ pub fn list_pipelines(
     if any_has(Blend::Refract) {
         refraction::list_pipelines(options.executor, list);
     }
-    let subtracts = any_has(Blend::Subtract);
-    list.extend(subtracts.then(raster::floor_pipeline));
+    list.extend(any_has(Blend::Subtract).then(raster::floor_pipeline));
     for (id, node) in scene.enabled_nodes() {
         survey.add_node(id, node);
     }
     let looks = survey.looks;
     let has_clear_canvas = !is_opaque || looks.has_layers;
-    looks.list_quads(options, has_clear_canvas, subtracts, list);
+    looks.list_quads(options, has_clear_canvas, list);
     looks.list_surfaces(options, has_clear_canvas, list);
     looks.list_particles(options, is_pixel_art, list);
     list.extend(Canvas::clear_pipeline(options.executor));
@@ -305,32 +299,18 @@ pub fn list_pipelines(
 }
 
 impl Looks {
-    fn list_quads(
-        &self,
-        options: DrawOptions,
-        has_clear_canvas: bool,
-        subtracts: bool,
-        list: &mut PipelineList,
-    ) {
+    fn list_quads(&self, options: DrawOptions, has_clear_canvas: bool, list: &mut PipelineList) {
         let is_compute = options.executor == Executor::Compute;
         let multiplies = |(_, blend): &(Shading, Blend)| *blend == Blend::Multiply;
         let may_tile = is_compute
             || self.has_faint_light
             || (has_clear_canvas && self.quads.iter().any(multiplies));
-        // Each layer and each text is a picture, and any number may be spawned.
-        let may_have_many_pictures = self.has_layers
-            || self.has_text
-            || self.pictures.len() > tiles::MOST_PICTURES_IN_A_LIST;
-        let has_render_passes = subtracts || !self.surfaces.is_empty();
-        let may_raster = !is_compute || may_have_many_pictures || has_render_passes;
         for &(shading, blend) in &self.quads {
-            if may_raster {
-                list.extend(raster::quad_pipelines(
-                    shading,
-                    blend,
-                    TargetKind::OpaqueCanvas,
-                ));
-            }
+            list.extend(raster::quad_pipelines(
+                shading,
+                blend,
+                TargetKind::OpaqueCanvas,
+            ));
             if may_tile {
                 list.insert(tiles::bin_pipeline());
                 list.insert(tiles::fill_pipeline(shading));

@@ -17,6 +17,7 @@ mod list;
 mod listing;
 mod raster;
 mod refraction;
+mod runs;
 mod shading;
 mod shelves;
 mod small_layers;
@@ -28,6 +29,7 @@ mod submit;
 mod surface;
 mod target;
 mod text;
+mod tile_choice;
 mod tiles;
 
 pub use atlas::LayerAtlas;

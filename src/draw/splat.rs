@@ -1,12 +1,15 @@
 //! An accelerator: many small additive particles add their light straight to a buffer of integers,
 //! with no quads in between. The sum has no order, and never stalls as a half float would.
 
+use std::ops::Range;
+
 use glam::{UVec2, UVec3, Vec4};
 
 use super::{
     canvas::Canvas,
     context::DrawContext,
     list::{DrawItem, Geometry},
+    runs::{keep_few_or_heavy, runs_of},
     shading::{Shading, canvas_bindings},
     splat_order::{ORDER_WIDTH, order_by_place},
 };
@@ -100,7 +103,7 @@ pub fn queue_pipeline(shading: Shading) -> Pipeline {
 }
 
 /// An item's stream, if it can be splatted.
-pub fn stream_of<'a>(item: &DrawItem, streams: &'a [Stream<'a>]) -> Option<&'a Stream<'a>> {
+fn stream_of<'a>(item: &DrawItem, streams: &'a [Stream<'a>]) -> Option<&'a Stream<'a>> {
     let Geometry::Particles(index, Emitted::Quad | Emitted::Dot | Emitted::QuadAfterTrail) =
         item.geometry
     else {
@@ -110,21 +113,32 @@ pub fn stream_of<'a>(item: &DrawItem, streams: &'a [Stream<'a>]) -> Option<&'a S
     (item.blend == Blend::Additive && stream.diameter <= WIDEST_SPLAT).then_some(stream)
 }
 
-/// The pixels of the canvas that these items can touch, if they all can be splatted and that is
-/// worth it.
-pub fn worthwhile_window(items: &[DrawItem], streams: &[Stream], canvas: Area) -> Option<Area> {
-    let mut bounds = Bounds::EMPTY;
-    // By capacity, so that the choice does not flicker as particles come and go.
-    let mut particles = 0;
-    for item in items {
-        let stream = stream_of(item, streams)?;
-        bounds = bounds.union(stream.bounds);
-        particles += stream.capacity;
-    }
-    let window = bounds.intersection(canvas.bounds()).area()?;
-    let pixels = u64::from(window.size.element_product());
-    let is_dense = particles * MOST_PIXELS_PER_SPLAT >= pixels;
-    (particles >= FEWEST_SPLATS && is_dense).then_some(window)
+/// The runs of items that are worth splatting, each with the pixels of the canvas that it can touch.
+pub fn worthwhile_runs(
+    items: &[DrawItem],
+    streams: &[Stream],
+    canvas: Area,
+) -> Vec<(Range<usize>, Area)> {
+    let streams_in = |run: &Range<usize>| {
+        let own = items[run.clone()].iter();
+        own.filter_map(|item| stream_of(item, streams))
+    };
+    let is_dense = |run: &Range<usize>, area: Area| {
+        // By capacity, so that the choice does not flicker as particles come and go.
+        let particles: u64 = streams_in(run).map(|stream| stream.capacity).sum();
+        let pixels = u64::from(area.size.element_product());
+        particles >= FEWEST_SPLATS && particles * MOST_PIXELS_PER_SPLAT >= pixels
+    };
+    let with_window = |run: Range<usize>| {
+        let each_bounds = streams_in(&run).map(|stream| stream.bounds);
+        let bounds = each_bounds.fold(Bounds::EMPTY, Bounds::union);
+        let window = bounds.intersection(canvas.bounds()).area()?;
+        is_dense(&run, window).then_some((run, window))
+    };
+    let all = runs_of(items, |item| stream_of(item, streams).is_some());
+    let mut runs = all.into_iter().filter_map(with_window).collect();
+    keep_few_or_heavy(&mut runs, |(run, _)| is_dense(run, canvas));
+    runs
 }
 
 pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], window: Area) {

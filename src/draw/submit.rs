@@ -8,7 +8,7 @@ use super::{
     list::{DrawItem, DrawList},
     raster, splat,
     target::TargetKind,
-    tiles,
+    tile_choice, tiles,
 };
 use crate::{graph::RenderPass, value::Quad, world::Area};
 
@@ -17,20 +17,13 @@ pub fn draw_list(context: &mut DrawContext, canvas: &mut Canvas, list: DrawList)
     if !context.options.optimizations.accelerators {
         return rasterise(context, canvas, &items, &mut quads);
     }
-    let streams = context.streams;
-    let can_splat = |item: &DrawItem| splat::stream_of(item, streams).is_some();
-    // The items from `first_waiting` up to the run at hand have yet to be drawn.
+    // The items from here up to the run at hand have yet to be drawn.
     let mut first_waiting = 0;
-    let mut run_start = 0;
-    for run in items.chunk_by(|a, b| can_splat(a) == can_splat(b)) {
-        let run_end = run_start + run.len();
-        if let Some(window) = splat::worthwhile_window(run, streams, canvas.area) {
-            let before = &items[first_waiting..run_start];
-            draw_in_order(context, canvas, before, &mut quads);
-            splat::draw(context, canvas, run, window);
-            first_waiting = run_end;
-        }
-        run_start = run_end;
+    for (run, window) in splat::worthwhile_runs(&items, context.streams, canvas.area) {
+        let before = &items[first_waiting..run.start];
+        draw_in_order(context, canvas, before, &mut quads);
+        first_waiting = run.end;
+        splat::draw(context, canvas, &items[run], window);
     }
     draw_in_order(context, canvas, &items[first_waiting..], &mut quads);
 }
@@ -43,19 +36,14 @@ fn draw_in_order(
     own_quads: &mut [Quad],
 ) {
     let mut first_waiting = 0;
-    let mut run_start = 0;
-    for run in items.chunk_by(|a, b| tiles::can_draw(a) == tiles::can_draw(b)) {
-        let run_end = run_start + run.len();
-        if tiles::are_worthwhile(run, run.len() == items.len(), canvas, context) {
-            rasterise(context, canvas, &items[first_waiting..run_start], own_quads);
-            for batch in batches(run, tiles::limits(context.options)) {
-                canvas.settle(context.graph);
-                let buffers = fill_buffers(context, &batch, own_quads);
-                tiles::draw(context, canvas, &batch, buffers.quads);
-            }
-            first_waiting = run_end;
+    for run in tile_choice::worthwhile_runs(items, canvas, context) {
+        rasterise(context, canvas, &items[first_waiting..run.start], own_quads);
+        first_waiting = run.end;
+        for batch in batches(&items[run], tiles::limits(context.options)) {
+            canvas.settle(context.graph);
+            let buffers = fill_buffers(context, &batch, own_quads);
+            tiles::draw(context, canvas, &batch, buffers.quads);
         }
-        run_start = run_end;
     }
     rasterise(context, canvas, &items[first_waiting..], own_quads);
 }

@@ -2,34 +2,27 @@
 //! registers. It suits cards with little raster hardware.
 
 use glam::{UVec2, UVec3, Vec4};
-use rustc_hash::FxHashSet;
 
 use super::{
     batch::{Batch, BatchLimits},
     canvas::{Canvas, CanvasContents},
     context::{DrawContext, DrawOptions},
-    list::{DrawItem, Geometry},
     shading::{Shading, canvas_bindings},
 };
 use crate::{
     graph::{BufferId, Pipeline, ShaderCode},
     linker::Linker,
-    scene::Executor,
-    value::{Blend, wgsl_constants, wgsl_struct},
+    value::{wgsl_constants, wgsl_struct},
 };
 
 /// In pixels.
-const TILE_SIDE: u32 = 16;
+pub const TILE_SIDE: u32 = 16;
 /// The quads in a word of a mask.
 const WORD_BITS: u32 = u32::BITS;
 /// The threads that fill one word of every mask.
 const BIN_THREADS: u32 = 64;
 const PICTURES: [&str; 4] = ["picture_0", "picture_1", "picture_2", "picture_3"];
-/// Each batch rewrites the whole canvas, so with more pictures than this the rasteriser is quicker.
-pub const MOST_PICTURES_IN_A_LIST: usize = 4 * PICTURES.len();
-
-/// Fewer than this are not worth interrupting a render pass for.
-const FEWEST_QUADS_FOR_A_PASS: u64 = 256;
+pub const PICTURES_IN_A_BATCH: usize = PICTURES.len();
 
 wgsl_struct! {
     struct TileGrid {
@@ -63,55 +56,17 @@ pub fn fill_pipeline(shading: Shading) -> Pipeline {
     Pipeline::compute(TileShader(shading.of_any_kind()), "fill")
 }
 
-pub fn can_draw(item: &DrawItem) -> bool {
-    item.surface.is_none() && item.blend != Blend::Subtract
-}
-
-/// Whether tiles are the quicker way to draw these items. `are_alone` says that no others wait to
-/// share a render pass with them.
-pub fn are_worthwhile(
-    items: &[DrawItem],
-    are_alone: bool,
-    canvas: &Canvas,
-    context: &DrawContext,
-) -> bool {
-    let options = context.options;
-    if !options.optimizations.accelerators || !items.iter().all(can_draw) {
-        return false;
-    }
-    // The rasteriser would take two draws for each such quad.
-    let multiplies = |item: &DrawItem| item.blend == Blend::Multiply;
-    if !canvas.is_opaque && items.iter().any(multiplies) {
-        return true;
-    }
-    // A tile adds in full floats, where the rasteriser would round each particle's light away.
-    let is_faint = |item: &DrawItem| match item.geometry {
-        Geometry::Particles(stream, _) => {
-            item.blend == Blend::Additive && context.streams[stream].is_faint
-        }
-        _ => false,
-    };
-    if items.iter().any(is_faint) {
-        return true;
-    }
-    let quads: u64 = items.iter().map(|item| u64::from(item.count)).sum();
-    if options.executor != Executor::Compute || (!are_alone && quads < FEWEST_QUADS_FOR_A_PASS) {
-        return false;
-    }
-    let pictures: FxHashSet<_> = items.iter().filter_map(|item| item.picture).collect();
-    pictures.len() <= MOST_PICTURES_IN_A_LIST
-}
-
 pub fn limits(options: DrawOptions) -> BatchLimits {
-    // The software adapter ends an invocation's loops after 65,535 turns.
+    // One tile may have to walk them all, and the software adapter ends an invocation's loops after
+    // 65,535 turns.
     let quads = if options.is_software {
         1 << 13
     } else {
-        1 << 18
+        1 << 15
     };
     BatchLimits {
         count: quads,
-        pictures: Some(PICTURES.len()),
+        pictures: Some(PICTURES_IN_A_BATCH),
     }
 }
 

@@ -45,6 +45,7 @@ impl Shader {
 
         let checker = Checker { shader: &shader };
         checker.check_role()?;
+        checker.check_stages()?;
         checker.check_names(&interface)?;
         let module = checker.parse(&interface)?;
         checker.check_declarations(&module)?;
@@ -78,7 +79,15 @@ fn key(header: &Header, code: &[&str], interface: &str) -> u64 {
         header.runs_at_zero.is_some(),
     );
     let blur_inputs: Vec<_> = header.blurs.values().map(|blur| &blur.of).collect();
-    hash::key((code, interface, blending, blur_inputs, header.extends_edge))
+    let stages: Vec<_> = header.stages.values().map(|stage| &stage.of).collect();
+    hash::key((
+        code,
+        interface,
+        blending,
+        blur_inputs,
+        stages,
+        header.extends_edge,
+    ))
 }
 
 struct Checker<'a> {
@@ -107,6 +116,20 @@ impl Checker<'_> {
             return Err(Diagnostic::error(format!("in the header: `{name}` {cause}")).at(&span));
         }
         Ok(())
+    }
+
+    fn check_stages(&self) -> Result<(), Diagnostic> {
+        let stages = &self.shader.header.stages;
+        let mut functions = stages.values().map(|stage| stage.of.as_str());
+        let is_unfit = |name: &&str| *name == "effect" || !self.shader.declared.contains(*name);
+        let Some(name) = functions.find(is_unfit) else {
+            return Ok(());
+        };
+        let start = self.text().find(name).unwrap_or(0);
+        let span = Span::new(&self.shader.source, start..start + name.len());
+        let message = format!("in the header: a stage cannot be of `{name}`");
+        let advice = "name a function of this file, other than `effect`, from `vec2f` to `vec4f`";
+        Err(Diagnostic::error(message).at(&span).hint(advice))
     }
 
     fn check_names(&self, interface: &str) -> Result<(), Diagnostic> {

@@ -114,6 +114,29 @@ impl ProgramWriter<'_> {
                     ));
                 }
             }
+            Step::Stage {
+                shader,
+                stage,
+                masked,
+                stops,
+            } => {
+                self.declare_shader(step, shader, *stops, suffix);
+                let stages = &shader.header.stages;
+                // The stages' sizes are its last slots.
+                let shape = self.slot(step.slots() - stages.len() + stage);
+                let function = &stages[*stage].of;
+                let mask = self.mask(*masked);
+                let ease = ease(shader, *masked, suffix).unwrap_or_default();
+                self.statements.push(format!(
+                    "{{
+                        let p = fxrun_staged_point(pixel, {shape});
+                        let mask = {mask};
+                        fxrun_begin{suffix}();
+                        {ease}
+                        c = fxrun_storable({function}{suffix}(p));
+                    }}"
+                ));
+            }
             Step::Display { metered, curves } => self.call_display(*metered, *curves),
         }
         self.slot += step.slots();
@@ -152,23 +175,22 @@ impl ProgramWriter<'_> {
         self.declarations += &glue::instance(shader, &slots, suffix);
     }
 
+    /// The expression for the weight of the step's region at `p`.
+    fn mask(&self, is_masked: bool) -> String {
+        if !is_masked {
+            return "1.0".into();
+        }
+        let is_sphere = format!("{}.y", self.slot(0));
+        let rows: Vec<_> = (1..=Step::MASK_SLOTS).map(|row| self.slot(row)).collect();
+        format!("fxrun_region_weight(p, {is_sphere}, {})", rows.join(", "))
+    }
+
     fn call_effect(&mut self, shader: &Shader, is_masked: bool, suffix: &str) {
         let weight = format!("{}.x", self.slot(0));
-        let mask = if is_masked {
-            let is_sphere = format!("{}.y", self.slot(0));
-            let rows: Vec<_> = (1..=Step::MASK_SLOTS).map(|row| self.slot(row)).collect();
-            format!("fxrun_region_weight(p, {is_sphere}, {})", rows.join(", "))
-        } else {
-            "1.0".into()
-        };
-        // At a region's edge, a warp eases in by its intensity. Cross-faded, it would show twice.
-        let header = &shader.header;
-        let eases =
-            is_masked && header.fades_itself && !header.prepares() && header.runs_at_zero.is_none();
-        let (ease, cross_fade) = if eases {
-            (format!("fx{suffix}.intensity *= mask;"), weight.clone())
-        } else {
-            (String::new(), format!("{weight} * mask"))
+        let mask = self.mask(is_masked);
+        let (ease, cross_fade) = match ease(shader, is_masked, suffix) {
+            Some(statement) => (statement, weight.clone()),
+            None => (String::new(), format!("{weight} * mask")),
         };
         self.statements.push(format!(
             "{{
@@ -264,6 +286,14 @@ impl ProgramWriter<'_> {
             }}\n"
         )
     }
+}
+
+/// At a region's edge, a warp eases in by its intensity. Cross-faded, it would show twice.
+fn ease(shader: &Shader, is_masked: bool, suffix: &str) -> Option<String> {
+    let header = &shader.header;
+    let can_ease =
+        header.fades_itself && !header.blurs_or_measures() && header.runs_at_zero.is_none();
+    (is_masked && can_ease).then(|| format!("fx{suffix}.intensity *= mask;"))
 }
 
 /// Averages a square of texels. It is written out, so that no driver is left with a loop.

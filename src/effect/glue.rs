@@ -118,11 +118,16 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
         .values()
         .filter_map(|blur| Some(format!("c = {}(c); ", blur.of.as_ref()?)))
         .collect();
+    let stages: String = header
+        .stages
+        .values()
+        .map(|stage| format!("c = {}(vec2f()); ", stage.of))
+        .collect();
     let mut linker = Linker::default();
     linker.provide(
         "pipeline/effects",
         resources_of_one_picture(
-            FX_SLOTS + header.slots() + header.blur_count(limits::EFFECT_STOPS),
+            FX_SLOTS + header.slots() + header.scaled_pictures(limits::EFFECT_STOPS),
             header.textures(limits::EFFECT_STOPS),
         ),
     );
@@ -142,7 +147,7 @@ pub(super) fn caller_for_check(shader: &Shader) -> String {
         Role::Behavior => linker.import("particles/moving"),
     }
     format!(
-        "{}\n{stage} fn fxrun_check() {{ fxrun_begin(); {calls} {filters}}}",
+        "{}\n{stage} fn fxrun_check() {{ fxrun_begin(); {calls} {filters} {stages}}}",
         linker.link()
     )
 }

@@ -37,6 +37,7 @@ pub struct Header {
     pub params: IndexMap<String, Param>,
     pub blurs: IndexMap<String, Blur>,
     pub distance: Option<Distance>,
+    pub stages: IndexMap<String, Stage>,
 }
 
 /// The values that an effect works on.
@@ -63,6 +64,18 @@ pub struct Blur {
     pub scatter: Option<Formula>,
     /// A `stops` parameter: one blur for each entry.
     pub each: Option<String>,
+    /// A narrow one may be made at half size, which suits a halo but not a picture.
+    #[serde(default)]
+    pub rough: bool,
+}
+
+/// A function of the shader's, from a point to four numbers, that is worked out into a picture.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stage {
+    pub of: String,
+    /// The logical pixels between its texels, where that is more than a pixel.
+    pub spacing: Option<Formula>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,7 +137,12 @@ impl Header {
     /// The name that is wrong, and why.
     fn first_mistake(&self) -> Option<(&str, String)> {
         let keywords = self.params.values().flat_map(|param| &param.values);
-        let mut names = self.params.keys().chain(self.blurs.keys()).chain(keywords);
+        let functions = self
+            .stages
+            .iter()
+            .flat_map(|(name, stage)| [name, &stage.of]);
+        let declared = self.params.keys().chain(self.blurs.keys());
+        let mut names = declared.chain(keywords).chain(functions);
         if let Some(name) = names.find(|name| !is_identifier(name)) {
             return Some((
                 name,
@@ -154,7 +172,7 @@ impl Header {
             let limit = limits::EFFECT_TEXTURES;
             return Some((
                 "params",
-                format!("and blurs read more than the limit of {limit} textures"),
+                format!("with blurs and stages read more than the limit of {limit} textures"),
             ));
         }
         None
@@ -168,6 +186,11 @@ impl Header {
             formulas.extend(&mut blur.repeat_edge);
             formulas.extend(&mut blur.scatter);
         }
+        formulas.extend(
+            self.stages
+                .values_mut()
+                .flat_map(|stage| &mut stage.spacing),
+        );
         formulas.extend(&mut self.runs_at_zero);
         formulas.extend(&mut self.lasts);
         formulas.extend(&mut self.reach);
@@ -188,21 +211,31 @@ impl Header {
     }
 
     /// The blurred copies that it reads when its list has `stops` entries.
-    pub fn blur_count(&self, stops: usize) -> usize {
+    fn blur_count(&self, stops: usize) -> usize {
         self.blurs
             .values()
             .map(|blur| if blur.each.is_some() { stops } else { 1 })
             .sum()
     }
 
+    /// The blurred copies and the stages. Each has a slot that gives its size.
+    pub fn scaled_pictures(&self, stops: usize) -> usize {
+        self.blur_count(stops) + self.stages.len()
+    }
+
     /// Every texture that it reads beside its input.
     pub fn textures(&self, stops: usize) -> usize {
         let pictures = self.params.values().filter(|param| param.is_texture());
-        pictures.count() + self.blur_count(stops) + usize::from(self.distance.is_some())
+        pictures.count() + self.scaled_pictures(stops) + usize::from(self.distance.is_some())
     }
 
-    /// Whether its input must be a texture, for blurs or distances to be made from.
+    /// Whether its input must be a texture, for blurs, distances or stages to be made from.
     pub fn prepares(&self) -> bool {
+        self.blurs_or_measures() || !self.stages.is_empty()
+    }
+
+    /// Whether anything is made of its input with one value for the whole picture.
+    pub fn blurs_or_measures(&self) -> bool {
         !self.blurs.is_empty() || self.distance.is_some()
     }
 }

@@ -32,9 +32,10 @@ pub const TEXTURE_NAMES: [&str; 16] = [
 
 /// Where one use of a shader finds its values.
 pub(super) struct ShaderSlots<'a> {
-    /// Its first slot in `fxrun_values`: `fx`, then the parameters, then a slot a blur.
+    /// Its first slot in `fxrun_values`: `fx`, then the parameters, then one for each blur
+    /// and stage.
     pub slot: usize,
-    /// Its first texture: blurs, then the distance, then the parameters' textures.
+    /// Its first texture: blurs, the distance, stages, then the parameters' textures.
     pub texture: usize,
     /// Entries in its list parameter.
     pub stops: usize,
@@ -51,7 +52,7 @@ pub(super) fn interface(shader: &Shader, slots: &ShaderSlots) -> String {
         shader,
         slots,
         next_texture: slots.texture,
-        next_blur_slot: FX_SLOTS + header.slots(),
+        next_size_slot: FX_SLOTS + header.slots(),
         lines: vec![shader_file("post/effect_clock").to_owned()],
         // WGSL has no empty struct.
         members: vec!["fxrun_unused: f32".to_owned()],
@@ -62,6 +63,9 @@ pub(super) fn interface(shader: &Shader, slots: &ShaderSlots) -> String {
     }
     if header.distance.is_some() {
         writer.add_distance();
+    }
+    for name in header.stages.keys() {
+        writer.add_stage(name);
     }
     for (name, param) in &header.params {
         writer.add_param(name, param);
@@ -76,7 +80,7 @@ struct InterfaceWriter<'a> {
     shader: &'a Shader,
     slots: &'a ShaderSlots<'a>,
     next_texture: usize,
-    next_blur_slot: usize,
+    next_size_slot: usize,
     lines: Vec<String>,
     /// Of the struct `Params`.
     members: Vec<String>,
@@ -109,28 +113,43 @@ impl InterfaceWriter<'_> {
         self.member_values.push(value);
     }
 
-    /// The expression that reads the next blurred copy at `p`.
-    fn take_blurred(&mut self) -> String {
+    /// The expression that reads the next blurred copy or stage at `p`.
+    fn take_scaled(&mut self, reader: &str) -> String {
         let texture = self.take_texture();
-        let shape = self.slot(self.next_blur_slot);
-        self.next_blur_slot += 1;
-        format!("fxrun_blurred({texture}, {shape}, p)")
+        let shape = self.slot(self.next_size_slot);
+        self.next_size_slot += 1;
+        format!("{reader}({texture}, {shape}, p)")
     }
 
     fn add_blur(&mut self, name: &str, blur: &Blur) {
         if blur.each.is_none() {
-            let blurred = self.take_blurred();
+            let blurred = self.take_scaled("fxrun_blurred");
             self.add_function(&format!("{name}(p: vec2f) -> vec4f"), &blurred);
             return;
         }
         self.lines
             .push(format!("fn {name}(p: vec2f, index: i32) -> vec4f {{"));
         for index in 0..self.slots.stops {
-            let blurred = self.take_blurred();
+            let blurred = self.take_scaled("fxrun_blurred");
             self.lines
                 .push(format!("if index == {index} {{ return {blurred}; }}"));
         }
         self.lines.push("return vec4f(); }".into());
+    }
+
+    /// Its two functions treat the frame's edge as `source` and `source_clamped` do.
+    fn add_stage(&mut self, name: &str) {
+        let staged = self.take_scaled("fxrun_staged");
+        self.add_function(&format!("{name}_clamped(p: vec2f) -> vec4f"), &staged);
+        let share = if self.shader.header.extends_edge {
+            "fxrun_inside_extended(p)"
+        } else {
+            "fxrun_inside(p)"
+        };
+        self.add_function(
+            &format!("{name}(p: vec2f) -> vec4f"),
+            &format!("{staged} * {share}"),
+        );
     }
 
     fn add_distance(&mut self) {

@@ -18,7 +18,7 @@ pub mod wgsl;
 pub use behavior::provide_behavior;
 pub use formula::{Formula, Inputs};
 pub use glue::provide_material;
-pub use header::{Blur, Edge, Header, Metric, Space};
+pub use header::{Blur, Edge, Header, Metric, Space, Stage};
 pub use interface::{FX_SLOTS, TEXTURE_NAMES};
 pub use library::{built_in, built_in_kinds};
 pub use names::snake_case;

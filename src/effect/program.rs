@@ -66,6 +66,13 @@ pub enum Step {
         blur: usize,
         stops: usize,
     },
+    /// Works out one of an effect's stages. It takes the effect's slots.
+    Stage {
+        shader: Arc<Shader>,
+        stage: usize,
+        masked: bool,
+        stops: usize,
+    },
     /// Takes one slot, and a texture if the exposure is metered. `curves` has a bit for each that
     /// it may be given.
     Display { metered: bool, curves: u8 },
@@ -102,38 +109,40 @@ impl Step {
     pub const MASK_SLOTS: usize = 4;
 
     pub fn shader(&self) -> Option<&Shader> {
-        if let Self::Effect { shader, .. } | Self::BlurInput { shader, .. } = self {
-            Some(shader)
-        } else {
-            None
+        self.shader_and_stops().map(|(shader, _)| shader)
+    }
+
+    fn shader_and_stops(&self) -> Option<(&Shader, usize)> {
+        match self {
+            Self::Effect { shader, stops, .. }
+            | Self::BlurInput { shader, stops, .. }
+            | Self::Stage { shader, stops, .. } => Some((shader, *stops)),
+            Self::Display { .. } => None,
         }
     }
 
     /// The slots that say where and how strongly an effect applies. They come before its shader's.
     pub(super) fn weight_slots(&self) -> usize {
         match self {
-            Self::Effect { masked: true, .. } => 1 + Self::MASK_SLOTS,
-            Self::Effect { masked: false, .. } => 1,
+            Self::Effect { masked, .. } | Self::Stage { masked, .. } => {
+                1 + usize::from(*masked) * Self::MASK_SLOTS
+            }
             Self::BlurInput { .. } | Self::Display { .. } => 0,
         }
     }
 
     pub fn slots(&self) -> usize {
-        match self {
-            Self::Effect { shader, stops, .. } | Self::BlurInput { shader, stops, .. } => {
-                let header = &shader.header;
-                self.weight_slots() + FX_SLOTS + header.slots() + header.blur_count(*stops)
-            }
-            Self::Display { .. } => 1,
-        }
+        let Some((shader, stops)) = self.shader_and_stops() else {
+            return 1;
+        };
+        let header = &shader.header;
+        self.weight_slots() + FX_SLOTS + header.slots() + header.scaled_pictures(stops)
     }
 
     pub fn textures(&self) -> usize {
-        match self {
-            Self::Effect { shader, stops, .. } | Self::BlurInput { shader, stops, .. } => {
-                shader.header.textures(*stops)
-            }
-            Self::Display { metered, .. } => usize::from(*metered),
+        match self.shader_and_stops() {
+            Some((shader, stops)) => shader.header.textures(stops),
+            None => usize::from(matches!(self, Self::Display { metered: true, .. })),
         }
     }
 }

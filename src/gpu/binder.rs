@@ -142,6 +142,18 @@ impl<'a> Binder<'a> {
         resources.staging.finish(encoder);
     }
 
+    /// Submits what has been recorded, and leaves a new encoder for the rest.
+    pub fn submit(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let resources = &mut *self.resources;
+        resources.staging.finish(encoder);
+        let next = resources
+            .tracker
+            .device
+            .create_command_encoder(&Default::default());
+        let recorded = std::mem::replace(encoder, next);
+        resources.queue.submit([recorded.finish()]);
+    }
+
     fn tracked_view(&self, texture: TextureId) -> &TrackedView {
         let view = self.views[texture.0].as_ref();
         view.expect("a texture that a pass uses has been given a view")

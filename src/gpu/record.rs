@@ -29,6 +29,8 @@ pub struct Recording<'a> {
     pub externals: &'a [(&'static str, &'a wgpu::TextureView)],
     pub dialect: Dialect,
     pub timer: Option<&'a PassTimer>,
+    /// Whether it may submit the encoder, and put a new one in its place.
+    pub may_submit: bool,
 }
 
 pub fn record(
@@ -58,6 +60,7 @@ pub fn record(
         compiled: compiled.into_iter(),
         timer: recording.timer,
         timed_passes: 0,
+        may_submit: recording.may_submit,
         waiting: Vec::new(),
     };
     let recorded = graph.passes.iter().try_for_each(|pass| recorder.pass(pass));
@@ -74,6 +77,7 @@ struct Recorder<'a> {
     compiled: std::vec::IntoIter<Arc<CompiledPipeline>>,
     timer: Option<&'a PassTimer>,
     timed_passes: u32,
+    may_submit: bool,
     /// Dispatches and their threads. They wait to share one of wgpu's compute passes, since each of
     /// those costs the driver a command buffer.
     waiting: Vec<(BoundPipeline, UVec3)>,
@@ -227,6 +231,8 @@ impl Recorder<'_> {
                 let buffer = self.binder.buffer(*buffer);
                 self.encoder.clear_buffer(buffer, 0, Some(*bytes));
             }
+            Transfer::Handover if self.may_submit => self.binder.submit(self.encoder),
+            Transfer::Handover => {}
             Transfer::WriteTexture { texture, texels } => self.write_texture(*texture, texels),
             Transfer::CopyTexture { from, to } => self.copy_texture(*from, *to),
             &Transfer::CopyToLevel { from, to, level } => {

@@ -133,8 +133,8 @@ impl Resources {
         };
         add(UNIFORMS, graph.uniforms.len() as u64, 1);
         for buffer in &graph.buffers {
-            let may_be_mirrored =
-                dialect == Dialect::Software && !buffer.is_persistent && !buffer.is_constant;
+            let is_only_read = buffer.is_table || !(buffer.is_persistent || buffer.is_constant);
+            let may_be_mirrored = dialect == Dialect::Software && is_only_read;
             let copies = if may_be_mirrored { 2 } else { 1 };
             add(buffer.key, buffer.bytes, copies);
         }

@@ -161,9 +161,17 @@ impl Graph {
         buffer
     }
 
+    /// A persistent buffer that the CPU keeps filled.
+    pub(super) fn lasting_table(&mut self, name: &'static str, bytes: u64) -> BufferId {
+        let buffer = self.persistent_buffer(name, bytes);
+        self.buffers[buffer.0].is_table = true;
+        buffer
+    }
+
     /// Fills a buffer before the first pass, however many have been added since.
-    pub fn upload<T: Pod>(&mut self, key: impl Into<BufferKey>, table: Vec<T>) {
-        let buffer = self.buffer(key, size_of_val(&table[..]) as u64);
+    pub fn upload(&mut self, key: impl Into<BufferKey>, table: impl AsBytes + 'static) {
+        let buffer = self.buffer(key, table.as_bytes().len() as u64);
+        self.buffers[buffer.0].is_table = true;
         self.buffers[buffer.0].contents = Some(Box::new(table));
     }
 
@@ -259,6 +267,11 @@ impl Graph {
     /// Fills one of a picture's levels.
     pub fn copy_to_level(&mut self, from: TextureId, to: TextureId, level: u32) {
         self.transfer(Transfer::CopyToLevel { from, to, level });
+    }
+
+    /// Marks a place at which a long frame may be cut into submissions.
+    pub fn hand_over(&mut self) {
+        self.transfer(Transfer::Handover);
     }
 
     /// Puts the passes that `add` adds before all others.

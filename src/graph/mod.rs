@@ -6,9 +6,11 @@
 mod builder;
 mod cache;
 mod pass;
+mod patch;
 mod pipeline;
 mod resource;
 mod schedule;
+mod tables;
 
 pub use builder::Graph;
 pub use cache::TextureCache;
@@ -16,9 +18,11 @@ pub use pass::{
     Access, Bindings, ColorAttachment, DepthAttachment, DrawCall, Pass, RenderPass, Scissor,
     Transfer, Work,
 };
+pub use patch::Patch;
 pub use pipeline::{Pipeline, PipelineKind, PipelineList, RenderState, ShaderCode, ShaderFile};
 pub use resource::{
     AsBytes, Backing, Buffer, BufferId, BufferKey, COLOR_FORMAT, Resource, TextureDesc, TextureId,
     padded_row_bytes,
 };
 pub use schedule::Schedule;
+pub use tables::{AllocatedTable, ComparedTable};

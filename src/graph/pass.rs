@@ -145,6 +145,8 @@ pub enum Transfer {
         to: TextureId,
         level: u32,
     },
+    /// Much work has gone before, so a renderer that may submit it does so here.
+    Handover,
 }
 
 pub enum Work {

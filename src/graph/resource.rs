@@ -170,6 +170,8 @@ pub struct Buffer {
     pub bytes: u64,
     /// Whether its contents last from frame to frame, even as it grows.
     pub is_persistent: bool,
+    /// Whether the CPU keeps it filled, and has counted it while doing so.
+    pub is_table: bool,
     /// What is uploaded to it before the first pass.
     pub contents: Option<Box<dyn AsBytes>>,
     /// Whether its key decides those contents, so that they are uploaded only once.
@@ -182,6 +184,7 @@ impl Buffer {
             key,
             bytes: 0,
             is_persistent: false,
+            is_table: false,
             contents: None,
             is_constant: false,
         }
@@ -196,5 +199,11 @@ pub trait AsBytes {
 impl<T: bytemuck::Pod> AsBytes for Vec<T> {
     fn as_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(self)
+    }
+}
+
+impl<T: AsBytes> AsBytes for Arc<T> {
+    fn as_bytes(&self) -> &[u8] {
+        T::as_bytes(self)
     }
 }

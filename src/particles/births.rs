@@ -46,6 +46,13 @@ impl Births {
         number.clamp(self.numbers.start.into(), self.numbers.end.into()) as u32
     }
 
+    /// Whether these are the next births of the same run.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let is_same_run =
+            (self.group, self.step, self.anchor) == (earlier.group, earlier.step, earlier.anchor);
+        is_same_run && self.numbers.start == earlier.numbers.end
+    }
+
     /// Those that lie in the window, if any do.
     pub fn within(mut self, window: Window) -> Option<Self> {
         self.numbers = self.first_after(window.after)..self.first_after(window.until);
@@ -55,17 +62,6 @@ impl Births {
 
 pub fn count(births: &[Births]) -> u64 {
     births.iter().map(|run| run.numbers.len() as u64).sum()
-}
-
-/// Keeps the newest `cap` births.
-pub fn keep_newest(births: &mut Vec<Births>, cap: u64) {
-    let mut excess = count(births).saturating_sub(cap);
-    births.retain_mut(|run| {
-        let dropped = excess.min(run.numbers.len() as u64);
-        excess -= dropped;
-        run.numbers.start += dropped as u32;
-        !run.numbers.is_empty()
-    });
 }
 
 /// Puts each burst in its place among the flow's births. Both come oldest first.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::UVec3;
 
 use super::{
+    birth_tables::{BIRTHS, SPANS},
     features::{Emitted, Features},
     layout::{ParticleDispatch, ROW_THREADS, ThreadSlice},
     memory::StatePool,
@@ -216,9 +217,7 @@ impl<'a> ParticleThreads<'a> {
 }
 
 // Each is both a buffer's key and the variable in `shaders/particles/job.wgsl`.
-const JOBS: &str = "jobs";
-const SPANS: &str = "spans";
-const BIRTHS: &str = "births";
+pub const JOBS: &str = "jobs";
 pub const VEC4S: &str = "vec4s";
 const EVENTS: &str = "events";
 
@@ -229,17 +228,8 @@ fn states_key(page: usize) -> BufferKey {
     }
 }
 
-/// Hands the finished tables to the graph, and makes room for the states. It comes after all passes
-/// have been added, since each adds to the tables.
-pub fn upload(graph: &mut Graph, tables: Tables, pool: &StatePool) {
-    if !tables.jobs.is_empty() {
-        graph.upload(JOBS, tables.jobs);
-        graph.upload(SPANS, tables.spans);
-        graph.upload(BIRTHS, tables.births);
-    }
-    if tables.vec4s.next() > 0 {
-        graph.upload(VEC4S, tables.vec4s.0);
-    }
+/// Makes room for all states and events.
+pub fn reserve_states(graph: &mut Graph, pool: &StatePool) {
     for (page, vec4s) in pool.vec4s_in_use().enumerate() {
         graph.persistent_buffer(states_key(page), u64::from(vec4s) * VEC4_BYTES);
     }

@@ -2,11 +2,11 @@
 //!
 //! A counter runs through each epoch, and a particle is born whenever it passes a whole number.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use super::{
     births::{Births, SLACK, Window},
-    route::PathSegment,
+    route::{PathSegment, follow},
     run::{BirthKind, EmitterRun},
 };
 use crate::{
@@ -20,8 +20,16 @@ const ROUNDING: f64 = 1e-9;
 /// A wild jump of the emitter gives no more births than this in a step.
 const MOST_BIRTHS_BY_DISTANCE: f32 = 1e7;
 
-/// Oldest first.
-pub fn flow(source: &EmitterRun, window: Window) -> Vec<Births> {
+/// The counter at the start of a step, from where a later frame can go on.
+#[derive(Clone, Copy)]
+pub struct FlowMark {
+    step: i64,
+    count: f64,
+    in_epoch: f64,
+}
+
+/// Oldest first. It goes on from `mark` if it can, and leaves a new one.
+pub fn flow(source: &EmitterRun, window: Window, mark: &mut Option<FlowMark>) -> Vec<Births> {
     let emitter = source.emitter;
     let mut found = Vec::new();
     let travels = source.instance().moves && emitter.rate_over_distance.largest_magnitude() > 0.0;
@@ -32,9 +40,15 @@ pub fn flow(source: &EmitterRun, window: Window) -> Vec<Births> {
     let steady = is_steady.then(|| steady_births_per_step(source));
 
     let epoch_of = |steps: f64| (steps / EPOCH as f64).floor() as i64;
-    let first = source.no_earlier_than_first(epoch_of(window.after));
+    let mut resumed = mark.filter(|mark| mark.step as f64 <= window.after);
+    let first = match resumed {
+        Some(mark) => mark.step.div_euclid(EPOCH),
+        None => source.no_earlier_than_first(epoch_of(window.after)),
+    };
     let mut births_in_last_epoch = match steady {
         Some(per_step) => per_step * EPOCH as f64,
+        // The mark has what follows from them.
+        None if resumed.is_some() => 0.0,
         None => {
             let steps = (first - 1) * EPOCH..first * EPOCH;
             let segments = steps.flat_map(|step| segments(source, step, None));
@@ -43,16 +57,21 @@ pub fn flow(source: &EmitterRun, window: Window) -> Vec<Births> {
     };
     for epoch in first..=epoch_of(window.until + SLACK) {
         let mut counter = Counter::new(source, epoch, births_in_last_epoch, window, &mut found);
-        let at_first = counter.count;
+        let mut steps = epoch * EPOCH..(epoch + 1) * EPOCH;
+        if let Some(mark) = resumed.take() {
+            counter.count = mark.count;
+            counter.in_epoch = mark.in_epoch;
+            steps.start = mark.step;
+        }
         match steady {
             Some(per_step) if !source.is_moving => {
                 let whole_epoch = [0.0, EPOCH as f64];
                 counter.add(epoch * EPOCH, whole_epoch, per_step * EPOCH as f64, None);
             }
-            _ => counter.add_each_step(source, epoch, steady),
+            _ => counter.add_each_step(source, steps, steady, mark),
         }
         if !is_steady {
-            births_in_last_epoch = counter.count - at_first;
+            births_in_last_epoch = counter.in_epoch;
         }
     }
     found
@@ -73,10 +92,10 @@ fn segments(
     source: &EmitterRun,
     step: i64,
     steady: Option<f64>,
-) -> impl Iterator<Item = (Arc<PathSegment>, f64)> {
+) -> impl Iterator<Item = (PathSegment, f64)> {
     let EmitterRun { emitter, grid, .. } = source;
-    let path = source.route.path_in(source.world, source.index, grid, step);
-    path.segments().map(move |segment| {
+    let path = follow(source.world, source.index, grid, step);
+    path.into_iter().map(move |segment| {
         let [begin, end] = segment.fractions;
         if let Some(per_step) = steady {
             return (segment, per_step * (end - begin));
@@ -97,6 +116,8 @@ fn segments(
 /// Numbers the births of one epoch.
 struct Counter<'a> {
     count: f64,
+    /// What the epoch has added to that.
+    in_epoch: f64,
     seed: u64,
     group: u64,
     window: Window,
@@ -124,6 +145,7 @@ impl<'a> Counter<'a> {
         let seed = source.seed(BirthKind::Flow, number);
         Self {
             count: so_far - so_far.floor(),
+            in_epoch: 0.0,
             seed,
             group: hash::mix(seed, grid.since_the_start(start) as u64),
             window,
@@ -137,12 +159,13 @@ impl<'a> Counter<'a> {
         step: i64,
         [begin, end]: [f64; 2],
         births: f64,
-        segment: Option<Arc<PathSegment>>,
+        segment: Option<PathSegment>,
     ) {
         let numbers = self.count as u32..(self.count + births) as u32;
         let spacing = (end - begin) / births;
         let to_next_birth = self.count.floor() + 1.0 - self.count;
         self.count += births;
+        self.in_epoch += births;
         if numbers.is_empty() {
             return;
         }
@@ -154,16 +177,30 @@ impl<'a> Counter<'a> {
             step,
             offset: begin + to_next_birth * spacing,
             spacing,
-            segment,
+            segment: segment.map(Arc::new),
         };
         self.found.extend(run.within(self.window));
     }
 
-    fn add_each_step(&mut self, source: &EmitterRun, epoch: i64, steady: Option<f64>) {
-        let start = epoch * EPOCH;
-        for step in start..(start + EPOCH).min(source.grid.now + 1) {
+    fn add_each_step(
+        &mut self,
+        source: &EmitterRun,
+        steps: Range<i64>,
+        steady: Option<f64>,
+        mark: &mut Option<FlowMark>,
+    ) {
+        let now = source.grid.now;
+        for step in steps.start..steps.end.min(now + 1) {
+            // What the next frame lists anew begins in this step.
+            if step == now - 2 {
+                *mark = Some(FlowMark {
+                    step,
+                    count: self.count,
+                    in_epoch: self.in_epoch,
+                });
+            }
             if let Some(per_step) = steady
-                && !self.needs_path(step, per_step, source.grid.now)
+                && !self.needs_path(step, per_step, now)
             {
                 self.add(step, [0.0, 1.0], per_step, None);
                 continue;
@@ -177,10 +214,12 @@ impl<'a> Counter<'a> {
 
     /// Only a birth within the window needs to know where the emitter was.
     fn needs_path(&self, step: i64, births: f64, now: i64) -> bool {
-        let is_before = ((step + 1) as f64) < self.window.after;
-        let is_after = step as f64 > self.window.until + SLACK;
-        let has_birth = (self.count + births).floor() != self.count.floor();
+        if step as f64 > self.window.until + SLACK {
+            return false;
+        }
+        let to_last_birth = (self.count + births).floor() - self.count;
+        let is_before = step as f64 + to_last_birth / births < self.window.after;
         // The frame's own step may end early, so it is always followed.
-        !is_before && !is_after && (has_birth || step >= now)
+        step >= now || (to_last_birth > 0.0 && !is_before)
     }
 }

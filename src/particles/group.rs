@@ -5,13 +5,14 @@
 use glam::Affine3A;
 
 use super::{
-    births::{self, Births},
+    birth_tables::{BirthTables, GroupBirths},
     features::Features,
     job::{self, EmitterContext},
     job_layout::{self, Job, Ring},
     layout::SubEmitterLink,
+    log::BirthLog,
     members::{Firing, Member},
-    memory::{Allocation, GroupKey, StatePool, StateRequest, Timeline},
+    memory::{Allocation, GroupKey, StatePool, StateRequest},
     modules::{Hook, Surroundings},
     reach::MotionBounds,
     run::EmitterRun,
@@ -23,7 +24,7 @@ use crate::{
     limits,
     scene::{
         Facing, ParticleSpace, Trigger,
-        footprint::{BIRTH_BYTES, Cause, STREAM_BYTES, Tally, ring_slots},
+        footprint::{Cause, STREAM_BYTES, Tally, ring_slots},
     },
     value::{List, hash},
     world::{View, World},
@@ -34,12 +35,13 @@ pub struct Group<'g, 'a> {
     pub root: &'g EmitterRun<'g>,
     /// The root first, and each parent before the members that it fires.
     pub members: &'g [Member<'a, 'g>],
-    /// The root's, oldest first. There is at least one.
-    pub births: &'g [Births],
-    /// Its `max_particles`: only this many of the newest births live. Older ones may still be in
-    /// `births`, for the events that they fired. 0 if all of `births` may live.
+    /// Of the root's births. There is at least one.
+    pub count: u64,
+    pub oldest_step: i64,
+    /// Its `max_particles`: only this many of the newest births live. Older ones may still be
+    /// counted, for the events that they fired. 0 if all may live.
     pub cap: u32,
-    /// The births that it has kept out of `births`.
+    /// The births that it has kept out of `count`.
     pub replaced: u64,
 }
 
@@ -56,13 +58,14 @@ pub struct Storage<'p> {
 impl Group<'_, '_> {
     /// The steps since its oldest birth, with the frame's own.
     fn age(&self) -> i64 {
-        (self.root.grid.now - self.births[0].step).max(0) + 1
+        (self.root.grid.now - self.oldest_step).max(0) + 1
     }
 
     /// `None` if there would be more particle events than the limit allows.
     pub fn claim_storage<'p>(
         &self,
-        timeline: Timeline,
+        key: GroupKey,
+        log: &BirthLog,
         view: &View,
         pool: &'p mut StatePool,
     ) -> Option<Storage<'p>> {
@@ -83,7 +86,7 @@ impl Group<'_, '_> {
         });
         // A spawn may have a scene of its own, whose fingerprints know nothing of the running one.
         let has_own_scene = root.scene.generation != world.scene.generation;
-        let count = births::count(self.births);
+        let count = self.count;
         let expected_slots = ring_slots(self.members[0].profile.births);
         // Births by distance have no bound, so their ring grows by doubling.
         let slots = if count > expected_slots {
@@ -121,14 +124,11 @@ impl Group<'_, '_> {
             self.root.run.from.to_bits(),
         ));
         let (states, stored_ago) = pool.claim(StateRequest {
-            key: GroupKey {
-                seed: world.storage_key(root),
-                timeline,
-            },
+            key,
             signature,
             sizes: &sizes,
             slots: slots as u32,
-            births: self.births,
+            births: log.living_numbers().collect(),
             step: self.root.grid.since_the_start(self.root.grid.now),
         })?;
         Some(Storage {
@@ -147,6 +147,7 @@ pub struct GroupWriter<'a, 'w> {
     pub world: &'w World<'a>,
     pub view: &'w View,
     pub tables: &'w mut Tables,
+    pub birth_tables: &'w mut BirthTables,
     pub tally: &'w mut Tally,
     pub streams: Vec<Stream<'a>>,
     /// How far the particles get, for each member so far of the group that is being written.
@@ -154,7 +155,13 @@ pub struct GroupWriter<'a, 'w> {
 }
 
 impl<'a> GroupWriter<'a, '_> {
-    pub fn write(&mut self, group: &Group<'_, 'a>, storage: &Storage) {
+    /// `None` if the tables of births are full.
+    pub fn write(
+        &mut self,
+        group: &Group<'_, 'a>,
+        storage: &Storage,
+        births: &mut GroupBirths,
+    ) -> Option<()> {
         self.member_bounds.clear();
         for (number, member) in group.members.iter().enumerate() {
             let instance = &self.world.instances[member.index];
@@ -180,8 +187,9 @@ impl<'a> GroupWriter<'a, '_> {
             let state_bytes = member.size.bytes(storage.ring.slots.into());
             self.tally
                 .blame(instance.scene, instance.node, Cause::States, state_bytes);
-            self.write_member(&context, group, storage, number);
+            self.write_member(&context, group, storage, births, number)?;
         }
+        Some(())
     }
 
     fn write_member(
@@ -189,8 +197,9 @@ impl<'a> GroupWriter<'a, '_> {
         context: &EmitterContext,
         group: &Group<'_, 'a>,
         storage: &Storage,
+        births: &mut GroupBirths,
         number: usize,
-    ) {
+    ) -> Option<()> {
         let member = &group.members[number];
         let instance = &self.world.instances[member.index];
         let allocation = storage.allocations.get(number);
@@ -223,7 +232,7 @@ impl<'a> GroupWriter<'a, '_> {
         let steps = steps_of_modules(group, member, steps_behind);
         let modules = features.modules;
         job.modules = modules.write(&around, member.profile.forces_vary, steps, self.tables);
-        let of_births = self.write_births(context, group, member, &mut job);
+        let of_births = self.write_births(context, group, births, number, &mut job)?;
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
 
@@ -247,10 +256,7 @@ impl<'a> GroupWriter<'a, '_> {
             // Its particles have a formula, so the pass only works out their events.
             member.size.fires().then_some(0)
         };
-        let root_capacity = group.members[0]
-            .profile
-            .births
-            .max(births::count(group.births));
+        let root_capacity = group.members[0].profile.births.max(group.count);
         self.streams.push(Stream {
             instance: member.index,
             emitter: member.emitter,
@@ -276,6 +282,7 @@ impl<'a> GroupWriter<'a, '_> {
         });
         self.tables.jobs.push(job);
         self.member_bounds.push(reached);
+        Some(())
     }
 
     /// Tells the job when its particles are born: by spans of time for the root, and by its parent's
@@ -284,19 +291,23 @@ impl<'a> GroupWriter<'a, '_> {
         &mut self,
         context: &EmitterContext,
         group: &Group,
-        member: &Member,
+        births: &mut GroupBirths,
+        number: usize,
         job: &mut Job,
-    ) -> MotionBounds {
+    ) -> Option<MotionBounds> {
+        let member = &group.members[number];
         let Some(Firing { parent, sub }) = member.fired_by else {
             // Its events must be taken to the world, by the pose that it had at each.
             if is_local(member) && member.size.fires() {
-                self.write_samples(context, group, job);
+                self.write_samples(context, group, births, number, job)?;
                 job.flags |= job_layout::LOCAL;
             }
             job.schedule.cap = group.cap;
-            return job::write_spans(context, group.births, job, self.tables);
+            return births
+                .ring
+                .write(context, &births.log, self.birth_tables, &mut job.schedule);
         };
-        let own = self.write_samples(context, group, job);
+        let own = self.write_samples(context, group, births, number, job)?;
         let first_job = self.tables.jobs.len() - self.member_bounds.len();
         let parent_job = &self.tables.jobs[first_job + parent];
         let link = &group.members[parent].emitter.sub_emitters[sub];
@@ -310,7 +321,7 @@ impl<'a> GroupWriter<'a, '_> {
         let written = self.tables.sub_emitter_at(parent_job.schedule.subs, sub);
         job.schedule.parent_events = written.first_event;
         job.schedule.event_slots = written.slots;
-        self.member_bounds[parent].fired(link, &group.members[parent].extremes, own)
+        Some(self.member_bounds[parent].fired(link, &group.members[parent].extremes, own))
     }
 
     /// Writes the emitter's pose and values at each step, for instants that only the GPU will know.
@@ -318,18 +329,21 @@ impl<'a> GroupWriter<'a, '_> {
         &mut self,
         context: &EmitterContext,
         group: &Group,
+        births: &mut GroupBirths,
+        number: usize,
         job: &mut Job,
-    ) -> MotionBounds {
-        // A table that is over its limit refuses the frame later. Stop just past that limit, so that
-        // a hopeless frame does not take all memory first.
-        let most_births = limits::BINDING_BYTES / BIRTH_BYTES;
-        let room = most_births.saturating_sub(self.tables.births.len() as u64);
+    ) -> Option<MotionBounds> {
         let steps = if samples_vary(context) {
-            group.age().min(room as i64)
+            group.age()
         } else {
             0
         };
-        job::write_samples(context, steps, job, self.tables)
+        if births.samples.len() <= number {
+            births.samples.resize_with(number + 1, Default::default);
+        }
+        let share = &mut births.samples[number];
+        self.birth_tables
+            .write_samples(context, steps, share, &mut job.schedule)
     }
 
     /// Each sub-emitter has a ring of events of its own.

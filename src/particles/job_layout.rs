@@ -34,15 +34,18 @@ wgsl_struct! {
     pub struct BirthSchedule {
         /// Its particles, living or not.
         pub count: u32,
-        pub first_span: u32,
+        /// The index of the first of those, as its spans count. It wraps.
+        pub oldest: u32,
+        /// Its spans lie in a ring of slots, each of so many `vec4`s.
         pub spans: u32,
+        pub span_ring: Ring,
+        pub first_span: u32,
+        pub span_vec4s: u32,
         /// Only this many of the newest births live. 0 if there is no limit, or if the CPU has
         /// left the others out already.
         pub cap: u32,
-        /// The frame's step, modulo 2 to the `STEP_BITS`.
-        pub now: u32,
-        /// How far into that step the frame is.
-        pub fraction: f32,
+        /// The `vec4` that holds the frame's step, which wraps, and how far into that the frame is.
+        pub clock: u32,
         pub step_seconds: f32,
         /// The stored states are at the start of the step this long ago. [`NOTHING_STORED`] if
         /// every particle must start from its birth.
@@ -72,6 +75,7 @@ wgsl_struct! {
         pub path: List,
         /// The births of a burst that are evenly spaced; 0 if none are.
         pub even_count: u32,
+        pub padding: u32,
     }
 }
 
@@ -150,7 +154,7 @@ impl WgslType for TrailPoints {
 }
 
 wgsl_struct! {
-    /// A stream's particles in a ring buffer. Particle i has the slot (head + i) mod slots.
+    /// A stream's particles, or its spans, in a ring buffer. Number i has the slot (head + i) mod slots.
     pub struct Ring {
         pub head: u32,
         pub slots: u32,

@@ -71,15 +71,15 @@ wgsl_struct! {
 wgsl_struct! {
     /// Births that are evenly spaced in time.
     pub struct BirthSpan {
-        /// The index of its first particle within the job.
+        /// The index of its first particle, among all that its emitter has had. It wraps.
         pub first: u32,
         pub seed: u32,
         /// The number of its first birth within its epoch or burst.
         pub number: u32,
-        /// Birth `anchor` comes `offset` steps after the start of the step `ago`, and each next one
+        /// Birth `anchor` comes `offset` steps after the start of `step`, and each next one
         /// `spacing` later.
         pub anchor: u32,
-        pub ago: i32,
+        pub step: u32,
         pub offset: f32,
         pub spacing: f32,
         /// Likewise the share of the way from this pose and birth to the ones after them.
@@ -221,7 +221,6 @@ pub fn shared_wgsl() -> String {
         TrailPoints::LAYOUT,
         ListedParticle::LAYOUT,
         Job::LAYOUT,
-        BirthSpan::LAYOUT,
         Birth::LAYOUT,
         ParticleEvent::LAYOUT,
         ParticleDispatch::LAYOUT,
@@ -283,6 +282,11 @@ pub fn packed_wgsl() -> String {
     structs
         .map(|layout| layout.wgsl_with_reader("vec4s"))
         .concat()
+}
+
+/// The module `shared/spans`.
+pub fn spans_wgsl() -> String {
+    BirthSpan::LAYOUT.wgsl_with_reader("spans")
 }
 
 /// The module `shared/varied`: a function `vary_NAME` for each struct that takes `Life` and `Vary`.

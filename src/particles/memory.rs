@@ -8,7 +8,6 @@ use std::ops::Range;
 use range_alloc::RangeAllocator;
 use rustc_hash::FxHashMap;
 
-use super::births::{self, Births};
 use crate::{
     limits,
     scene::footprint::{EVENT_BYTES, VEC4_BYTES},
@@ -87,11 +86,10 @@ pub struct GroupStates {
 
 impl GroupStates {
     /// How many of the births that it holds came before this one, if it holds that.
-    fn position_of(&self, oldest: &Births) -> Option<u32> {
-        let number = oldest.numbers.start;
+    fn position_of(&self, own_group: u64, number: u32) -> Option<u32> {
         let mut earlier = 0;
         for (group, numbers) in &self.births {
-            if *group == oldest.group && numbers.contains(&number) {
+            if *group == own_group && numbers.contains(&number) {
                 return Some(earlier + number - numbers.start);
             }
             earlier += numbers.len() as u32;
@@ -108,7 +106,8 @@ pub struct StateRequest<'a> {
     pub sizes: &'a [MemberSize],
     /// For the root's ring, if that has to be made.
     pub slots: u32,
-    pub births: &'a [Births],
+    /// Oldest first, as groups and their numbers.
+    pub births: Vec<(u64, Range<u32>)>,
     pub step: i64,
 }
 
@@ -136,20 +135,21 @@ impl StatePool {
     /// steps ago its states stand, or `None` in their place if they are worth nothing.
     pub fn claim(&mut self, claim: StateRequest) -> Option<(&GroupStates, Option<i64>)> {
         let mut group = self.groups.remove(&claim.key).unwrap_or_default();
-        let count = births::count(claim.births) as u32;
+        let count = claim
+            .births
+            .iter()
+            .map(|(_, numbers)| numbers.len() as u32)
+            .sum();
         if group.signature != claim.signature || group.slots < count {
             self.free(&group);
             group = self.allocate_group(&claim, claim.slots.max(count).max(1))?;
         }
         let goes_forward = claim.step >= group.step;
         let oldest = claim.births.first().filter(|_| goes_forward);
-        let died = oldest.and_then(|oldest| group.position_of(oldest));
+        let died = oldest.and_then(|(own, numbers)| group.position_of(*own, numbers.start));
         let stored_ago = died.map(|_| claim.step - group.step);
         group.head = died.map_or(0, |died| (group.head + died) % group.slots);
-        group.births.clear();
-        for run in claim.births {
-            group.births.push((run.group, run.numbers.clone()));
-        }
+        group.births = claim.births;
         group.step = claim.step;
         group.last_used = self.frame;
         Some((self.groups.entry(claim.key).or_insert(group), stored_ago))
@@ -273,16 +273,6 @@ mod tests {
 
     /// The ring's head, and how many steps ago its states stand.
     fn claim(pool: &mut StatePool, ask: Ask) -> Option<(u32, Option<i64>)> {
-        let births = Births {
-            group: 7,
-            seed: 0,
-            numbers: ask.numbers,
-            anchor: 0,
-            step: 0,
-            offset: 0.0,
-            spacing: 1.0,
-            segment: None,
-        };
         let (group, ago) = pool.claim(StateRequest {
             key: GroupKey {
                 seed: ask.seed,
@@ -291,7 +281,7 @@ mod tests {
             signature: ask.signature,
             sizes: &[ask.size],
             slots: ask.slots,
-            births: &[births],
+            births: vec![(7, ask.numbers)],
             step: ask.step,
         })?;
         Some((group.head, ago))

@@ -1,7 +1,9 @@
 //! Particles without history: the CPU lists births and forces, and the GPU does the rest.
 
+mod birth_tables;
 mod births;
 mod bursts;
+mod cache;
 mod dispatch;
 mod features;
 mod flow;
@@ -11,6 +13,7 @@ mod job;
 mod job_layout;
 mod layout;
 mod listing;
+mod log;
 mod members;
 mod memory;
 mod modules;
@@ -26,7 +29,8 @@ mod streams;
 mod tables;
 mod values;
 
-pub use dispatch::{ParticleRange, ParticleThreads, VEC4S, upload};
+pub use cache::ParticleCache;
+pub use dispatch::{ParticleRange, ParticleThreads, VEC4S};
 pub use features::{EmitStyle, Emitted, Features};
 pub use layout::{ListedParticle, ParticleLooks};
 pub use listing::{is_faint, least_diameter, possible_features};
@@ -39,6 +43,6 @@ pub use passes::{
 };
 pub use radius::farthest_particle;
 pub use stream::Stream;
-pub use streams::{ParticleCache, streams, too_much_motion};
+pub use streams::{streams, too_much_motion};
 pub use tables::Tables;
 pub use values::quad_kind;

@@ -3,7 +3,7 @@
 use super::{
     dispatch::{ParticlePass, ParticleRange},
     features::{EmitStyle, Emitted, Features},
-    layout::{packed_wgsl, shared_wgsl, varied_wgsl},
+    layout::{packed_wgsl, shared_wgsl, spans_wgsl, varied_wgsl},
     stream::Stream,
     tables::Tables,
 };
@@ -19,6 +19,9 @@ use crate::{
 pub const MOST_STEPS: i32 = 64;
 /// The same where a step may itself loop for long.
 const MOST_LONG_STEPS: i32 = 8;
+
+/// The steps of all particles together in one submission, since watchdogs time those too.
+const MOST_STEPS_SUBMITTED: u64 = 1 << 26;
 
 /// A file of `shaders/particles`, specialised for some streams.
 #[derive(Debug, Hash)]
@@ -42,6 +45,7 @@ impl ShaderCode for ParticleShader {
         self.features.modules.provide(linker);
         linker.provide_importing("shared/particles", shared_wgsl(), vec!["shared/List"]);
         linker.provide_importing("shared/packed", packed_wgsl(), vec!["draw/table"]);
+        linker.provide_importing("shared/spans", spans_wgsl(), vec!["particles/job"]);
         let varied_imports = vec!["draw/variation", "shared/particles", "shared/packed"];
         linker.provide_importing("shared/varied", varied_wgsl(), varied_imports);
         linker.provide("shared/quad", Quad::shared_wgsl());
@@ -118,6 +122,7 @@ pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
         .filter_map(|stream| Some((stream, stream.steps_to_take?)))
         .collect();
     stepped.sort_by_key(|&(stream, steps)| (stream.depth, std::cmp::Reverse(steps)));
+    let mut unsubmitted = 0;
     for siblings in stepped.chunk_by(|(a, _), (b, _)| a.depth == b.depth) {
         let (_, most_steps) = siblings[0];
         let has_long_steps = siblings.iter().any(|(stream, _)| stream.has_long_steps);
@@ -141,6 +146,15 @@ pub fn simulate(graph: &mut Graph, tables: &mut Tables, streams: &[Stream]) {
                 steps: Some((to_ago + at_once, to_ago)),
             };
             pass.dispatch(graph, tables, &due);
+
+            let particles: u64 = due.iter().map(|range| range.particles.len() as u64).sum();
+            // A long step weighs as much as the plain ones that would take its place.
+            let weight = most_steps.min(at_once) * (MOST_STEPS / at_once);
+            unsubmitted += particles * weight as u64;
+            if unsubmitted >= MOST_STEPS_SUBMITTED && to_ago > 0 {
+                graph.hand_over();
+                unsubmitted = 0;
+            }
         }
     }
 }

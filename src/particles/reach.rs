@@ -204,6 +204,16 @@ impl MotionBounds {
         }
     }
 
+    /// Takes in the places of other births.
+    pub fn union(self, other: &Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+            scale: self.scale.max(other.scale),
+            ..self
+        }
+    }
+
     /// Where a sub-emitter's births happen: anywhere that its parent gets, at its `own` scales.
     pub fn fired(self, sub: &SubEmitter, of_parent: &Extremes, own: Self) -> Self {
         // Its sizes may be percentages of its parents'.

@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use super::{grid::Grid, route::Route};
+use super::grid::Grid;
 use crate::{
     scene::Emitter,
     value::hash,
@@ -18,7 +18,6 @@ pub struct EmitterRun<'a> {
     pub grid: Grid<'a>,
     /// Whether births differ with their time.
     pub is_moving: bool,
-    pub route: Route,
 }
 
 /// Keeps the seeds of a flow apart from those of bursts.

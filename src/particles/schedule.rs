@@ -3,12 +3,12 @@
 use super::{
     births::{self, Births, Window},
     bursts::bursts,
-    flow::flow,
+    flow::{FlowMark, flow},
     run::EmitterRun,
 };
 
-/// The births of the last `seconds`, oldest first.
-pub fn recent_births(source: &EmitterRun, seconds: f64) -> Vec<Births> {
+/// The part of the last `seconds` that can have births.
+pub fn recent_window(source: &EmitterRun, seconds: f64) -> Window {
     let EmitterRun { grid, run, .. } = source;
     let now = grid.now as f64 + grid.fraction;
     let mut window = Window {
@@ -19,10 +19,24 @@ pub fn recent_births(source: &EmitterRun, seconds: f64) -> Vec<Births> {
         // A burst at step 0 must still lie after it.
         window.after = window.after.max(-1.0);
     }
+    window
+}
+
+/// Oldest first.
+pub fn births_within(
+    source: &EmitterRun,
+    window: Window,
+    mark: &mut Option<FlowMark>,
+) -> Vec<Births> {
     if window.after >= window.until {
         return Vec::new();
     }
-    births::merge(flow(source, window), bursts(source, window))
+    births::merge(flow(source, window, mark), bursts(source, window))
+}
+
+/// The births of the last `seconds`, for an emitter that has no log.
+pub fn recent_births(source: &EmitterRun, seconds: f64) -> Vec<Births> {
+    births_within(source, recent_window(source, seconds), &mut None)
 }
 
 #[cfg(test)]
@@ -32,7 +46,8 @@ mod tests {
     use super::*;
     use crate::{
         Player,
-        particles::{grid::Grid, route::Route},
+        particles::{grid::Grid, log::BirthLog},
+        world::World,
     };
 
     /// One birth: its seed and number, which decide all its randomness, and its time in seconds.
@@ -42,33 +57,40 @@ mod tests {
         time: f64,
     }
 
+    fn source_of<'a>(world: &'a World) -> EmitterRun<'a> {
+        let instance = &world.instances[0];
+        let run = instance.run.unwrap();
+        EmitterRun {
+            world,
+            index: 0,
+            emitter: instance.node.emitter().unwrap(),
+            run,
+            grid: Grid::new(world, instance, &run),
+            is_moving: instance.moves,
+        }
+    }
+
+    fn each_birth(source: &EmitterRun, run: &Births, numbers: std::ops::Range<u32>) -> Vec<Born> {
+        let born = |number: u32| {
+            let fraction = run.offset + f64::from(number - run.anchor) * run.spacing;
+            Born {
+                identity: (run.seed, number),
+                time: source.grid.moment(run.step, fraction).real,
+            }
+        };
+        numbers.map(born).collect()
+    }
+
     fn born(settings: &str, fields: &str, time: f64, seconds: f64) -> Vec<Born> {
         let text = format!("Scene({settings} nodes: [Emitter({fields})])");
         let mut player = Player::from_text(&text).unwrap();
         player.seek(time);
         let world = player.world(glam::Vec2::ONE);
-        let instance = &world.instances[0];
-        let run = instance.run.unwrap();
-        let source = EmitterRun {
-            world: &world,
-            index: 0,
-            emitter: instance.node.emitter().unwrap(),
-            run,
-            grid: Grid::new(&world, instance, &run),
-            is_moving: instance.moves,
-            route: Route::default(),
-        };
-        let mut all = Vec::new();
-        for run in recent_births(&source, seconds) {
-            for number in run.numbers.clone() {
-                let fraction = run.offset + f64::from(number - run.anchor) * run.spacing;
-                all.push(Born {
-                    identity: (run.seed, number),
-                    time: source.grid.moment(run.step, fraction).real,
-                });
-            }
-        }
-        all
+        let source = source_of(&world);
+        let runs = recent_births(&source, seconds);
+        runs.iter()
+            .flat_map(|run| each_birth(&source, run, run.numbers.clone()))
+            .collect()
     }
 
     #[track_caller]
@@ -126,6 +148,40 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(60))]
+
+        #[test]
+        fn a_log_holds_what_a_fresh_listing_gives_at_any_frame_rate(
+            settings in prop::sample::select(vec!["", "seamless: true, duration: 2,"]),
+            rate in prop::sample::select(vec!["0", "7", "330.3", "Sine(center: 40, amplitude: 30)"]),
+            extra in prop::sample::select(vec![
+                "",
+                "burst_count: 4, burst_interval: 0.25,",
+                "looping: false, duration: 1.3,",
+                "position: Sine(amplitude: (900, 0), period: 0.2), burst_count: 2,",
+                "position: Sine(amplitude: (90, 0)), rate_over_distance: 0.3,",
+            ]),
+            advances in prop::collection::vec(prop::sample::select(vec![0.0, 0.004, 1.0 / 60.0, 0.07, 0.9]), 40),
+        ) {
+            let fields = format!("{extra} rate: {rate}");
+            let mut player = Player::from_text(&format!("Scene({settings} nodes: [Emitter({fields})])")).unwrap();
+            let mut log = BirthLog::default();
+            for seconds in advances {
+                player.advance(seconds);
+                let world = player.world(glam::Vec2::ONE);
+                if world.instances.is_empty() {
+                    break;
+                }
+                let source = source_of(&world);
+                log.update(&source, 0.8);
+                let runs = log.living_runs().zip(log.living_numbers());
+                let logged: Vec<_> = runs.flat_map(|(run, (_, numbers))| each_birth(&source, &run.births, numbers)).collect();
+                let fresh = born(settings, &fields, player.time(), 0.8);
+                prop_assert_eq!(log.count(), fresh.len() as u64);
+                for (kept, listed) in logged.iter().zip(&fresh) {
+                    prop_assert!(kept.identity == listed.identity && (kept.time - listed.time).abs() < 1e-9, "{kept:?} is not {listed:?}");
+                }
+            }
+        }
 
         #[test]
         fn a_birth_is_the_same_from_whenever_it_is_looked_back_on(

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::{
-    births::{self, Births},
+    birth_tables::Share,
+    births,
+    cache::ParticleCache,
     grid::Grid,
     group::{Group, GroupWriter},
+    log::BirthLog,
     members::Roster,
-    memory::{StatePool, Timeline},
-    profile::{Profile, Profiles},
-    route::{REMEMBERED_STEPS, Route, Routes},
+    memory::{GroupKey, Timeline},
+    profile::Profile,
     run::EmitterRun,
     schedule::recent_births,
     stream::Stream,
@@ -22,45 +24,8 @@ use crate::{
         ParticleSpace,
         footprint::{Cause, Culprit, Tally, UPLOAD_COPIES},
     },
-    value::Time,
     world::{Instance, View, World},
 };
-
-/// All that particles remember from frame to frame. None of it changes a picture.
-#[derive(Default)]
-pub struct ParticleCache {
-    pub states: StatePool,
-    profiles: Profiles,
-    /// For each of the two timelines.
-    routes: [Routes; 2],
-    /// Of the frame at hand.
-    time: Time,
-    /// The frames are numbered. These are the first of this instant, and of the instant before.
-    first_frames: [u64; 2],
-}
-
-impl ParticleCache {
-    pub fn begin_frame(&mut self, time: Time) {
-        self.states.frame += 1;
-        if std::mem::replace(&mut self.time, time) != time {
-            self.first_frames = [self.states.frame, self.first_frames[0]];
-        }
-    }
-
-    /// Frees what no frame of this instant or of the one before has used, but for whole timelines that are
-    /// spared. What one of a host's views leaves out, another may show.
-    pub fn end_frame(&mut self, is_spared: impl Fn(Timeline) -> bool) {
-        /// While the clock stands still, an instant has any number of frames.
-        const MOST_VIEWS: u64 = 32;
-        let oldest = self.first_frames[1].max(self.states.frame.saturating_sub(MOST_VIEWS));
-        self.states
-            .evict_unused_since(oldest, |key| is_spared(key.timeline));
-        for timeline in [Timeline::Frame, Timeline::ExposureMeter] {
-            let routes = &mut self.routes[timeline as usize];
-            routes.retain(|_, (last_used, _)| *last_used >= oldest || is_spared(timeline));
-        }
-    }
-}
 
 /// Every stream, in the order of the instances that draw them.
 pub fn streams<'a>(
@@ -79,38 +44,32 @@ pub fn streams<'a>(
         world,
         view,
         tables,
+        birth_tables: &mut cache.birth_tables,
         tally,
         streams: Vec::with_capacity(emitters),
         member_bounds: Vec::new(),
     };
-    let routes = &mut cache.routes[timeline as usize];
-    let mut route_room = REMEMBERED_STEPS;
     let mut members = Vec::new();
     let mut total = 0;
     for (index, instance) in world.instances.iter().enumerate() {
-        let Some(mut root) = emitter_run(world, index, profiles) else {
+        let Some(root) = emitter_run(world, index, profiles) else {
             continue;
         };
-        if instance.moves {
-            let (_, route) = routes
-                .remove(&world.storage_key(instance))
-                .unwrap_or_default();
-            root.route = route.resumed(world, index, &root.grid, route_room);
-        }
-        let Living {
-            births,
-            cap,
-            replaced,
-        } = living(&root, profiles);
-        if instance.moves {
-            route_room = route_room.saturating_sub(root.route.remembered_steps());
-            let route = std::mem::take(&mut root.route);
-            routes.insert(world.storage_key(instance), (cache.states.frame, route));
-        }
-        if births.is_empty() {
+        let key = GroupKey {
+            seed: world.storage_key(instance),
+            timeline,
+        };
+        let births = cache.births.entry(key).or_default();
+        births.last_used = cache.states.frame;
+        let first_changed = births
+            .log
+            .update(&root, instance.node.particles.chain_seconds);
+        births.ring.forget_from(first_changed);
+        let Capped { cap, replaced } = apply_cap(&root, &mut births.log, profiles);
+        let Some(oldest_step) = births.log.living_runs().next().map(|run| run.births.step) else {
             continue;
-        }
-        total += births::count(&births);
+        };
+        total += births.log.count();
         if total > limits::PARTICLES {
             return Err(past_the_limit(
                 instance,
@@ -123,20 +82,22 @@ pub fn streams<'a>(
         let group = Group {
             root: &root,
             members: &members,
-            births: &births,
+            count: births.log.count(),
+            oldest_step,
             cap,
             replaced,
         };
-        let Some(storage) = group.claim_storage(timeline, view, &mut cache.states) else {
+        let Some(storage) = group.claim_storage(key, &births.log, view, &mut cache.states) else {
             let what = "particles that fire sub-emitters";
             return Err(past_the_limit(instance, limits::SUB_EMITTER_EVENTS, what));
         };
         let bytes_before = writer.tables.bytes();
-        writer.write(&group, &storage);
-        if writer.tables.is_over_limit() {
+        let written = writer.write(&group, &storage, births);
+        if written.is_none() || writer.tables.is_over_limit() {
             return Err(too_much_motion(instance));
         }
-        let bytes = (writer.tables.bytes() - bytes_before) * UPLOAD_COPIES;
+        let of_births: u64 = births.shares().map(Share::bytes).sum();
+        let bytes = (writer.tables.bytes() - bytes_before + of_births) * UPLOAD_COPIES;
         writer
             .tally
             .charge(instance.scene, instance.node, Cause::Motion, bytes);
@@ -203,28 +164,22 @@ fn emitter_run<'a>(
         run,
         grid: Grid::new(world, instance, &run),
         is_moving: profile.births_vary || leaves_a_path,
-        route: Route::default(),
     })
 }
 
-/// The births that may matter now.
-struct Living {
-    births: Vec<Births>,
+/// What `max_particles` does to a frame's births.
+#[derive(Default)]
+struct Capped {
     /// The cap that the GPU must still apply; 0 for none.
     cap: u32,
     /// Those that it has left out already.
     replaced: u64,
 }
 
-fn living(root: &EmitterRun, profiles: &[Option<Arc<Profile>>]) -> Living {
+fn apply_cap(root: &EmitterRun, log: &mut BirthLog, profiles: &[Option<Arc<Profile>>]) -> Capped {
     let instance = root.instance();
-    let mut births = recent_births(root, instance.node.particles.chain_seconds);
     let Some(max_particles) = root.emitter.max_particles else {
-        return Living {
-            births,
-            cap: 0,
-            replaced: 0,
-        };
+        return Capped::default();
     };
     // The same emitter's newer runs come first to its `max_particles`.
     let world = root.world;
@@ -236,16 +191,11 @@ fn living(root: &EmitterRun, profiles: &[Option<Arc<Profile>>]) -> Living {
     }
     // A replaced particle's children live on, so a parent is followed to the end.
     if instance.node.links.fires.is_empty() || left == 0 {
-        let replaced = births::count(&births).saturating_sub(left);
-        births::keep_newest(&mut births, left);
-        return Living {
-            births,
-            cap: 0,
-            replaced,
-        };
+        let replaced = log.count().saturating_sub(left);
+        log.keep_newest(left);
+        return Capped { cap: 0, replaced };
     }
-    Living {
-        births,
+    Capped {
         cap: left as u32,
         replaced: 0,
     }

@@ -1,9 +1,9 @@
-//! Everything that a frame's particle and surface shaders read.
+//! The tables that are written anew for each frame's particle and surface shaders.
 
 use rustc_hash::FxHashMap;
 
 use super::job_layout::Job;
-use super::layout::{Birth, BirthSpan, SubEmitterLink};
+use super::layout::SubEmitterLink;
 use crate::{
     limits,
     value::{List, Vec4Table, vec4s_in},
@@ -12,9 +12,6 @@ use crate::{
 #[derive(Default)]
 pub struct Tables {
     pub jobs: Vec<Job>,
-    pub spans: Vec<BirthSpan>,
-    /// Emitters' values at some instants. The births themselves are in `spans`.
-    pub births: Vec<Birth>,
     pub vec4s: Vec4Table,
     /// Entries that must lie side by side wait here while their lists are written.
     pub waiting: Vec4Table,
@@ -26,9 +23,7 @@ impl Tables {
     /// Makes room for what this many plain emitters write.
     pub fn reserve(&mut self, emitters: usize) {
         self.jobs.reserve(emitters);
-        self.spans.reserve(4 * emitters);
-        self.births.reserve(emitters);
-        self.vec4s.0.reserve(12 * emitters);
+        self.vec4s.0.reserve(6 * emitters);
     }
 
     /// The list with this key, which `write` appends if no step or stream has yet.
@@ -46,14 +41,8 @@ impl Tables {
         bytemuck::pod_read_unaligned(bytemuck::cast_slice(&all[index * length..][..length]))
     }
 
-    fn sizes(&self) -> [u64; 4] {
-        [
-            size_of_val(&self.jobs[..]),
-            size_of_val(&self.spans[..]),
-            size_of_val(&self.births[..]),
-            size_of_val(&self.vec4s.0[..]),
-        ]
-        .map(|bytes| bytes as u64)
+    fn sizes(&self) -> [u64; 2] {
+        [size_of_val(&self.jobs[..]), size_of_val(&self.vec4s.0[..])].map(|bytes| bytes as u64)
     }
 
     pub fn bytes(&self) -> u64 {

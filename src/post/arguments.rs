@@ -3,10 +3,11 @@
 use glam::{UVec2, Vec2, Vec4};
 
 use super::{
-    blur::blur,
+    blur::Blurrer,
     context::PostContext,
     distance::distances,
     pictures::{DrawnNodes, picture_textures},
+    stages,
     values::Applied,
 };
 use crate::{
@@ -15,14 +16,17 @@ use crate::{
 };
 
 pub(super) struct EffectTextures {
-    /// Its blurs, its distance field, then its pictures. An absent one is white.
+    /// Its blurs, its distance field, its stages, then its pictures. An absent one is white.
     pub textures: Vec<Option<TextureId>>,
-    /// For each blur.
+    /// For each blur and stage.
     texels_per_pixel: Vec<Vec2>,
+    /// The place of the first stage that has yet to be made.
+    next_stage: usize,
 }
 
 impl EffectTextures {
-    /// Adds the passes that blur or measure its `input`. An idle effect is given none.
+    /// Adds the passes that blur or measure its `input`. An idle effect is given none. Its stages
+    /// are left to the caller, and have a texel for each pixel.
     pub fn new(
         graph: &mut Graph,
         context: &PostContext,
@@ -33,11 +37,12 @@ impl EffectTextures {
     ) -> Self {
         let mut textures = Vec::new();
         let mut texels_per_pixel = Vec::new();
+        let mut blurrer = input.map(|input| Blurrer::new(context, effect, input, center));
         for mut shape in effect.blurs.iter().copied() {
             if context.is_cropped && effect.shader.header.extends_edge {
                 shape.edge = Edge::Repeat;
             }
-            let blurred = input.map(|input| blur(graph, context, input, center, effect, &shape));
+            let blurred = blurrer.as_mut().map(|blurrer| blurrer.blur(graph, &shape));
             texels_per_pixel.push(
                 blurred
                     .as_ref()
@@ -50,12 +55,38 @@ impl EffectTextures {
             let wanted = input.filter(|_| search.reach >= 0.0);
             textures.push(wanted.map(|input| distances(graph, executor, input, search)));
         }
+        let next_stage = textures.len();
+        for _ in &effect.stage_spacings {
+            textures.push(None);
+            texels_per_pixel.push(Vec2::ONE);
+        }
         textures.extend(picture_textures(graph, &effect.pictures, nodes));
         Self {
             textures,
             texels_per_pixel,
+            next_stage,
         }
     }
+
+    /// Gives its stages no more texels than they ask for. Returns their sizes.
+    pub fn reduce_stages(&mut self, effect: &Applied, size: UVec2) -> Vec<UVec2> {
+        let of_stages = &mut self.texels_per_pixel[effect.blurs.len()..];
+        for (scale, &spacing) in of_stages.iter_mut().zip(&effect.stage_spacings) {
+            *scale = stages::texels_per_pixel(size, spacing);
+        }
+        let sizes = of_stages.iter().map(|&scale| scaled_size(size, scale));
+        sizes.map(|size| size.as_uvec2()).collect()
+    }
+
+    /// They come in order.
+    pub fn add_stage(&mut self, texture: TextureId) {
+        self.textures[self.next_stage] = Some(texture);
+        self.next_stage += 1;
+    }
+}
+
+fn scaled_size(size: UVec2, texels_per_pixel: Vec2) -> Vec2 {
+    (size.as_vec2() * texels_per_pixel).ceil()
 }
 
 /// `size` is that of the picture which it works on.
@@ -72,6 +103,6 @@ pub(super) fn write_effect_values(
     }
     values.extend_from_slice(&effect.values);
     for &scale in &textures.texels_per_pixel {
-        values.push(Vec4::from((scale, (size.as_vec2() * scale).ceil())));
+        values.push(Vec4::from((scale, scaled_size(size, scale))));
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{BVec2, UVec2, Vec2, Vec4};
 
 use super::{
     context::{PassGeometry, PostContext, PostOptions},
@@ -21,6 +21,9 @@ use crate::{
 
 /// The least σ in texels that a bilinear enlargement leaves smooth.
 const SMOOTH_SIGMA: f32 = 2.0;
+/// A rough blur takes these narrower ones, in pixels, for its first and its second halving. Those
+/// two cost the most.
+const ROUGH_SIGMAS: [f32; 2] = [1.0, 4.5];
 /// A Gaussian is cut off at this many σ.
 const SIGMAS_OF_REACH: f32 = 3.0;
 /// In pixels squared. Less than this is not worth a pass.
@@ -82,33 +85,103 @@ pub struct Blurred {
     pub texels_per_pixel: Vec2,
 }
 
-/// One of an effect's blurs of `input`. `center` is the middle of the effect's frame there.
-pub fn blur(
-    graph: &mut Graph,
-    context: &PostContext,
+/// Makes the blurs of one effect.
+pub struct Blurrer<'a> {
+    context: &'a PostContext,
+    effect: &'a Applied<'a>,
     input: TextureId,
+    /// The middle of the effect's frame there.
     center: Vec2,
-    effect: &Applied,
-    shape: &BlurShape,
-) -> Blurred {
-    let executor = context.options.executor;
-    let mut level = if needs_preparing(effect.shader, shape.index, context.options) {
-        prepare_input(graph, context, input, center, effect, shape)
-    } else {
-        Level {
-            texture: input,
-            texel_size: Vec2::ONE,
-            variance: Vec2::ZERO,
+    /// Blurs of one input begin alike, so each halving is kept, by its texture, axes and edge.
+    halvings: Vec<((TextureId, BVec2, Edge), Level)>,
+}
+
+impl<'a> Blurrer<'a> {
+    pub fn new(
+        context: &'a PostContext,
+        effect: &'a Applied<'a>,
+        input: TextureId,
+        center: Vec2,
+    ) -> Self {
+        Self {
+            context,
+            effect,
+            input,
+            center,
+            halvings: Vec::new(),
         }
-    };
-    let mut octaves = Vec::new();
-    for octave in octaves_of(shape, context.view_size) {
-        level = widen(graph, executor, level, octave.sigma, shape.edge);
-        octaves.push((level, octave.weight));
     }
 
+    pub fn blur(&mut self, graph: &mut Graph, shape: &BlurShape) -> Blurred {
+        let Self {
+            context,
+            effect,
+            input,
+            ..
+        } = *self;
+        let executor = context.options.executor;
+        let mut level = if needs_preparing(effect.shader, shape.index, context.options) {
+            prepare_input(graph, context, input, self.center, effect, shape)
+        } else {
+            Level {
+                texture: input,
+                texel_size: Vec2::ONE,
+                variance: Vec2::ZERO,
+            }
+        };
+        let mut octaves = Vec::new();
+        for octave in octaves_of(shape, context.view_size) {
+            level = self.shrink(graph, level, octave.sigma, shape);
+            level = widen(graph, executor, level, octave.sigma, shape.edge);
+            octaves.push((level, octave.weight));
+        }
+        add_octaves(graph, executor, octaves)
+    }
+
+    /// Halves a level for as long as a σ of `sigma` pixels allows.
+    fn shrink(
+        &mut self,
+        graph: &mut Graph,
+        mut level: Level,
+        sigma: Vec2,
+        shape: &BlurShape,
+    ) -> Level {
+        loop {
+            let least = level
+                .texel_size
+                .map(|side| least_sigma_to_halve(side, shape));
+            let axes = sigma.cmpge(least);
+            if !axes.any() {
+                return level;
+            }
+            let key = (level.texture, axes, shape.edge);
+            if let Some((_, halved)) = self.halvings.iter().find(|(known, _)| *known == key) {
+                level = *halved;
+                continue;
+            }
+            level = halve(
+                graph,
+                self.context.options.executor,
+                level,
+                axes.into(),
+                shape.edge,
+            );
+            self.halvings.push((key, level));
+        }
+    }
+}
+
+/// In pixels, for texels with this side.
+fn least_sigma_to_halve(side: f32, shape: &BlurShape) -> f32 {
+    let rough = ROUGH_SIGMAS.get((side as u32).ilog2() as usize);
+    let rough = rough.copied().filter(|_| shape.is_rough);
+    rough.unwrap_or(2.0 * SMOOTH_SIGMA * side)
+}
+
+/// Each comes with its weight, finest first.
+fn add_octaves(graph: &mut Graph, executor: Executor, mut octaves: Vec<(Level, f32)>) -> Blurred {
     // From the coarsest up, so that each sum is made at the size of its finer part.
-    let (mut sum, mut sum_weight) = octaves.pop().unwrap_or((level, 1.0));
+    let (mut sum, mut sum_weight) = octaves.pop().expect("the blur itself is one");
     for (fine, fine_weight) in octaves.into_iter().rev() {
         let values = graph.uniform(&OctaveSum {
             coarse_size: graph.size(sum.texture).as_vec2(),
@@ -167,8 +240,11 @@ pub fn suits_cells(shader: &Shader, options: PostOptions) -> bool {
 
 /// In pixels: a multiple of the side of the texels that a blur ends with.
 pub fn coarsest_texel(shape: &BlurShape) -> u32 {
-    let most = (shape.sigma.max_element() / SMOOTH_SIGMA).max(1.0) as u32;
-    1 << most.ilog2()
+    let mut side = 1;
+    while shape.sigma.max_element() >= least_sigma_to_halve(side as f32, shape) {
+        side *= 2;
+    }
+    side
 }
 
 /// In pixels: the farthest that a blur carries any colour.
@@ -215,8 +291,9 @@ fn prepare_input(
         },
     );
     let mut values = effect.values.to_vec();
-    // The effect's own blurs and distances do not exist yet, but keep their places.
-    values.extend(effect.blurs.iter().map(|_| Vec4::ONE));
+    // The effect's own blurs, distances and stages do not exist yet, but keep their places.
+    let scaled_pictures = effect.shader.header.scaled_pictures(effect.stops);
+    values.resize(values.len() + scaled_pictures, Vec4::ONE);
     let own_textures = effect.shader.header.textures(effect.stops);
     let mut textures = vec![Some(input)];
     textures.resize(1 + own_textures - effect.pictures.len(), None);
@@ -254,14 +331,6 @@ fn widen(
     edge: Edge,
 ) -> Level {
     let beyond_edge = f32::from(edge == Edge::Repeat);
-    loop {
-        let can_halve = sigma.cmpge(2.0 * SMOOTH_SIGMA * level.texel_size);
-        if !can_halve.any() {
-            break;
-        }
-        level = halve(graph, executor, level, can_halve.into(), beyond_edge);
-    }
-
     let enlargement = (level.texel_size * level.texel_size - 1.0) / 6.0;
     let missing = (sigma * sigma - level.variance - enlargement).max(Vec2::ZERO);
     let size = graph.size(level.texture);
@@ -287,18 +356,12 @@ fn widen(
     level
 }
 
-fn halve(
-    graph: &mut Graph,
-    executor: Executor,
-    level: Level,
-    axes: Vec2,
-    beyond_edge: f32,
-) -> Level {
+fn halve(graph: &mut Graph, executor: Executor, level: Level, axes: Vec2, edge: Edge) -> Level {
     let input_size = graph.size(level.texture).as_vec2();
     let values = graph.uniform(&Halving {
         input_size,
         axes,
-        beyond_edge,
+        beyond_edge: f32::from(edge == Edge::Repeat),
         padding: 0.0,
     });
     let bindings = Bindings::new()

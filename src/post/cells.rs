@@ -14,6 +14,7 @@ use super::{
     passes::{Operation, label},
     pictures::{DrawnNodes, ShaderPicture},
     program::texture_bindings,
+    stages,
     values::Applied,
 };
 use crate::{
@@ -147,6 +148,17 @@ pub fn list_pipelines(chain: &[ChainStep], options: PostOptions, list: &mut Pipe
     if shaders.all(|shader| suits_cells(shader, options)) {
         let passes = fuse(chain, options, Output::Working).into_iter();
         list.extend(passes.map(|pass| pipeline(pass.program)));
+        let of_stages = chain
+            .iter()
+            .flat_map(|member| stages::programs(member, options));
+        list.extend(of_stages.map(pipeline));
+    }
+}
+
+fn cleared_like(graph: &mut Graph, texture: TextureId) -> ColorAttachment {
+    ColorAttachment {
+        texture: graph.padded_texture(graph.size(texture), COLOR_FORMAT),
+        clear: Some(Vec4::ZERO),
     }
 }
 
@@ -177,17 +189,15 @@ impl CellBatch<'_> {
         });
         let last = passes.pop().expect("in each cell some effect runs");
         for pass in passes {
-            let between = ColorAttachment {
-                texture: graph.padded_texture(graph.size(input), COLOR_FORMAT),
-                clear: Some(Vec4::ZERO),
-            };
-            self.add_pass(graph, pass, input, between, |cell| cell.corner);
+            let between = cleared_like(graph, input);
+            self.add_fused_pass(graph, pass, input, between, |cell| cell.corner);
             input = between.texture;
         }
-        self.add_pass(graph, last, input, result, |cell| cell.result_corner);
+        self.add_fused_pass(graph, last, input, result, |cell| cell.result_corner);
     }
 
-    fn add_pass(
+    /// With the passes of its blurs, distances and stages.
+    fn add_fused_pass(
         &mut self,
         graph: &mut Graph,
         pass: FusedPass,
@@ -208,8 +218,36 @@ impl CellBatch<'_> {
                 &DrawnNodes::default(),
             )
         };
-        let textures: Vec<_> = shared.iter().map(textures_of).collect();
+        let mut textures: Vec<_> = shared.iter().map(textures_of).collect();
 
+        // An effect that has stages begins its pass.
+        if let Some(first) = shared.first().filter(|first| first.weight > 0.0) {
+            let member = Operation::Effect(first).chain_step();
+            for program in stages::programs(&member, self.context.options) {
+                let stage = FusedPass {
+                    steps: pass.steps.start..pass.steps.start + 1,
+                    program,
+                    ..pass
+                };
+                let staged = cleared_like(graph, input);
+                self.add_pass(graph, stage, input, &textures[..1], staged, |cell| {
+                    cell.corner
+                });
+                textures[0].add_stage(staged.texture);
+            }
+        }
+        self.add_pass(graph, pass, input, &textures, output, output_corner);
+    }
+
+    fn add_pass(
+        &mut self,
+        graph: &mut Graph,
+        pass: FusedPass,
+        input: TextureId,
+        textures: &[EffectTextures],
+        output: ColorAttachment,
+        output_corner: fn(&Cell) -> UVec2,
+    ) {
         let first = self.table.next();
         let mut entry = Vec::new();
         for cell in self.cells {
@@ -224,7 +262,7 @@ impl CellBatch<'_> {
                 Vec4::from((cell.corner.as_vec2(), cell.area.size.as_vec2())),
                 Vec4::from((output_corner(cell).as_vec2(), Vec2::ZERO)),
             ]);
-            for (effect, own) in effects.iter().zip(&textures) {
+            for (effect, own) in effects.iter().zip(textures) {
                 write_effect_values(effect, own, cell.area.size, &mut entry);
             }
             if self.table.next() == first {
@@ -252,6 +290,7 @@ impl CellBatch<'_> {
             instances: 0..self.cells.len() as u32,
             ..fullscreen::draw_call(pipeline(pass.program), bindings)
         };
+        let shared = &self.cells[0].effects[pass.steps];
         let operations: Vec<_> = shared.iter().map(Operation::Effect).collect();
         let render = RenderPass {
             colors: vec![output],

@@ -9,6 +9,7 @@ use super::{
     distance, fullscreen,
     fusion::{ChainStep, fuse},
     stack::{Stacked, order_and_merge},
+    stages,
 };
 use crate::{
     assets::has_1d_part,
@@ -249,7 +250,7 @@ pub struct ChainUse {
     pub may_read_light: bool,
 }
 
-/// The pipelines of a chain's passes, and of the blurs and distances that they read.
+/// The pipelines of a chain's passes, and of the blurs, distances and stages that they read.
 pub fn list_chain(chain: &[ChainStep], usage: ChainUse, list: &mut PipelineList) {
     let options = usage.options;
     for pass in fuse(chain, options, usage.output) {
@@ -268,6 +269,13 @@ pub fn list_chain(chain: &[ChainStep], usage: ChainUse, list: &mut PipelineList)
         list.insert(fullscreen::pipeline(pass.program, target, options.executor));
     }
     for member in chain {
+        for program in stages::programs(member, options) {
+            list.insert(fullscreen::pipeline(
+                program,
+                fullscreen::working_desc(),
+                options.executor,
+            ));
+        }
         if let Step::Effect { shader, stops, .. } = &member.step {
             blur::list_pipelines(shader, *stops, options, list);
             if shader.header.distance.is_some() {

@@ -19,6 +19,7 @@ mod pictures;
 mod program;
 mod region;
 mod stack;
+mod stages;
 mod summed_light;
 mod values;
 

@@ -10,13 +10,14 @@ use super::{
     import::Import,
     pictures::{DrawnNodes, ShaderPicture},
     program::shader_bindings,
+    stages,
     summed_light::SummedLight,
     values::Applied,
 };
 use crate::{
     assets::has_1d_part,
     effect::{Input, Output, Step},
-    graph::{COLOR_FORMAT, Graph, TextureId},
+    graph::{Bindings, COLOR_FORMAT, Graph, TextureId},
     scene::Curve,
     world::Area,
 };
@@ -197,7 +198,7 @@ impl<'a> EffectPasses<'a> {
                 }
                 Operation::Effect(effect) => {
                     let input = input_texture.filter(|_| !operation.is_idle());
-                    let own = EffectTextures::new(
+                    let mut own = EffectTextures::new(
                         graph,
                         self.context,
                         effect,
@@ -205,6 +206,9 @@ impl<'a> EffectPasses<'a> {
                         input_center,
                         self.nodes,
                     );
+                    if let Some(input) = input {
+                        self.add_stages(graph, effect, input, &frame, &mut own);
+                    }
                     write_effect_values(effect, &own, area.size, &mut values);
                     textures.extend(own.textures);
                 }
@@ -226,6 +230,32 @@ impl<'a> EffectPasses<'a> {
             bindings,
             target,
         );
+    }
+
+    fn add_stages(
+        &self,
+        graph: &mut Graph,
+        effect: &Applied,
+        input: TextureId,
+        frame: &Bindings,
+        own: &mut EffectTextures,
+    ) {
+        if effect.stage_spacings.is_empty() {
+            return;
+        }
+        let options = self.context.options;
+        let sizes = own.reduce_stages(effect, graph.size(input));
+        let mut values = Vec::new();
+        write_effect_values(effect, own, graph.size(input), &mut values);
+        let programs = stages::programs(&Operation::Effect(effect).chain_step(), options);
+        for (program, size) in programs.into_iter().zip(sizes) {
+            let textures = [&[Some(input)], &own.textures[..]].concat();
+            let bindings = shader_bindings(graph, &values, &textures).and(frame);
+            let target = graph.padded_texture(size, COLOR_FORMAT);
+            let label = format!("{} stage", effect.name);
+            fullscreen::run(graph, options.executor, label, program, bindings, target);
+            own.add_stage(target);
+        }
     }
 }
 

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     effect::{
-        Blur, Edge, FX_SLOTS, Formula, Header, Inputs, Metric, ParamType, Shader, Space, Unit,
+        Blur, Edge, FX_SLOTS, Formula, Header, Inputs, Metric, ParamType, Shader, Space, Stage,
+        Unit,
     },
     limits,
     scene::{Argument, Material},
@@ -45,6 +46,7 @@ pub struct BlurShape {
     pub sigma: Vec2,
     pub edge: Edge,
     pub scatter: f32,
+    pub is_rough: bool,
 }
 
 /// How the distance to a picture's silhouette is measured.
@@ -70,6 +72,8 @@ pub struct Applied<'a> {
     pub stops: usize,
     pub blurs: Vec<BlurShape>,
     pub distance: Option<DistanceSearch>,
+    /// For each stage, the pixels between its texels.
+    pub stage_spacings: Vec<f32>,
     pub pictures: Vec<ShaderPicture<'a>>,
     /// Logical pixels by which it spreads the picture.
     pub reach: f32,
@@ -140,6 +144,11 @@ impl<'a> Running<'a> {
             metric: field.metric,
             threshold: field.threshold,
         });
+        let spacing = |stage: &Stage| {
+            let logical = stage.spacing.as_ref().map_or(0.0, |own| own.value(inputs));
+            (logical * view.density).clamp(1.0, LARGEST_SIDE)
+        };
+        let stage_spacings = header.stages.values().map(spacing).collect();
         let reach = match &header.reach {
             Some(reach) if weight > 0.0 => reach.value(inputs).clamp(0.0, LARGEST_REACH),
             _ => 0.0,
@@ -156,6 +165,7 @@ impl<'a> Running<'a> {
             stops,
             blurs,
             distance,
+            stage_spacings,
             pictures: shader_pictures(header, self.sources(), self.clock, self.owner),
             reach,
             input_center: center,
@@ -206,6 +216,7 @@ impl BlurShape {
                 Edge::Clear
             },
             scatter: value_or(&blur.scatter, 0.0).clamp(0.0, 1.0),
+            is_rough: blur.rough,
         }
     }
 }

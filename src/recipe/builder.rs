@@ -96,6 +96,7 @@ impl<'a> FrameBuilder<'a> {
             }
             weigh::surfaces(tables, bytes_before, tally)?;
             weigh::letters(&world, &view, &frame, tally)?;
+            self.particles.upload_births(&mut self.graph);
             particles::simulate(&mut self.graph, tables, &streams);
         }
         Ok(Evaluation {
@@ -194,6 +195,7 @@ impl<'a> FrameBuilder<'a> {
             occluders: Occluders::NotYet,
             pixel_size: 1,
             lights: [None; 2],
+            is_metered: false,
             options: self.request.options,
             post,
         }

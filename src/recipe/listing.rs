@@ -13,7 +13,7 @@ use crate::{
     draw,
     effect::Output,
     frame::SurfaceLook,
-    graph::PipelineList,
+    graph::{Patch, PipelineList},
     post::{
         ChainStep, ChainUse, Import, PossibleEffect, PossibleRegions, cells, exposure, fullscreen,
         list_chain,
@@ -37,6 +37,7 @@ pub fn list_pipelines(scene: &Scene, view: &View, request: &Request) -> Pipeline
         has_host_depth,
         &mut list,
     );
+    list.insert(Patch::pipeline());
     if request.backdrop.is_some() {
         list.insert(Import::pipeline(executor));
     }

@@ -73,6 +73,7 @@ fn meter(
     let effects = then.region_effects(None);
     let mut canvas = builder.background(&then);
     let context = &mut builder.context(&then);
+    context.is_metered = true;
 
     draw_items(context, &mut canvas, &then.frame.world);
     let operations: Vec<_> = effects.of_layer(Layer::Scene).collect();

@@ -17,7 +17,7 @@ use crate::{
     draw::{LayerAtlas, PassBudget, draw_items},
     graph::{Graph, TextureCache},
     limits,
-    particles::{self, ParticleCache, Tables, Timeline},
+    particles::{ParticleCache, Tables, Timeline},
     scene::footprint::Tally,
 };
 
@@ -86,11 +86,11 @@ impl Planner {
         let meter_is_idle = snapshot.scene.settings.auto_exposure.is_some() && !builder.has_metered;
         let is_spared = |timeline: Timeline| meter_is_idle && timeline == Timeline::ExposureMeter;
         builder.particles.end_frame(is_spared);
-        particles::upload(
-            &mut builder.graph,
-            builder.tables,
-            &builder.particles.states,
-        );
+        // A report has listed its passes already.
+        if report.is_some() {
+            builder.particles.forget_tables();
+        }
+        builder.particles.upload(&mut builder.graph, builder.tables);
         Ok(Plan {
             graph: builder.graph,
             report,
@@ -114,7 +114,7 @@ pub fn trial(snapshot: Snapshot) -> Result<(), Diagnostic> {
     let mut plan = Planner::default().plan_with(snapshot, &request, tally, add_what_counts)?;
     // The tables have been counted as they were written.
     let buffers = plan.graph.buffers.iter();
-    let not_tables = buffers.filter(|buffer| buffer.contents.is_none());
+    let not_tables = buffers.filter(|buffer| !buffer.is_table && !buffer.is_constant);
     plan.tally
         .count(not_tables.map(|buffer| buffer.bytes).sum(), 0);
     plan.tally.check()

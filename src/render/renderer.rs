@@ -44,6 +44,10 @@ pub struct Renderer {
     /// Whether it takes no short cut at all: it only rasterises, culls nothing, fuses nothing and
     /// keeps nothing from frame to frame. That is far slower, and for checking the usual picture.
     pub is_oracle: bool,
+    /// Whether a draw may submit its encoder part of the way, and leave a new one in its place. It
+    /// does so only for a far seek among very many stepped particles, which a GPU's watchdog might
+    /// otherwise end. Set it only if every earlier frame has been submitted by then.
+    pub may_submit: bool,
     /// When shaders are compiled.
     pub compile: Compile,
     device: wgpu::Device,
@@ -78,6 +82,7 @@ impl Renderer {
             executor: None,
             fuses: true,
             is_oracle: false,
+            may_submit: false,
             compile: Compile::default(),
             device: device.clone(),
             queue: queue.clone(),
@@ -270,7 +275,6 @@ impl Renderer {
         let depth = target
             .depth
             .map(|(view, _)| self.depth_views.readable(view));
-        self.lost_frames.watch(encoder);
         self.uploaded += plan.graph.uploaded_bytes();
         let recording = Recording {
             graph: &plan.graph,
@@ -278,6 +282,7 @@ impl Renderer {
             externals: &target.externals(depth.as_ref()),
             dialect: self.pipelines.driver.dialect(request.options.executor),
             timer: timer.as_ref(),
+            may_submit: self.may_submit,
         };
         self.resources.begin_frame(|key| self.planner.keeps(key));
         let record = || gpu::record(encoder, recording, &self.pipelines, &mut self.resources);
@@ -287,6 +292,7 @@ impl Renderer {
             Err(_) => return Err(Error::Gpu("the GPU is out of memory".into())),
         }
 
+        self.lost_frames.watch(encoder);
         if let Some(report) = plan.report {
             let readout = Readout {
                 report,

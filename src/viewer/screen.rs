@@ -51,6 +51,7 @@ impl Screen {
         let gpu = surface.gpu.clone();
 
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+        renderer.may_submit = true;
         renderer.compile = Compile::InBackground;
         session.rendering.apply_to(&mut renderer);
         session.offscreen = Some(Offscreen::second(gpu.clone()));

@@ -27,6 +27,7 @@ impl WebScreen {
             .ok_or_else(unusable)?;
         config.alpha_mode = wgpu::CompositeAlphaMode::PreMultiplied;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+        renderer.may_submit = true;
         // A page has no loading screen, and a browser draws nothing until all that was asked for is compiled.
         renderer.compile = Compile::OnDemand;
         Ok(Self {

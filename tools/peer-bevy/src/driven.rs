@@ -6,7 +6,10 @@ use bevy::{asset::embedded_asset, prelude::*};
 use bevy_fxrun::{Effect, FxrunPlugin};
 use bevy_hanabi::{EffectProperties, Module};
 
-use crate::{particles::{SPARK, add_emitters, effect, grid}, pictures::soft_disc};
+use crate::{
+    particles::{SPARK, add_emitters, effect, grid},
+    pictures::soft_disc,
+};
 
 const ORBIT: f32 = 20.0;
 const MEAN_SPEED: f32 = 70.0;

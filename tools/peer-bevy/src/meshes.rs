@@ -74,7 +74,8 @@ impl RenderModifier for TumbleAndLight {
             axis_z = cross(axis_x, axis_y);",
             SPIN.to_radians()
         );
-        context.fragment_code += "let lamp = dot(normalize(normal), normalize(vec3(-0.55, 0.7, 0.45)));
+        context.fragment_code +=
+            "let lamp = dot(normalize(normal), normalize(vec3(-0.55, 0.7, 0.45)));
             color = vec4(color.rgb * (0.15 + 0.85 * saturate(lamp)), 1.0);";
         Ok(())
     }

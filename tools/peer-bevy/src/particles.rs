@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bevy_hanabi::{
     AccelModifier, AlphaMode, Attribute, ColorOverLifetimeModifier, EffectAsset, EffectMaterial,
-    ExprHandle, Gradient, HanabiPlugin, LinearDragModifier, Module, OrientMode, OrientModifier, ParticleEffect,
-    ParticleTextureModifier, SetAttributeModifier, SetPositionCircleModifier, SetSizeModifier,
-    SetVelocityCircleModifier, ShapeDimension, SlotDimension, SpawnerSettings,
+    ExprHandle, Gradient, HanabiPlugin, LinearDragModifier, Module, OrientMode, OrientModifier,
+    ParticleEffect, ParticleTextureModifier, SetAttributeModifier, SetPositionCircleModifier,
+    SetSizeModifier, SetVelocityCircleModifier, ShapeDimension, SlotDimension, SpawnerSettings,
 };
 
 use crate::pictures::VIEW;

@@ -46,9 +46,20 @@ pub fn mipmapped(path: &Path) -> Result<Image, String> {
     let whole = opened.into_rgba8();
     let size = UVec2::from(whole.dimensions());
     let levels = size.min_element().ilog2() + 1;
-    let level = |index: u32| resize(&whole, size.x >> index, size.y >> index, FilterType::Triangle);
+    let level = |index: u32| {
+        resize(
+            &whole,
+            size.x >> index,
+            size.y >> index,
+            FilterType::Triangle,
+        )
+    };
     let mut picture = paint(size, TextureFormat::Rgba8UnormSrgb, |_| [0; 4]);
-    picture.data = Some((0..levels).flat_map(|index| level(index).into_raw()).collect());
+    picture.data = Some(
+        (0..levels)
+            .flat_map(|index| level(index).into_raw())
+            .collect(),
+    );
     picture.texture_descriptor.mip_level_count = levels;
     Ok(picture)
 }

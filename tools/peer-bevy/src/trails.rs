@@ -27,7 +27,10 @@ pub fn add(app: &mut App, emitters: u32) {
         };
         let place = Transform::from_translation(place.extend(0.0));
         let parent = world.spawn((effect, place)).id();
-        world.spawn((ParticleEffect::new(ribbons.clone()), EffectParent::new(parent)));
+        world.spawn((
+            ParticleEffect::new(ribbons.clone()),
+            EffectParent::new(parent),
+        ));
     }
 }
 
@@ -66,5 +69,8 @@ fn ribbons() -> EffectAsset {
             gradient: Gradient::linear(Vec3::splat(WIDTH), Vec3::ZERO),
             screen_space_size: false,
         })
-        .render(ColorOverLifetimeModifier::new(Gradient::linear(COLOR, COLOR.with_w(0.0))))
+        .render(ColorOverLifetimeModifier::new(Gradient::linear(
+            COLOR,
+            COLOR.with_w(0.0),
+        )))
 }
