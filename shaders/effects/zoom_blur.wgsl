@@ -48,8 +48,7 @@ fn short_streak(p: vec2f) -> vec4f {
     var sum = vec4f();
     var index = 0.5;
     loop {
-        let point = p + streak * (index / count - 0.5);
-        sum += source_nearest(clamp(point, -fx.size / 2.0 + 0.01, fx.size / 2.0 - 0.01));
+        sum += source_clamped(p + streak * (index / count - 0.5));
         index += 1.0;
         continuing { break if index > count; }
     }

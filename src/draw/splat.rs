@@ -27,7 +27,7 @@ use crate::{
 
 /// The widest particle, in pixels, whose light is summed.
 pub const WIDEST_SPLAT: f32 = 6.0;
-/// Summing is worth its pass from this many particles, if there is one to every so many pixels.
+/// Summing is worth its pass from this many quads, if there is one to every so many pixels.
 const FEWEST_SPLATS: u64 = 512;
 const MOST_PIXELS_PER_SPLAT: u64 = 200;
 
@@ -125,9 +125,12 @@ pub fn worthwhile_runs(
     };
     let is_dense = |run: &Range<usize>, area: Area| {
         // By capacity, so that the choice does not flicker as particles come and go.
-        let particles: u64 = streams_in(run).map(|stream| stream.capacity).sum();
+        let quads_of = |item: &DrawItem| {
+            Some(stream_of(item, streams)?.capacity * u64::from(item.per_particle))
+        };
+        let quads: u64 = items[run.clone()].iter().filter_map(quads_of).sum();
         let pixels = u64::from(area.size.element_product());
-        particles >= FEWEST_SPLATS && particles * MOST_PIXELS_PER_SPLAT >= pixels
+        quads >= FEWEST_SPLATS && quads * MOST_PIXELS_PER_SPLAT >= pixels
     };
     let with_window = |run: Range<usize>| {
         let each_bounds = streams_in(&run).map(|stream| stream.bounds);

@@ -44,6 +44,7 @@ impl Runner {
 
     fn run(&mut self, graph: &Graph) -> Result<(), Error> {
         let recording = Recording {
+            may_submit: false,
             graph,
             schedule: &Schedule::new(graph).unwrap(),
             externals: &[],

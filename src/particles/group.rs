@@ -271,6 +271,9 @@ impl<'a> GroupWriter<'a, '_> {
             diameter: diameter * middle.map_or(f32::MAX, |middle| middle.shrink),
             bounds: bounds.unwrap_or(self.view.bounds().scaled(1.0 / pixel_size as f32)),
             is_local: is_local(member),
+            may_be_mirrored: reached.may_be_mirrored
+                || pose.matrix3.determinant() <= 0.0
+                || extremes.may_flip,
             is_in_perspective: lens.is_perspective,
             is_faint: extremes.is_faint(),
             replaced: if number == 0 { group.replaced } else { 0 },

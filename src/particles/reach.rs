@@ -27,6 +27,8 @@ pub struct MotionBounds {
     speed: f32,
     /// False if a module cannot say how far it takes a particle.
     is_known: bool,
+    /// Whether the emitter was mirrored at any birth.
+    pub may_be_mirrored: bool,
 }
 
 /// The most that an emitter's own fields ever come to.
@@ -41,6 +43,8 @@ pub struct Extremes {
     stretch: f32,
     /// The most light that one particle adds to a pixel, in any channel.
     light: f32,
+    /// Whether a particle's height may be below 0.
+    pub may_flip: bool,
 }
 
 /// The most that a stream's modules can do to a particle.
@@ -107,6 +111,7 @@ impl Extremes {
             size: largest_diameter(emitter, lately) * widest_aspect * size_scale * model_size
                 + trail_width,
             stretch: lately.largest(&emitter.stretch),
+            may_flip: lately.bounds(&emitter.size_scale[1]).x < 0.0,
             // What is not faint as it is written has no pipelines ready for that.
             light: most_light(emitter, lately).max(most_light(emitter, Lately::default())),
         }
@@ -193,12 +198,14 @@ impl MotionBounds {
         scale: 0.0,
         speed: 0.0,
         is_known: true,
+        may_be_mirrored: false,
     };
 
     /// Takes in a place where births happen.
     pub fn include(&mut self, pose: &Affine3A) {
         self.min = self.min.min(pose.translation.into());
         self.max = self.max.max(pose.translation.into());
+        self.may_be_mirrored |= pose.matrix3.determinant() <= 0.0;
         for axis in 0..3 {
             self.scale = self.scale.max(pose.matrix3.col(axis).length());
         }
@@ -210,6 +217,7 @@ impl MotionBounds {
             min: self.min.min(other.min),
             max: self.max.max(other.max),
             scale: self.scale.max(other.scale),
+            may_be_mirrored: self.may_be_mirrored || other.may_be_mirrored,
             ..self
         }
     }
@@ -224,6 +232,7 @@ impl MotionBounds {
         };
         Self {
             scale: own.scale * enlargement,
+            may_be_mirrored: own.may_be_mirrored,
             speed: self.speed * sub.inherit_velocity.abs(),
             ..self
         }

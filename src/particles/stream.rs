@@ -31,6 +31,8 @@ pub struct Stream<'a> {
     pub is_faint: bool,
     /// Whether its particles are in its emitter's space, and not in the world's.
     pub is_local: bool,
+    /// False only if none of its particles is turned inside out, by a mirror or by a size below 0.
+    pub may_be_mirrored: bool,
     /// The births of the last lifetime that `max_particles` has kept out of it.
     pub replaced: u64,
     /// Whether one step may take a thousand turns of a loop.

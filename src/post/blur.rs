@@ -21,9 +21,10 @@ use crate::{
 
 /// The least σ in texels that a bilinear enlargement leaves smooth.
 const SMOOTH_SIGMA: f32 = 2.0;
-/// A rough blur takes these narrower ones, in pixels, for its first and its second halving. Those
-/// two cost the most.
-const ROUGH_SIGMAS: [f32; 2] = [1.0, 4.5];
+/// A rough blur takes these narrower ones, in pixels, for its first halvings, which cost the most.
+const ROUGH_SIGMAS: [f32; 3] = [1.0, 3.5, 9.0];
+/// In texels squared. A rough blur adds up to this much in one pass, which is a little like a box.
+const MOST_SOFTENING: f32 = 0.7;
 /// A Gaussian is cut off at this many σ.
 const SIGMAS_OF_REACH: f32 = 3.0;
 /// In pixels squared. Less than this is not worth a pass.
@@ -34,6 +35,7 @@ const HALVING_VARIANCE: f32 = 0.75;
 const INPUT_REDUCTIONS: [u32; 3] = [4, 2, 1];
 
 const HALVE: ShaderFile = ShaderFile::new("post/halve").sharing(&[Halving::LAYOUT]);
+const SOFTEN: ShaderFile = ShaderFile::new("post/soften").sharing(&[Softening::LAYOUT]);
 const GAUSSIAN: ShaderFile = ShaderFile::new("post/gaussian").sharing(&[Gaussian::LAYOUT]);
 const ADD_OCTAVE: ShaderFile = ShaderFile::new("post/add_octave").sharing(&[OctaveSum::LAYOUT]);
 
@@ -43,6 +45,16 @@ wgsl_struct! {
         /// 1 for each axis that is halved, and else 0.
         axes: Vec2,
         /// The share of the edge's colour that lies beyond it: 0 or 1.
+        beyond_edge: f32,
+        padding: f32,
+    }
+}
+
+wgsl_struct! {
+    struct Softening {
+        input_size: Vec2,
+        /// In texels squared.
+        variance: Vec2,
         beyond_edge: f32,
         padding: f32,
     }
@@ -132,7 +144,7 @@ impl<'a> Blurrer<'a> {
         let mut octaves = Vec::new();
         for octave in octaves_of(shape, context.view_size) {
             level = self.shrink(graph, level, octave.sigma, shape);
-            level = widen(graph, executor, level, octave.sigma, shape.edge);
+            level = widen(graph, executor, level, octave.sigma, shape);
             octaves.push((level, octave.weight));
         }
         add_octaves(graph, executor, octaves)
@@ -328,12 +340,28 @@ fn widen(
     executor: Executor,
     mut level: Level,
     sigma: Vec2,
-    edge: Edge,
+    shape: &BlurShape,
 ) -> Level {
-    let beyond_edge = f32::from(edge == Edge::Repeat);
+    let beyond_edge = f32::from(shape.edge == Edge::Repeat);
     let enlargement = (level.texel_size * level.texel_size - 1.0) / 6.0;
     let missing = (sigma * sigma - level.variance - enlargement).max(Vec2::ZERO);
     let size = graph.size(level.texture);
+    level.variance += missing;
+    let in_texels = missing / (level.texel_size * level.texel_size);
+    let is_slight = in_texels.max_element() <= MOST_SOFTENING;
+    if shape.is_rough && is_slight && missing.max_element() > LEAST_VARIANCE {
+        let values = graph.uniform(&Softening {
+            input_size: size.as_vec2(),
+            variance: in_texels,
+            beyond_edge,
+            padding: 0.0,
+        });
+        let bindings = Bindings::new()
+            .read("values", values)
+            .read("input", level.texture);
+        level.texture = fullscreen::filter(graph, executor, SOFTEN, bindings, size);
+        return level;
+    }
     for axis in 0..2 {
         if missing[axis] <= LEAST_VARIANCE {
             continue;
@@ -352,7 +380,6 @@ fn widen(
             .read("input", level.texture);
         level.texture = fullscreen::filter(graph, executor, GAUSSIAN, bindings, size);
     }
-    level.variance += missing;
     level
 }
 
@@ -387,6 +414,9 @@ pub fn list_pipelines(
     for (index, blur) in shader.header.blurs.values().enumerate() {
         list.insert(fullscreen::filter_pipeline(HALVE, executor));
         list.insert(fullscreen::filter_pipeline(GAUSSIAN, executor));
+        if blur.rough {
+            list.insert(fullscreen::filter_pipeline(SOFTEN, executor));
+        }
         if blur.scatter.is_some() {
             list.insert(fullscreen::filter_pipeline(ADD_OCTAVE, executor));
         }

@@ -35,6 +35,7 @@ mod reloading;
 mod restoring;
 mod restructuring;
 mod runtime;
+mod stages;
 mod support;
 mod surfaces;
 mod transparency;

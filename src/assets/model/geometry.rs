@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
+use super::closed::is_closed;
 use crate::value::hash;
 
 #[repr(C)]
@@ -43,6 +44,8 @@ pub struct Model {
     pub max: Vec3,
     /// How far the farthest vertex is from the origin.
     pub radius: f32,
+    /// Whether it is a solid with no clear vertex, so that its back faces are always hidden.
+    pub hides_its_inside: bool,
 }
 
 impl Model {
@@ -60,14 +63,18 @@ impl Model {
         let positions = vertices.iter().map(|vertex| vertex.position);
         let (min, max) = bounding_box(positions.clone());
         let radius = positions.map(Vec3::length).fold(0.0, f32::max);
-        Self {
+        let mut model = Self {
             key,
             vertices,
             indices,
             min,
             max,
             radius,
-        }
+            hides_its_inside: false,
+        };
+        let is_opaque = model.vertices.iter().all(|vertex| vertex.color.w >= 1.0);
+        model.hides_its_inside = is_opaque && is_closed(&model);
+        model
     }
 
     /// The part of `indices` that draws the outside alone.

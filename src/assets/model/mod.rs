@@ -1,6 +1,7 @@
 //! 3D models: the built-in ones, and those read from glTF and OBJ files.
 
 mod builtin;
+mod closed;
 mod convex;
 mod draft;
 mod format;

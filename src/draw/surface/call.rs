@@ -46,6 +46,8 @@ struct SurfaceInputs {
     maps: [Option<TextureId>; MAP_SLOTS],
     material: Option<(Vec<Vec4>, Vec<Option<TextureId>>)>,
     is_ui: bool,
+    /// Whether culling may take the outsides of its particles for their insides.
+    may_be_mirrored: bool,
 }
 
 impl PartialEq for SurfaceCall {
@@ -92,14 +94,17 @@ impl SurfaceCall {
                 picture_textures(graph, pictures, &DrawnNodes::default()),
             )
         });
+        let shading = SurfaceShading::new(look, blend, common, context.world.scene.is_linear());
+        let may_be_mirrored = shading.is_outside_only && may_be_mirrored(context, item);
         Some(Self {
-            shading: SurfaceShading::new(look, blend, common, context.world.scene.is_linear()),
+            shading,
             model: look.model.clone(),
             inputs: SurfaceInputs {
                 picture,
                 maps,
                 material,
                 is_ui: item.is_ui,
+                may_be_mirrored,
             },
         })
     }
@@ -125,7 +130,7 @@ impl SurfaceCall {
         let vertices = graph.constant_buffer(key("vertices"), ModelVertices(self.model.clone()));
         let indices = graph.constant_buffer(key("indices"), ModelIndices(self.model.clone()));
         let mut drawn = self.model.front_indices();
-        if self.shading.draws_far_side_first(target) {
+        if self.shading.draws_far_side_first(target) || self.inputs.may_be_mirrored {
             drawn.start = 0;
         }
         let call = |pipeline| DrawCall {
@@ -186,6 +191,14 @@ impl SurfaceCall {
             None => bindings,
         }
     }
+}
+
+/// For an item of particles.
+fn may_be_mirrored(context: &DrawContext, item: &SurfaceItem) -> bool {
+    let lens = context.view.solid_lens(item.is_ui);
+    let mut streams = context.streams[item.range.clone()].iter();
+    lens.world_from_pixel().matrix3.determinant() < 0.0
+        || streams.any(|stream| stream.may_be_mirrored)
 }
 
 fn lights_of(context: &mut DrawContext, is_ui: bool) -> WrittenLights {

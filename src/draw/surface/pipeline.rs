@@ -107,11 +107,26 @@ pub struct SurfaceShading {
     blends_cells: bool,
     has_choices: bool,
     is_linear: bool,
+    /// Whether it is for small solids that have no holes, so that only their outsides are drawn.
+    pub is_outside_only: bool,
 }
 
 impl SurfaceShading {
     pub fn new(look: &SurfaceLook, blend: Blend, common: Shading, is_linear: bool) -> Self {
+        let steps = SurfaceSteps::of(look);
+        // A rim changes only the colour.
+        let is_plain = SurfaceSteps {
+            has_rim: false,
+            ..steps
+        } == SurfaceSteps::default();
+        let has_no_holes = is_plain && look.picture.is_none() && look.material.is_none();
+        // A camera may well stand inside a `Mesh` node.
+        let is_particle = look.emitted == Some(Emitted::Mesh);
         Self {
+            is_outside_only: blend == Blend::Opaque
+                && is_particle
+                && has_no_holes
+                && look.model.hides_its_inside,
             form: look.form,
             is_individual: look.is_individual(),
             // Its file was read differently, but it is drawn alike.
@@ -126,7 +141,7 @@ impl SurfaceShading {
                 kind: look.kind,
                 ..common
             },
-            steps: SurfaceSteps::of(look),
+            steps,
             material: look.material.map(|material| material.shader.clone()),
             is_particle_card: look.emitted == Some(Emitted::Card),
             is_coverage: look.is_coverage,
@@ -154,7 +169,7 @@ impl SurfaceShading {
     pub fn pipelines(&self, target: TargetKind) -> Vec<Pipeline> {
         // The far side of a lens would undo the near side's shift.
         let is_lens = self.is_solid() && self.blend == Blend::Refract;
-        let culls = is_lens || self.draws_far_side_first(target);
+        let culls = is_lens || self.is_outside_only || self.draws_far_side_first(target);
         let pipeline = |&blend: &wgpu::BlendState| {
             let shader = SurfaceShader {
                 shading: self.clone(),

@@ -1,5 +1,6 @@
 //! Whole frames, planned without a GPU.
 
+mod counts;
 mod listing;
 mod passes;
 mod samples;

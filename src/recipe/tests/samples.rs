@@ -24,7 +24,7 @@ const RARE_FEATURES: &str = r#"Scene(background: "transparent", auto_exposure: (
     Emitter(rate: 90000, start_size: 1, trail: (width: 1), behavior: "b.wgsl", sub_emitters: [(emitter: "sub")]),
     Emitter(rate: 99, blend: Normal, behavior: "b.wgsl", material: "m.wgsl", texture: [Disc, Ring], model: Cube),
     Rect(blend: Multiply),
-    Ellipse(copies: 8, size: Random(9, 20), effects: [Outline(thickness: 4), Glow(), Grayscale()]),
+    Ellipse(copies: 8, size: Random(9, 20), effects: [Outline(thickness: 4), Glow(), MotionBlur(), Grayscale()]),
 ])"#;
 
 pub fn rare_features() -> Player {
@@ -65,9 +65,17 @@ pub fn examples() -> Vec<(&'static str, Player)> {
 
 /// A frame as `fxrun render` asks for it.
 pub fn for_a_file(executor: Executor) -> Request {
-    let plain = Request::plain(SIZE);
+    for_a_file_of(SIZE, executor)
+}
+
+pub fn in_full_hd(executor: Executor) -> Request {
+    for_a_file_of(UVec2::new(1920, 1080), executor)
+}
+
+fn for_a_file_of(size: UVec2, executor: Executor) -> Request {
+    let plain = Request::plain(size);
     Request {
-        target: TextureDesc::new(SIZE.extend(1), TextureFormat::Rgba8Unorm),
+        target: TextureDesc::new(size.extend(1), TextureFormat::Rgba8Unorm),
         output: Output::Encoded {
             alpha: Alpha::Straight,
             decoded: false,

@@ -143,7 +143,8 @@ impl Material {
             } else {
                 "behaviour"
             };
-            let message = format!("a {what} has no blurs or distance, and at most {most} textures");
+            let message =
+                format!("a {what} has no blurs, distance or stages, and at most {most} textures");
             return decoder.fail(Diagnostic::error(message).at(&at.span));
         }
         Self::new(

@@ -197,3 +197,26 @@ fn sizes_follow_the_new_easings() {
         assert_area(&square, time, (40.0 + 40.0 * share).powi(2));
     }
 }
+
+#[test]
+fn solid_particles_show_their_outsides_through_any_mirror() {
+    let white = png(2, 2, |_, _| [255; 4]);
+    for (camera, fields) in [
+        ("", ""),
+        ("", "scale: (-1, 1)"),
+        ("", "scale: (-1, 1), space: Local"),
+        ("", "scale: Keys([(0, (1, 1)), (0.5, (-1, 1), Step)])"),
+        ("camera: (fov: 45),", ""),
+    ] {
+        // A texture might have holes, so with one every face is drawn.
+        let [plain, textured] = ["", r#"texture: "white.png","#].map(|texture| {
+            let ron = format!(
+                "Scene(size: 128, {camera} nodes: [Emitter({texture} rate: 12, lifetime: 1, \
+                 speed: 50, model: Rock, start_size: 24, tumble: 90, {fields})])"
+            );
+            host().light(&mut at(load_with(&ron, &[("white.png", &white)]), 0.9))
+        });
+        assert2::assert!(plain.sum(0) > 200.0);
+        assert!(plain.mean_square_gap(&textured) < 1e-5, "{camera} {fields}");
+    }
+}

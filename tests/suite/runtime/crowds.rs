@@ -44,6 +44,10 @@ const OUTLINE_AND_FLASH: &str = r#"Outline(color: Param("tint"), thickness: 3), 
 #[test]
 fn a_crowd_looks_as_each_would_alone() {
     let cases = [
+        (
+            SPRITE,
+            "Grayscale(), MotionBlur(velocity: (9, 5)), ZoomBlur(strength: 0.3)",
+        ),
         (SPRITE, OUTLINE_AND_FLASH),
         (
             SPRITE,

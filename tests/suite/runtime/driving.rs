@@ -202,3 +202,41 @@ fn a_value_is_held_to_its_fields_range() {
         near(light_at(&mut player, 0.0, 0.0)[0], wanted, 0.001);
     }
 }
+
+/// There are enough of them that their births and their jobs reach the GPU as scattered patches.
+#[test]
+fn a_crowd_that_moves_and_is_driven_plays_as_a_new_renderer_draws_it() {
+    let mut player = with_params(
+        r#""speed": 9, "rate": 90"#,
+        r#"Emitter(copies: 120, position: (Random(-30, 30), Random(-30, 30)), rate: 7, speed: 5, start_size: 2),
+        Emitter(name: "jet", play_on_start: false, rate: Param("rate"), speed: Param("speed"), lifetime: 0.5,
+            start_size: 2, blend: Normal, max_particles: 40, sub_emitters: [(emitter: "ash", trigger: Death)]),
+        Emitter(name: "ash", burst_count: 1, lifetime: 0.2, start_size: 2, speed: 9, floor: (y: -1e5))"#,
+    );
+    let [speed, rate] = ["speed", "rate"].map(|name| player.param(name).unwrap());
+    let mut host = host();
+    let mut jets = Vec::new();
+    for frame in 0..150 {
+        if frame % 3 == 0 {
+            jets.push(player.spawn("jet", [0.0, 0.0]).unwrap());
+        }
+        if frame % 20 == 19 {
+            player.remove_instance(jets.remove(1)).unwrap();
+        }
+        for (index, &jet) in jets.iter().enumerate() {
+            let way = glam::Vec2::from_angle(index as f32 + 0.1 * frame as f32);
+            player.move_instance(jet, (25.0 * way).to_array()).unwrap();
+            player.drive_instance(jet, speed, 20.0 * way.x).unwrap();
+            player
+                .drive_instance(jet, rate, 90.0 + 80.0 * way.y)
+                .unwrap();
+        }
+        player.advance([0.004, 1.0 / 60.0, 0.03][frame % 3]);
+        let played = host.light(&mut player);
+        if frame % 50 == 49 {
+            assert2::assert!(played.sum(0) > 50.0);
+            let fresh = Host::new().light(&mut player);
+            assert!(played.largest_gap(&fresh) == 0.0, "frame {frame}");
+        }
+    }
+}

@@ -72,3 +72,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_replay_that_is_submitted_in_parts_gives_the_same_picture() {
+    // Just over the steps that one submission takes.
+    let emitter = "Emitter(rate: 2500, lifetime: 22, speed: (0, 2), start_size: 1, floor: (y: -9))";
+    let [whole, in_parts] = [false, true].map(|may_submit| {
+        let mut host = Host::new();
+        host.renderer.may_submit = may_submit;
+        host.light(&mut at(load(&small(emitter)), 22.0))
+    });
+    assert2::assert!(whole.sum(0) > 10.0);
+    assert_eq!(whole.largest_gap(&in_parts), 0.0);
+}

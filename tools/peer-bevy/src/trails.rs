@@ -13,6 +13,9 @@ use crate::particles::{fountain, grid, random_speed};
 /// Of one emitter. Hanabi passes on at most 256 events from an effect in a frame.
 const SPARKS: u32 = 200;
 const POINTS: u32 = 9;
+/// A point is first drawn a frame or two after the spark has left it, and must be whole until then.
+const WHOLE_FRAMES: f32 = 2.0;
+const LIFE_FRAMES: f32 = POINTS as f32 + 1.5;
 const WIDTH: f32 = 3.0;
 const COLOR: Vec4 = Vec4::new(1.0, 0.6, 0.2, 0.5);
 
@@ -56,9 +59,9 @@ fn ribbons() -> EffectAsset {
     let mut m = Module::default();
     let ribbon = SetAttributeModifier::new(Attribute::RIBBON_ID, m.parent_attr(Attribute::U32_0));
     let age = SetAttributeModifier::new(Attribute::AGE, m.lit(0.0));
-    let seconds = (POINTS as f32 + 0.5) / 60.0;
+    let seconds = LIFE_FRAMES / 60.0;
     let lifetime = SetAttributeModifier::new(Attribute::LIFETIME, m.lit(seconds));
-    EffectAsset::new(SPARKS * (POINTS + 1), SpawnerSettings::default(), m)
+    EffectAsset::new(SPARKS * (POINTS + 2), SpawnerSettings::default(), m)
         .with_alpha_mode(AlphaMode::Add)
         .with_motion_integration(MotionIntegration::None)
         .init(InheritAttributeModifier::new(Attribute::POSITION))
@@ -66,11 +69,19 @@ fn ribbons() -> EffectAsset {
         .init(age)
         .init(lifetime)
         .render(SizeOverLifetimeModifier {
-            gradient: Gradient::linear(Vec3::splat(WIDTH), Vec3::ZERO),
+            gradient: Gradient::from_keys(taper(Vec3::splat(WIDTH), Vec3::ZERO)),
             screen_space_size: false,
         })
-        .render(ColorOverLifetimeModifier::new(Gradient::linear(
+        .render(ColorOverLifetimeModifier::new(Gradient::from_keys(taper(
             COLOR,
             COLOR.with_w(0.0),
-        )))
+        ))))
+}
+
+fn taper<T: Copy>(whole: T, gone: T) -> [(f32, T); 3] {
+    [
+        (0.0, whole),
+        (WHOLE_FRAMES / LIFE_FRAMES, whole),
+        (1.0, gone),
+    ]
 }

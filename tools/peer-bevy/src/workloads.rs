@@ -86,7 +86,12 @@ fn spawn_camera(world: &mut World, workload: Workload, target: Handle<Image>) ->
         Workload::Halo => LinearRgba::BLACK,
         _ => BACKGROUND,
     };
-    let mut camera = world.spawn((
+    // Only a 3D camera writes depth. fxrun smooths the edges of meshes with four samples.
+    let mut camera = match workload {
+        Workload::Meshes => world.spawn((Camera3d::default(), Msaa::Sample4)),
+        _ => world.spawn((Camera2d, Msaa::Off)),
+    };
+    camera.insert((
         Camera {
             clear_color: Color::from(background).into(),
             ..default()
@@ -103,11 +108,6 @@ fn spawn_camera(world: &mut World, workload: Workload, target: Handle<Image>) ->
         Tonemapping::Reinhard,
         DebandDither::Disabled,
     ));
-    // Only a 3D camera writes depth. fxrun smooths the edges of meshes with four samples.
-    match workload {
-        Workload::Meshes => camera.insert((Camera3d::default(), Msaa::Sample4)),
-        _ => camera.insert((Camera2d, Msaa::Off)),
-    };
     camera.id()
 }
 
