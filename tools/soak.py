@@ -13,8 +13,8 @@ import time
 
 from harness import FXRUN, WORK, Live, build, run, window
 
-EXAMPLES = ["starter", "fireworks", "explosion", "sprite_effects", "shield", "neon"]
-EFFECTS = ["Blur(radius: N)", "Bloom(blur: N)", "Wave(amplitude: N)", "Outline(thickness: 2)", "Shockwave(every: 1)", "Crt()"]
+EXAMPLES = ["starter", "fireworks", "explosion", "sprite_effects", "shield", "neon", "spell", "grenade_blast", "fire_bolt", "lightning", "rockets", "blow_away"]
+EFFECTS = ["Blur(radius: N)", "Bloom(blur: N)", "Wave(amplitude: N)", "Outline(thickness: 2)", "Shockwave(every: 1)", "Crt()", "MotionBlur()", "Neon()"]
 MOST_MIB = 500
 
 
@@ -44,6 +44,8 @@ def act(live: Live, texts: list[str], chance: random.Random) -> None:
             live.ask("seek", time=chance.uniform(0, 60))
         case 9:
             live.ask("screenshot", path=str(WORK / "soak.png"), size=[10 * number, 90])
+        case 10 if number < 15:
+            live.ask("drive", values=[f"scale={number / 10}"])
         case 10:
             live.ask("revert")
         case _:

@@ -19,6 +19,7 @@ from harness import FXRUN, ROOT, WORK, bench, build, run, table, timed, window, 
 SCENES = ROOT / "scenes"
 HERO = json.dumps(str(SCENES / "assets/hero.png"))
 TUNED_FIELDS = ["speed", "rate", "start_size", "end_size", "start_rotation"]
+IDLE_BY_DEFAULT = ["Adjust", "ColorGrade", "Colorize", "Dissolve", "Exposure", "Palette", "Rotation", "Scale", "Shockwave"]
 CUBE = SCENES / "assets/teal_orange.cube"
 
 
@@ -35,8 +36,11 @@ def effects() -> None:
         return min(frame_ms(full_hd(f"Sprite(texture: {HERO}, scale: 8), PostProcess(effects: [{effect}])"), 3) for _ in range(3))
 
     examples = {effect["name"]: effect["example"] for effect in json.loads(run(FXRUN, "list", "--json"))["effects"]}
-    examples["Lut"], plain = f"Lut(file: {json.dumps(str(CUBE))})", alone("")
-    added = sorted(((alone(example) - plain, name) for name, example in examples.items()), reverse=True)
+    # Each is at its defaults, but for those that then do nothing or lack a value.
+    written = {name: example if name in IDLE_BY_DEFAULT else f"{name}()" for name, example in examples.items()}
+    written["Lut"], plain = f"Lut(file: {json.dumps(str(CUBE))})", alone("")
+    del written["Mask"]
+    added = sorted(((alone(effect) - plain, name) for name, effect in written.items()), reverse=True)
     print(f"Added to a frame of {plain:.0f} ms: " + ", ".join(f"{name} {ms:.0f}" for ms, name in added) + ".\n")
     sized = ["Blur(radius: R)", "Bloom(blur: R)", "Glow(distance: R)", 'Neon(layers: [(R, "red")])']
     table(["Effect", "R = 8, ms", "R = 64, ms"], [[f"`{effect}`", *(alone(effect.replace("R", size)) for size in ("8", "64"))] for effect in sized])
@@ -118,6 +122,17 @@ def scene_row(scene: Path) -> list[object]:
 def scenes() -> None:
     columns = ["Scene", "Seek to 0.3 s", "To 7 s", "To 7 days", "Drawing", "Encoding", "PNG sequence over the longer"]
     table(columns, [scene_row(scene) for scene in sorted(SCENES.glob("*.ron"))])
+
+
+def pack() -> None:
+    """Each example while it plays, small and with ten times the pixels."""
+    rows: list[tuple[str, float, float, float]] = []
+    for scene in sorted(SCENES.glob("*.ron")):
+        small, large = (bench(scene, "--size", size, "--time", 0.25, "--warmup", 1, "--frames", 3) for size in ("608x342", "1920x1080"))
+        rows.append((scene.stem, small["ms_per_frame"], large["ms_per_frame"], large["cpu_ms_per_frame"]))
+    rows.sort(key=lambda row: row[2], reverse=True)
+    medians = [statistics.median(column) for column in list(zip(*rows, strict=True))[1:]]
+    table(["Scene", "608×342, ms", "1080p, ms", "Of that on the CPU"], [["The median", *medians], *map(list, rows)])
 
 
 def pipeline() -> None:
@@ -230,6 +245,6 @@ def growth() -> None:
 
 if __name__ == "__main__":
     build()
-    for part in (effects, particles, geometry, scenes, pipeline, export, authoring, growth):
+    for part in (effects, particles, geometry, pack, scenes, pipeline, export, authoring, growth):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -42,6 +42,8 @@ type Set<T> = IndexSet<T, FxBuildHasher>;
 #[derive(Default)]
 struct Looks {
     quads: Set<(Shading, Blend)>,
+    /// Those of them that particles have.
+    of_particles: Set<Shading>,
     surfaces: Set<(SurfaceShading, TargetKind)>,
     emitted: Set<(Emitted, Features)>,
     with_custom: Set<(Emitted, Features)>,
@@ -227,6 +229,7 @@ impl Survey<'_> {
             for (shading, emitted) in ways {
                 add_emitted(&mut self.looks, emitted, blends.particles, false);
                 self.looks.quads.insert((shading, blends.particles));
+                self.looks.of_particles.insert(shading);
                 let splatted = all_features.iter().filter(|_| may_splat);
                 self.looks.splats.extend(splatted.map(|features| {
                     (shading, features.clone(), has_trails || lens.is_perspective)
@@ -313,8 +316,11 @@ impl Looks {
             ));
             if may_tile {
                 list.insert(tiles::bin_pipeline());
-                list.insert(tiles::fill_pipeline(shading));
+                list.insert(tiles::fill_pipeline(shading.of_any_kind()));
             }
+        }
+        if may_tile {
+            list.extend(self.of_particles.iter().copied().map(tiles::fill_pipeline));
         }
     }
 

@@ -4,9 +4,10 @@
 use glam::{UVec2, UVec3, Vec4};
 
 use super::{
-    batch::{Batch, BatchLimits},
+    batch::{Batch, BatchEntry, BatchLimits},
     canvas::{Canvas, CanvasContents},
     context::{DrawContext, DrawOptions},
+    list::Geometry,
     shading::{Shading, canvas_bindings},
 };
 use crate::{
@@ -51,9 +52,23 @@ pub fn bin_pipeline() -> Pipeline {
     Pipeline::compute(TileShader(Shading::default()), "bin")
 }
 
-/// It shades quads of every kind.
 pub fn fill_pipeline(shading: Shading) -> Pipeline {
-    Pipeline::compute(TileShader(shading.of_any_kind()), "fill")
+    Pipeline::compute(TileShader(shading), "fill")
+}
+
+/// Many particles of one kind get a pipeline for that kind, which has half the instructions. All else
+/// shares one for every kind.
+fn shading_of(batch: &Batch) -> Shading {
+    const MANY: u32 = 1024;
+    let first = batch.entries[0].item.shading;
+    let is_alike = |entry: &BatchEntry| {
+        entry.item.shading == first && !matches!(entry.item.geometry, Geometry::Quads(_))
+    };
+    if batch.quads >= MANY && batch.entries.iter().all(is_alike) {
+        first
+    } else {
+        first.of_any_kind()
+    }
 }
 
 pub fn limits(options: DrawOptions) -> BatchLimits {
@@ -103,6 +118,6 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, batch: &Batch, quads
         let picture = batch.pictures.get(slot).copied();
         bindings = bindings.read(name, picture.unwrap_or(white));
     }
-    let pipeline = fill_pipeline(batch.entries[0].item.shading);
+    let pipeline = fill_pipeline(shading_of(batch));
     graph.compute("tiles", pipeline, bindings, canvas.size().extend(1));
 }

@@ -23,8 +23,8 @@ use crate::{
 const SMOOTH_SIGMA: f32 = 2.0;
 /// A rough blur takes these narrower ones, in pixels, for its first halvings, which cost the most.
 const ROUGH_SIGMAS: [f32; 3] = [1.0, 3.5, 9.0];
-/// In texels squared. A rough blur adds up to this much in one pass, which is a little like a box.
-const MOST_SOFTENING: f32 = 0.7;
+/// In texels squared. A rough blur adds up to this much in one pass. More would look like a box.
+const MOST_SOFTENING: f32 = 0.5;
 /// A Gaussian is cut off at this many σ.
 const SIGMAS_OF_REACH: f32 = 3.0;
 /// In pixels squared. Less than this is not worth a pass.

@@ -63,18 +63,21 @@ impl Model {
         let positions = vertices.iter().map(|vertex| vertex.position);
         let (min, max) = bounding_box(positions.clone());
         let radius = positions.map(Vec3::length).fold(0.0, f32::max);
-        let mut model = Self {
+        let is_opaque = vertices.iter().all(|vertex| vertex.color.w >= 1.0);
+        let (outward, _) = indices[indices.len() / 2..].as_chunks::<3>();
+        let corners = outward
+            .iter()
+            .map(|each| each.map(|index| vertices[index as usize].position));
+        let hides_its_inside = is_opaque && is_closed(corners, radius);
+        Self {
             key,
             vertices,
             indices,
             min,
             max,
             radius,
-            hides_its_inside: false,
-        };
-        let is_opaque = model.vertices.iter().all(|vertex| vertex.color.w >= 1.0);
-        model.hides_its_inside = is_opaque && is_closed(&model);
-        model
+            hides_its_inside,
+        }
     }
 
     /// The part of `indices` that draws the outside alone.

@@ -49,6 +49,15 @@ fn graphs() -> Vec<Graph> {
             graphs.push(plan(&mut Planner::default(), last, &request));
         }
     }
+
+    // Only a later frame of many emitters patches its tables.
+    let mut crowd =
+        Player::from_text("Scene(nodes: [Emitter(copies: 99, prewarm: true, rate: 60)])").unwrap();
+    let mut planner = Planner::default();
+    for _ in 0..2 {
+        graphs.push(plan(&mut planner, &crowd, &for_a_file(Executor::Raster)));
+        crowd.advance(0.1);
+    }
     graphs
 }
 

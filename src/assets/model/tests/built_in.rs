@@ -89,3 +89,15 @@ fn back_faces_come_before_front_faces() {
     assert_eq!(grid.key, Model::grid(1, 1).key);
     assert_ne!(grid.key, Model::grid(1, 2).key);
 }
+
+#[test]
+fn only_a_whole_solid_that_faces_outward_hides_its_inside() {
+    for model in [sphere(), cube(), rock(), shard()] {
+        assert!(model.hides_its_inside);
+        let (reversed, outward) = model.indices.split_at(model.indices.len() / 2);
+        for triangles in [reversed, &outward[..outward.len() / 2]] {
+            assert!(!Model::new(model.vertices.clone(), triangles.to_vec()).hides_its_inside);
+        }
+    }
+    assert!(!Model::grid(2, 2).hides_its_inside);
+}
