@@ -81,15 +81,15 @@ def halo_radius(picture: str) -> float:
     return sum(radius * light for radius, light in rings) / sum(light for _, light in rings)
 
 
-def run_peer(command: list[object], name: str, background: float, tolerance: float) -> tuple[Any, float]:
+def run_peer(command: list[object], name: str, backgrounds: list[float], tolerance: float) -> tuple[Any, float]:
     """The peer's figures, and fxrun's light over its own.
 
     On a real GPU, some of the peer's runs come out darker than others. Such a run is not the same picture, so it is made again.
     """
-    own_light = total_light(f"{name}.fxrun.png", background)
+    own_light = total_light(f"{name}.fxrun.png", backgrounds[0])
     for _ in range(MOST_TRIES):
         result = json.loads(run(*command, "--png", f"{name}.peer.png"))
-        light = own_light / max(total_light(f"{name}.peer.png", background), 1)
+        light = own_light / max(total_light(f"{name}.peer.png", backgrounds[1]), 1)
         if abs(light - 1) <= tolerance:
             break
         print(f"{name}: fxrun has {light:.2f} times the peer's light in a run of {result['ms_per_frame']} ms", file=sys.stderr)
@@ -119,8 +119,10 @@ def main() -> int:
     peer = options.peer or ROOT / "tools/peer-bevy/target/release/peer-bevy"
     if not options.peer:
         subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], cwd=ROOT / "tools/peer-bevy", check=True)
-    adapter = bench(SCENES / "empty.ron", "--warmup", 0, "--frames", 1, "--size", options.size, "--png", "background.png")["adapter"]
-    empty_light = total_light("background.png", 0)
+    adapter = bench(SCENES / "empty.ron", "--warmup", 0, "--frames", 1, "--size", options.size, "--png", "background.fxrun.png")["adapter"]
+    run(peer, "empty", "--warmup", 0, "--frames", 1, "--size", options.size, "--png", "background.peer.png")
+    # Only fxrun dithers, so the two round the same background differently.
+    empty_lights = [total_light(f"background.{side}.png", 0) for side in ("fxrun", "peer")]
     is_software, are_alike, rows = "llvmpipe" in adapter, True, []
     for chosen in options.workloads or (SOFTWARE if is_software else HARDWARE):
         kind, count = chosen.split(":")
@@ -131,13 +133,13 @@ def main() -> int:
         warmup = 260 if int(count) else 10
         own_warmup = warmup if kind == "driven" else 10
         own_start = ["--time", (warmup - own_warmup) / 60, "--warmup", own_warmup]
-        background = empty_light if int(count) else 0
+        backgrounds = empty_lights if int(count) else [0.0, 0.0]
         # The two grades and vignettes of `post` are not the same formulas.
         tolerance = 0.25 if kind == "post" else 0.1
         theirs, own, lights = [], [], []
         for _ in range(options.rounds):
             own.append(bench(*scene, *timing, *own_start, "--png", f"{name}.fxrun.png"))
-            result, light = run_peer([peer, *peers_work, *timing, "--warmup", warmup], name, background, tolerance)
+            result, light = run_peer([peer, *peers_work, *timing, "--warmup", warmup], name, backgrounds, tolerance)
             theirs.append(result)
             lights.append(light)
         if theirs[0]["adapter"] != adapter:
