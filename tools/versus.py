@@ -19,7 +19,7 @@ from harness import FXRUN, ROOT, WORK, bench, build, run, table, write
 SCENES = ROOT / "scenes" / "bench"
 WIDTH, HEIGHT = 1920, 1080
 SOFTWARE = [
-    *["empty:0", "sparks:10000", "sparks:100000", "smoke:2000", "textured:2000", "trails:10", "meshes:2000"],
+    *["empty:0", "sparks:100000", "smoke:2000", "textured:2000", "trails:10", "meshes:2000"],
     *["emitters:100", "emitters:1000", "driven:500", "post:0"],
 ]
 HARDWARE = [*SOFTWARE, "sparks:1000000", "sparks:4000000", "smoke:20000", "smoke:100000", "textured:20000", "trails:500", "meshes:50000"]
