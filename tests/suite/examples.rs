@@ -25,6 +25,7 @@ fn thumbnail(host: &mut Host, player: &mut Player, time: f64) -> Picture {
 }
 
 #[test]
+#[ignore = "takes minutes; tools/test-examples runs it"]
 fn every_example_shows_the_same_picture_on_both_executors() {
     assert2::assert!(Examples::list().len() >= 20);
     for (name, _) in Examples::list() {
@@ -44,6 +45,7 @@ fn every_example_shows_the_same_picture_on_both_executors() {
 }
 
 #[test]
+#[ignore = "takes minutes; tools/test-examples runs it"]
 fn every_example_closes_when_made_seamless() {
     for (name, _) in Examples::list() {
         let mut player = example(name);
@@ -82,6 +84,7 @@ fn every_example_is_listed_under_a_kind() {
 }
 
 #[test]
+#[ignore = "takes minutes; tools/test-examples runs it"]
 fn every_effect_for_games_shows_without_its_preview_and_is_over_by_its_end() {
     let mut groups = Examples::by_kind();
     groups.retain(|kind, _| !["Ambience", "Celebration", "Techniques"].contains(kind));

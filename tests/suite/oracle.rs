@@ -164,6 +164,7 @@ proptest! {
 /// At its own size: shrunk, the galaxy has thousands of stars in a pixel, and the oracle's half
 /// floats lose some of their light.
 #[test]
+#[ignore = "takes minutes; tools/test-examples runs it"]
 fn every_example_is_what_the_oracle_draws() {
     for (name, _) in Examples::list() {
         let mut player = Player::from_source(Examples, format!("{name}.ron")).unwrap();
