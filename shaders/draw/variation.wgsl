@@ -9,8 +9,6 @@
 struct Individual {
     id: u32,
     life: f32,
-    // Whether values are wanted as their mean over its life so far, which gives their integral.
-    takes_mean: bool,
 }
 
 // A salt of 0 stands for no `Vary`, and an odd one for what its number leaves of 1.
@@ -31,21 +29,51 @@ fn mean_along_stops(stops: List, place: f32) -> vec4f {
     return select(value, area / (2.0 * place), place > 1e-9);
 }
 
+// A curve over a particle's life, and how much of it that particle has.
+struct Term {
+    stops: List,
+    weight: f32,
+}
+
 // `index` counts the struct's `vec4`s, and `variations` is where theirs begin.
+fn terms_of(variations: u32, index: u32) -> List {
+    let terms = vec4s[variations + index];
+    return List(variations + terms.x, terms.y);
+}
+
+fn term_at(variations: u32, place: u32, who: Individual) -> Term {
+    let term = vec4s[place];
+    let weight = vary_weight(term.x, who.id) * vary_weight(term.y, who.id);
+    return Term(List(variations + term.z, term.w), weight);
+}
+
+// A driver copies this for each call, which is most of what it has to compile, so call it only for
+// what is used. Its loop tests at its end, since the software adapter runs a turn to its end in any
+// case.
 fn variation(variations: u32, index: u32, who: Individual) -> vec4f {
     var sum = vec4f();
     if IS_INDIVIDUAL {
-        let terms = vec4s[variations + index];
-        for (var number = 0u; number < terms.y; number++) {
-            let term = vec4s[variations + terms.x + number];
-            let stops = List(variations + term.z, term.w);
-            let weight = vary_weight(term.x, who.id) * vary_weight(term.y, who.id);
-            if who.takes_mean {
-                sum += weight * mean_along_stops(stops, who.life);
-            } else {
-                sum += weight * along_stops(stops, who.life);
+        let terms = terms_of(variations, index);
+        var number = 0u;
+        if terms.count > 0u {
+            loop {
+                let term = term_at(variations, terms.first + number, who);
+                sum += term.weight * along_stops(term.stops, who.life);
+                number++;
+                continuing { break if number >= terms.count; }
             }
         }
+    }
+    return sum;
+}
+
+// Its mean over the particle's life so far, which gives its integral.
+fn mean_variation(variations: u32, index: u32, who: Individual) -> vec4f {
+    var sum = vec4f();
+    let terms = terms_of(variations, index);
+    for (var number = 0u; number < terms.count; number++) {
+        let term = term_at(variations, terms.first + number, who);
+        sum += term.weight * mean_along_stops(term.stops, who.life);
     }
     return sum;
 }

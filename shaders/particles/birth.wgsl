@@ -11,7 +11,6 @@
 #import pipeline/particle_features
 #import shared/particles
 #import shared/spans
-#import shared/varied
 
 struct Born {
     // 0 if it does not exist yet.
@@ -51,21 +50,11 @@ fn between(a: vec4f, b: vec4f, share: f32) -> vec4f {
     return select(a, mix(a, b, share), MOVING);
 }
 
-// The emitter's values when a particle was born. Only the fields that are used cost anything.
-fn values_at_birth(born: Born) -> Birth {
-    let a = born.birth.x;
-    let b = born.birth.y;
-    let plain = Birth(
-        between(births[a].lifetime_and_speed, births[b].lifetime_and_speed, born.share),
-        between(births[a].angle_and_turn, births[b].angle_and_turn, born.share),
-        between(births[a].sizes, births[b].sizes, born.share),
-        between(births[a].rotation_and_spin, births[b].rotation_and_spin, born.share),
-        between(births[a].start_color, births[b].start_color, born.share),
-        between(births[a].end_color, births[b].end_color, born.share),
-        between(births[a].shape, births[b].shape, born.share),
-        between(births[a].aspect, births[b].aspect, born.share),
-    );
-    return vary_Birth(plain, born.variations, Individual(born.id, 0.0, false));
+// One of the emitter's values when a particle was born. `field` is a constant such as `BIRTH_SIZES`.
+fn birth_value(born: Born, field: u32) -> vec4f {
+    let places = born.birth * BIRTH_VEC4S + field;
+    let plain = between(births[places.x], births[places.y], born.share);
+    return plain + variation(born.variations, field, Individual(born.id, 0.0));
 }
 
 fn pose_row(row: u32, share: f32) -> vec4f {
@@ -194,18 +183,17 @@ fn scheduled_birth(job: u32, index: u32) -> Born {
 
     var born = origin.born;
     born.variations = variations_of(job, BIRTH_VARIATIONS);
-    let values = values_at_birth(born);
     let lifetime_and_speed = pick(
-        values.lifetime_and_speed,
+        birth_value(born, BIRTH_LIFETIME_AND_SPEED),
         random_pair(born.id, STREAM_LIFETIME_AND_SPEED),
     );
     var choices = choices_of(born.id, has_flag(job, CENTRED));
     if STYLED && jobs[job].schedule.even_count != 0u && born.sibling >= 0 {
         choices = spaced_evenly(choices, u32(born.sibling), jobs[job].schedule.even_count);
     }
-    let angle_and_turn = pick(values.angle_and_turn, choices.angle_and_turn);
+    let angle_and_turn = pick(birth_value(born, BIRTH_ANGLE_AND_TURN), choices.angle_and_turn);
     let path = jobs[job].schedule.path;
-    let start = launch(jobs[job].schedule.shape, values.shape.xyz, path, choices);
+    let start = launch(jobs[job].schedule.shape, birth_value(born, BIRTH_SHAPE).xyz, path, choices);
     let is_aimed = has_flag(job, AIMED);
     let unturned = select(start.outward, vec3f(1.0, 0.0, 0.0), is_aimed);
     let angle = angle_and_turn.y + select(0.0, angle_and_turn.x, is_aimed);

@@ -10,7 +10,8 @@ var<uniform> dispatch: ParticleDispatch;
 var<storage> jobs: array<Job>;
 // Spans of births, and poses.
 var<storage> spans: array<vec4u>;
-var<storage> births: array<Birth>;
+// Of `Birth`s, which `birth_value` reads field by field.
+var<storage> births: array<vec4f>;
 var<storage, read_write> states: array<vec4f>;
 var<storage, read_write> events: array<ParticleEvent>;
 

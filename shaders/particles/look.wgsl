@@ -26,7 +26,7 @@ fn on_canvas(job: u32, velocity: vec3f, place: Projected) -> vec2f {
 
 // Half its width and height, in its own units.
 fn half_size_of(job: u32, particle: Living) -> vec2f {
-    let range = values_at_birth(particle.born).aspect;
+    let range = birth_value(particle.born, BIRTH_ASPECT);
     let aspect = mix(range.x, range.y, random_pair(particle.born.id, STREAM_SIZE_AND_ASPECT).y);
     var factors = vec2f(aspect, 1.0);
     if STYLED {
@@ -44,7 +44,7 @@ fn launch_angle(born: Born) -> f32 {
 // The degrees by which it has turned by itself.
 fn own_angle(job: u32, particle: Living) -> f32 {
     let choice = random_pair(particle.born.id, STREAM_ROTATION_AND_SPIN);
-    let rotation_and_spin = pick(values_at_birth(particle.born).rotation_and_spin, choice);
+    let rotation_and_spin = pick(birth_value(particle.born, BIRTH_ROTATION_AND_SPIN), choice);
     var degrees = rotation_and_spin.x + rotation_and_spin.y * particle.age;
     if STYLED {
         degrees += style_of(job, particle).roll;

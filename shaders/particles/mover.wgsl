@@ -86,8 +86,8 @@ fn life_at(mover: Mover) -> f32 {
     return saturate((mover.age + mover.motion.lost_life) / mover.born.lifetime);
 }
 
-fn individual_of(mover: Mover, takes_mean: bool) -> Individual {
-    return Individual(mover.born.id, life_at(mover), takes_mean);
+fn individual_of(mover: Mover) -> Individual {
+    return Individual(mover.born.id, life_at(mover));
 }
 
 // Where the modules' values for the mover's step begin.

@@ -25,16 +25,17 @@ fn ease(easing: u32, stops: List, x: f32) -> f32 {
 }
 
 fn style_of(job: u32, particle: Living) -> StyleValues {
-    let who = Individual(particle.born.id, particle.life, false);
+    let who = Individual(particle.born.id, particle.life);
     let plain = read_StyleValues(jobs[job].drawing.style);
-    return vary_StyleValues(plain, variations_of(job, STYLE_VARIATIONS), who);
+    return with_variation_StyleValues(plain, variations_of(job, STYLE_VARIATIONS), who);
 }
 
 fn color_of(job: u32, particle: Living) -> vec4f {
-    let values = values_at_birth(particle.born);
+    let start = birth_value(particle.born, BIRTH_START_COLOR);
+    let end = birth_value(particle.born, BIRTH_END_COLOR);
     let stops = jobs[job].drawing.color_easing_stops;
     let eased = ease(jobs[job].drawing.color_easing, stops, particle.life);
-    var color = mix(values.start_color, values.end_color, eased);
+    var color = mix(start, end, eased);
     let gradient = jobs[job].drawing.gradient;
     if STYLED && gradient.count != 0u {
         color = along_stops(gradient, eased);
@@ -56,7 +57,7 @@ fn diameter_of(job: u32, particle: Living) -> f32 {
     let born = particle.born;
     // One choice serves both ends of life, so that a large particle stays large.
     let choice = random_pair(born.id, STREAM_SIZE_AND_ASPECT).x;
-    let start_and_end = pick(values_at_birth(born).sizes, vec2f(choice));
+    let start_and_end = pick(birth_value(born, BIRTH_SIZES), vec2f(choice));
     let stops = jobs[job].drawing.size_easing_stops;
     let eased = ease(jobs[job].drawing.size_easing, stops, particle.life);
     var size = mix(start_and_end.x, start_and_end.y, eased);

@@ -19,7 +19,7 @@ fn tangent_frame(point: SurfacePoint) -> mat3x3f {
 
 // The normal after the normal map, if there is one.
 fn mapped_normal(point: SurfacePoint) -> vec3f {
-    if has_map(NORMALS_SLOT) {
+    if HAS_NORMALS {
         let mapped = map_texel(normal_map, NORMALS_SLOT, point).xyz;
         return normalize(tangent_frame(point) * vec3f(mapped.xy, max(mapped.z, 1e-3)));
     }

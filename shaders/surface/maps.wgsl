@@ -19,10 +19,6 @@ var layer_3: texture_2d<f32>;
 var erode_map: texture_2d<f32>;
 var normal_map: texture_2d<f32>;
 
-fn has_map(slot: u32) -> bool {
-    return (MAPS & (1u << slot)) != 0u;
-}
-
 // Where one axis is shrunk more than the other, the level is up to one finer than that axis asks
 // for, so that streaks stay sharp.
 fn tiled_texel(picture: texture_2d<f32>, uv: vec2f, uv_per_pixel: mat2x2f) -> vec4f {
@@ -45,8 +41,11 @@ fn map_texel(picture: texture_2d<f32>, slot: u32, point: SurfacePoint) -> vec4f 
         uv_per_pixel = transpose(mat2x2f(around, outward)) * uv_per_pixel * 2.0;
     }
     let index = SURFACE_VEC4S + slot;
-    let varied = variation(values_at(point).variations, index, individual_at(point));
-    let placing = vec4_at(point.surface + index) + varied;
+    var placing = vec4_at(point.surface + index);
+    if HAS_VARIED_MAPS {
+        let variations = read_SurfaceValues(point.surface).variations;
+        placing += variation(variations, index, individual_at(point));
+    }
     let tile = placing.xy;
     var offset = placing.zw;
     if (SCATTERED_MAPS & (1u << slot)) != 0u {
@@ -60,22 +59,27 @@ fn map_texel(picture: texture_2d<f32>, slot: u32, point: SurfacePoint) -> vec4f 
 // The point with its uv displaced.
 fn warped(point: SurfacePoint) -> SurfacePoint {
     var moved = point;
-    if has_map(WARP_SLOT) {
+    if HAS_WARP {
         let amount = values_at(point).warp_amount;
         moved.uv += map_texel(warp_map, WARP_SLOT, point).xy * amount;
     }
     return moved;
 }
 
-fn layer_or_white(picture: texture_2d<f32>, layer: u32, point: SurfacePoint) -> vec4f {
-    if has_map(FIRST_LAYER_SLOT + layer) {
-        return map_texel(picture, FIRST_LAYER_SLOT + layer, point);
-    }
-    return vec4f(1.0);
-}
-
 // The product of all layers, premultiplied.
 fn layers_at(point: SurfacePoint) -> vec4f {
-    let first_two = layer_or_white(layer_0, 0u, point) * layer_or_white(layer_1, 1u, point);
-    return first_two * layer_or_white(layer_2, 2u, point) * layer_or_white(layer_3, 3u, point);
+    var product = vec4f(1.0);
+    if LAYERS > 0u {
+        product *= map_texel(layer_0, FIRST_LAYER_SLOT, point);
+    }
+    if LAYERS > 1u {
+        product *= map_texel(layer_1, FIRST_LAYER_SLOT + 1u, point);
+    }
+    if LAYERS > 2u {
+        product *= map_texel(layer_2, FIRST_LAYER_SLOT + 2u, point);
+    }
+    if LAYERS > 3u {
+        product *= map_texel(layer_3, FIRST_LAYER_SLOT + 3u, point);
+    }
+    return product;
 }

@@ -63,7 +63,7 @@ fn painted(own: vec4f, point: SurfacePoint, values: SurfaceValues) -> vec4f {
     if HAS_FADE {
         color *= side_fade(point.uv, values.fade);
     }
-    if has_map(ERODE_SLOT) {
+    if HAS_ERODE {
         color = eroded(color, point, values);
     }
     if HAS_RAMP {

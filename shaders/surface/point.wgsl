@@ -38,12 +38,12 @@ fn random_of(point: SurfacePoint) -> f32 {
 
 // What `Life` and `Vary` go by.
 fn individual_at(point: SurfacePoint) -> Individual {
-    return Individual(point.bits >> RANDOM_SHIFT, point.life, false);
+    return Individual(point.bits >> RANDOM_SHIFT, point.life);
 }
 
 fn values_at(point: SurfacePoint) -> SurfaceValues {
     let plain = read_SurfaceValues(point.surface);
-    return vary_SurfaceValues(plain, plain.variations, individual_at(point));
+    return with_variation_SurfaceValues(plain, plain.variations, individual_at(point));
 }
 
 fn per_pixel(value: vec2f) -> mat2x2f {

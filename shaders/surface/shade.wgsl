@@ -69,10 +69,10 @@ fn refraction_at(point: SurfacePoint, height: f32, normal: vec3f, distance: f32)
     let widths = pixel_widths(point.uv_per_pixel);
     var way = -slope / max(length(slope), max(min(widths.x, widths.y), 1e-9));
     // A solid is a lens as well.
-    if has_map(NORMALS_SLOT) || IS_SOLID {
+    if HAS_NORMALS || IS_SOLID {
         let leaning = normal - select(point.normal, vec3f(), IS_SOLID);
         let lean = step_in_pixels(point.position, leaning) / pixels_per_unit;
-        way = lean + select(way, vec2f(), has_map(NORMALS_SLOT));
+        way = lean + select(way, vec2f(), HAS_NORMALS);
     }
     return way * distance * pixels_per_unit;
 }

@@ -5,8 +5,8 @@ use glam::{Vec2, Vec4};
 use super::looks::SurfaceLook;
 use crate::{
     post::parameters,
-    scene::{Appearance, Surface},
-    value::{Clock, GeometryForm, List, Vec4Table, vec4s_of, wgsl_struct},
+    scene::{Appearance, LoadedSurface, Surface},
+    value::{Anim, Clock, GeometryForm, List, Vec4Table, vec4s_in, vec4s_of, wgsl_struct},
 };
 
 wgsl_struct! {
@@ -68,46 +68,66 @@ impl SurfaceValues {
         table.push(self.with_maps(surface, clock))
     }
 
-    fn with_maps(mut self, surface: Option<&Surface>, clock: Clock) -> Vec<Vec4> {
+    /// A bit for each of the `vec4`s, its maps' included, that a `Life` or a `Vary` can change. A
+    /// pixel pays for each that its shader looks at.
+    pub fn varied_vec4s(surface: &LoadedSurface) -> u32 {
+        if surface.individuality.is_empty() {
+            return 0;
+        }
+        let marked = Self::default().filled(&surface.fields, |anim| anim.is_individual().into());
+        let bit = |(index, marks): (usize, &Vec4)| u32::from(*marks != Vec4::ZERO) << index;
+        marked.iter().enumerate().map(bit).sum()
+    }
+
+    fn with_maps(self, surface: Option<&Surface>, clock: Clock) -> Vec<Vec4> {
         let Some(surface) = surface else {
             return vec4s_of(&self);
         };
-        self.fill(surface, clock);
-        let mut all = vec4s_of(&self);
-        let first_map = all.len();
-        // They come in the order of their slots.
+        let mut all = self.filled(surface, |anim| anim.at(clock));
         for (slot, map) in surface.maps() {
             // Whole tiles are dropped while the number is still exact.
             let scrolled = [0, 1].map(|axis| map.scroll[axis].cycles(clock).rem_euclid(1.0) as f32);
-            let offset = map.offset.xy(clock) - Vec2::from(scrolled);
-            all.resize(first_map + slot, Vec4::ZERO);
-            all.push(Vec4::from((map.tile.xy(clock), offset)));
+            all[vec4s_in::<Self>() as usize + slot] -= Vec4::from((Vec2::ZERO, scrolled.into()));
         }
         all
     }
 
-    fn fill(&mut self, surface: &Surface, clock: Clock) {
+    /// With the numbers that `number` makes of a surface's fields, and then of its maps'.
+    fn filled(mut self, surface: &Surface, number: impl Fn(&Anim) -> f32) -> Vec<Vec4> {
+        let color = |color: &[Anim; 4]| Vec4::from(color.each_ref().map(&number));
+        let pairs = |first: &[Anim; 4], second: &[Anim; 4]| {
+            Vec4::from([&first[0], &first[1], &second[0], &second[1]].map(&number))
+        };
         if let Some(warp) = &surface.warp {
-            self.warp_amount = warp.amount.at(clock);
+            self.warp_amount = number(&warp.amount);
         }
         if let Some(fade) = &surface.fade {
-            self.fade = Vec4::from((fade.u.xy(clock), fade.v.xy(clock)));
+            self.fade = pairs(&fade.u, &fade.v);
         }
         if let Some(erode) = &surface.erode {
-            self.erode_amount = erode.amount.at(clock);
-            self.erode_softness = erode.softness.at(clock);
-            self.edge_width = erode.edge_width.at(clock);
-            self.edge_color = erode.edge_color.at(clock);
+            self.erode_amount = number(&erode.amount);
+            self.erode_softness = number(&erode.softness);
+            self.edge_width = number(&erode.edge_width);
+            self.edge_color = color(&erode.edge_color);
         }
         if let Some(rim) = &surface.rim {
-            self.rim_color = rim.color.at(clock);
-            self.rim_power = rim.power.at(clock);
+            self.rim_color = color(&rim.color);
+            self.rim_power = number(&rim.power);
         }
         if let Some(edge_fade) = &surface.edge_fade {
-            self.edge_fade = edge_fade.at(clock);
+            self.edge_fade = number(edge_fade);
         }
         if let Some(lit) = &surface.lit {
-            self.lit = lit.at(clock);
+            self.lit = number(lit);
         }
+
+        let mut all = vec4s_of(&self);
+        let first_map = all.len();
+        // They come in the order of their slots.
+        for (slot, map) in surface.maps() {
+            all.resize(first_map + slot, Vec4::ZERO);
+            all.push(pairs(map.tile, map.offset));
+        }
+        all
     }
 }

@@ -221,7 +221,6 @@ pub fn shared_wgsl() -> String {
         TrailPoints::LAYOUT,
         ListedParticle::LAYOUT,
         Job::LAYOUT,
-        Birth::LAYOUT,
         ParticleEvent::LAYOUT,
         ParticleDispatch::LAYOUT,
     ]
@@ -243,6 +242,7 @@ pub fn shared_wgsl() -> String {
         GROUP_THREADS,
         ROW_THREADS,
         POSE_VEC4S,
+        BIRTH_VEC4S = vec4s_in::<Birth>(),
         BIRTH_VARIATIONS,
         STYLE_VARIATIONS,
         MOTION_VEC4S,
@@ -268,7 +268,7 @@ pub fn shared_wgsl() -> String {
         ON_BIRTH = Trigger::Birth as u32,
         ON_COLLISION = Trigger::Collision as u32,
     ];
-    structs.concat() + &constants
+    structs.concat() + &constants + &Birth::LAYOUT.wgsl_places()
 }
 
 /// The module `shared/packed`: the structs that lie in the table of `vec4`s, and their readers.
@@ -289,7 +289,7 @@ pub fn spans_wgsl() -> String {
     BirthSpan::LAYOUT.wgsl_with_reader("spans")
 }
 
-/// The module `shared/varied`: a function `vary_NAME` for each struct that takes `Life` and `Vary`.
+/// The module `shared/varied`, which gives a particle its own style.
 pub fn varied_wgsl() -> String {
-    Birth::LAYOUT.wgsl_variation() + &StyleValues::LAYOUT.wgsl_variation()
+    StyleValues::LAYOUT.wgsl_variation("variation", u32::MAX)
 }

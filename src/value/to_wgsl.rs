@@ -70,21 +70,37 @@ impl StructLayout {
             + &format!("fn read_{name}(first: u32) -> {name} {{ return {name}({fields}); }}\n")
     }
 
-    /// A function `vary_NAME(plain, variations, who)`, which gives the struct's floats as one
-    /// particle has them. It needs `draw/variation`.
-    pub fn wgsl_variation(&self) -> String {
+    /// A constant `NAME_FIELD` for each field, with the `vec4` that holds it.
+    pub fn wgsl_places(&self) -> String {
+        let constant = |field: &FieldLayout| {
+            let name = format!("{}_{}", self.name, field.name).to_uppercase();
+            format!("const {name} = {}u;\n", field.place().0)
+        };
+        self.fields.iter().map(constant).collect()
+    }
+
+    /// A function `with_VARIATION_NAME(plain, variations, who)`, which gives the struct's floats as
+    /// one particle has them. `variation` is a function of `draw/variation`, and `varied` has a bit
+    /// for each `vec4` that it is asked about.
+    pub fn wgsl_variation(&self, variation: &str, varied: u32) -> String {
         let name = self.name;
         let is_float =
             |field: &&FieldLayout| field.wgsl_type == "f32" || field.wgsl_type.ends_with('f');
-        let add = |field: &FieldLayout| {
-            let (index, components) = field.place();
-            let name = field.name;
-            format!("own.{name} += variation(variations, {index}u, who).{components};")
-        };
-        let sums: String = self.fields.iter().filter(is_float).map(add).collect();
+        let floats: Vec<_> = self.fields.iter().filter(is_float).collect();
+        let mut sums = String::new();
+        for together in floats.chunk_by(|a, b| a.place().0 == b.place().0) {
+            let (index, _) = together[0].place();
+            if varied & (1 << index) == 0 {
+                continue;
+            }
+            sums += &format!("added = {variation}(variations, {index}u, who);");
+            for field in together {
+                sums += &format!("own.{} += added.{};", field.name, field.place().1);
+            }
+        }
         format!(
-            "fn vary_{name}(plain: {name}, variations: u32, who: Individual) -> {name} {{
-                var own = plain; if IS_INDIVIDUAL {{ {sums} }} return own;
+            "fn with_{variation}_{name}(plain: {name}, variations: u32, who: Individual) -> {name} {{
+                var own = plain; var added: vec4f; if IS_INDIVIDUAL {{ {sums} }} return own;
             }}\n"
         )
     }

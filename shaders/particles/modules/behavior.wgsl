@@ -31,7 +31,7 @@ fn as_moving(mover: Mover) -> Moving {
     if IS_INDIVIDUAL {
         behavior_variations = variations_of(mover.job, BEHAVIOR_VARIATIONS);
     }
-    behavior_individual = individual_of(mover, false);
+    behavior_individual = individual_of(mover);
 
     var moving: Moving;
     moving.position = behavior_values(mover).origin + position_of(mover);

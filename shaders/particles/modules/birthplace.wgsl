@@ -55,7 +55,7 @@ fn share_of_figure(own: BirthplaceValues, born: Born) -> f32 {
 
 fn along_normal(start: Born, normal: vec3f) -> Born {
     let choice = random_pair(start.id, STREAM_ANGLE_AND_TURN);
-    let turn = pick(values_at_birth(start).angle_and_turn, choice).y;
+    let turn = pick(birth_value(start, BIRTH_ANGLE_AND_TURN), choice).y;
     let unit_speed = max(length(start.direction), 1e-9);
     var born = start;
     born.direction = vec3f(rotate(normal.xy, turn), normal.z) * unit_speed;

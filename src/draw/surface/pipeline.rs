@@ -53,10 +53,13 @@ const VERTEX_LAYOUT: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBu
 /// The steps that a surface has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct SurfaceSteps {
-    /// These three have a bit for each slot.
-    maps: u32,
+    layers: u32,
+    /// These two have a bit for each slot.
     polar_maps: u32,
     scattered_maps: u32,
+    has_warp: bool,
+    has_erode: bool,
+    has_normals: bool,
     has_fade: bool,
     has_ramp: bool,
     has_rim: bool,
@@ -70,6 +73,10 @@ impl SurfaceSteps {
         };
         let surface = &loaded.fields;
         let mut steps = Self {
+            layers: surface.layers.len() as u32,
+            has_warp: surface.warp.is_some(),
+            has_erode: surface.erode.is_some(),
+            has_normals: surface.normals.is_some(),
             has_fade: surface.fade.is_some(),
             has_ramp: !surface.ramp.is_empty(),
             has_rim: surface.rim.is_some(),
@@ -83,7 +90,6 @@ impl SurfaceSteps {
             } else {
                 map.scatter == Some(true)
             };
-            steps.maps |= 1 << slot;
             steps.polar_maps |= u32::from(map.polar) << slot;
             steps.scattered_maps |= u32::from(scatters) << slot;
         }
@@ -102,6 +108,7 @@ pub struct SurfaceShading {
     steps: SurfaceSteps,
     material: Option<Arc<Shader>>,
     is_individual: bool,
+    varied_vec4s: u32,
     is_particle_card: bool,
     is_coverage: bool,
     blends_cells: bool,
@@ -129,6 +136,7 @@ impl SurfaceShading {
                 && look.model.hides_its_inside,
             form: look.form,
             is_individual: look.is_individual(),
+            varied_vec4s: look.surface.map_or(0, SurfaceValues::varied_vec4s),
             // Its file was read differently, but it is drawn alike.
             blend: if blend == Blend::Premultiplied {
                 Blend::Normal
@@ -204,9 +212,13 @@ impl ShaderCode for SurfaceShader {
         let shading = &self.shading;
         let steps = shading.steps;
         let constants = wgsl_constants![
-            MAPS = steps.maps,
+            LAYERS = steps.layers,
             POLAR_MAPS = steps.polar_maps,
             SCATTERED_MAPS = steps.scattered_maps,
+            HAS_VARIED_MAPS = shading.varied_vec4s >> vec4s_in::<SurfaceValues>() != 0,
+            HAS_WARP = steps.has_warp,
+            HAS_ERODE = steps.has_erode,
+            HAS_NORMALS = steps.has_normals,
             HAS_FADE = steps.has_fade,
             HAS_RAMP = steps.has_ramp,
             HAS_RIM = steps.has_rim,
@@ -230,7 +242,8 @@ impl ShaderCode for SurfaceShader {
             "pipeline/individual",
             wgsl_constants![IS_INDIVIDUAL = shading.is_individual],
         );
-        linker.provide_importing("shared/surface", shared_wgsl(), vec!["draw/variation"]);
+        let shared = shared_wgsl(shading.varied_vec4s);
+        linker.provide_importing("shared/surface", shared, vec!["draw/variation"]);
         linker.provide("shared/primitives", primitives_wgsl());
         linker.provide("shared/lens", wgsl_constants![NEAREST_W]);
         linker.provide_struct(&List::LAYOUT);
@@ -257,7 +270,7 @@ impl ShaderCode for SurfaceShader {
 }
 
 /// The module `shared/surface`.
-fn shared_wgsl() -> String {
+fn shared_wgsl(varied_vec4s: u32) -> String {
     let constants = wgsl_constants![
         ARC_COLUMNS,
         SURFACE_VEC4S = vec4s_in::<SurfaceValues>(),
@@ -271,6 +284,6 @@ fn shared_wgsl() -> String {
     structs
         .map(|layout| layout.wgsl_with_reader("vec4s"))
         .concat()
-        + &SurfaceValues::LAYOUT.wgsl_variation()
+        + &SurfaceValues::LAYOUT.wgsl_variation("variation", varied_vec4s)
         + &constants
 }

@@ -74,20 +74,22 @@ impl ModuleSet {
             }
             text += &(module.shared_wgsl)();
             text += &values.wgsl_with_reader("vec4s");
-            text += &values.wgsl_variation();
             let kind = values.name;
             let variations = format!("{}_VARIATIONS", name.to_uppercase());
             text += &format!(
                 "const {variations} = {}u;\n",
                 FIRST_MODULE_VARIATIONS + number as u32
             );
-            for (function, takes_mean) in [("values", false), ("mean_values", true)] {
+            for (function, variation) in
+                [("values", "variation"), ("mean_values", "mean_variation")]
+            {
+                text += &values.wgsl_variation(variation, u32::MAX);
                 text += &format!(
                     "fn {name}_{function}(mover: Mover) -> {kind} {{
                         var values = read_{kind}(module_entry(mover) + {offset}u);
                         if IS_INDIVIDUAL {{
                             let variations = variations_of(mover.job, {variations});
-                            values = vary_{kind}(values, variations, individual_of(mover, {takes_mean}));
+                            values = with_{variation}_{kind}(values, variations, individual_of(mover));
                         }}
                         return values;
                     }}\n"
