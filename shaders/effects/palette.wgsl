@@ -8,28 +8,26 @@
 //! dither = { default = 0, min = 0, max = 1, doc = "How much of the way between two colours is an ordered pattern of both." }
 //! alpha_cut = { default = 0.5, min = 0, max = 1, doc = "Less alpha than this becomes 0, and the rest 1." }
 
-fn entry(index: i32) -> vec3f {
-    if index < params.colors_count {
-        return colors_entry(index).rgb;
-    }
-    return file_entry(index - params.colors_count).rgb;
-}
-
 // The eye tells greens apart best, and blues worst.
 fn difference(a: vec3f, b: vec3f) -> f32 {
     return dot((a - b) * (a - b), vec3f(0.3, 0.5, 0.2));
 }
 
+// The nearer to `rgb` of `color` and the best so far. That has its difference in `w`.
+fn nearer(best: vec4f, color: vec3f, rgb: vec3f) -> vec4f {
+    let gap = difference(color, rgb);
+    return select(best, vec4f(color, gap), gap < best.w);
+}
+
 fn nearest(rgb: vec3f) -> vec3f {
-    var best = rgb;
-    var least = 1e30;
-    for (var index = 0; index < params.colors_count + params.file_count; index++) {
-        let color = entry(index);
-        let gap = difference(color, rgb);
-        best = select(best, color, gap < least);
-        least = min(gap, least);
+    var best = vec4f(rgb, 1e30);
+    for (var index = 0; index < params.colors_count; index++) {
+        best = nearer(best, colors_entry(index).rgb, rgb);
     }
-    return best;
+    for (var index = 0; index < params.file_count; index++) {
+        best = nearer(best, file_entry(index).rgb, rgb);
+    }
+    return best.rgb;
 }
 
 // Bayer's pattern of 4×4 logical pixels, from 0 to 1.

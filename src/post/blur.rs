@@ -367,12 +367,17 @@ fn widen(
             continue;
         }
         let sigma_in_texels = missing[axis].sqrt() / level.texel_size[axis];
+        let reach = SIGMAS_OF_REACH * sigma_in_texels;
         let values = graph.uniform(&Gaussian {
             input_size: size.as_vec2(),
             direction: Vec2::AXES[axis],
             beyond_edge,
             sigma: sigma_in_texels,
-            reach: (SIGMAS_OF_REACH * sigma_in_texels).ceil(),
+            reach: if shape.is_rough {
+                reach.floor()
+            } else {
+                reach.ceil()
+            },
             padding: 0.0,
         });
         let bindings = Bindings::new()
