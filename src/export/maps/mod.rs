@@ -134,9 +134,13 @@ impl Job<'_> {
                     }
                 }
             }
+            let has_motion = maps.contains(&Map::Motion);
+            if index + 1 == self.sheet.cells() && !has_motion {
+                break;
+            }
             // Last, since a step back in time would replay the particles.
             let next = draw(index + 1, DISPLAYED)?;
-            if maps.contains(&Map::Motion) {
+            if has_motion {
                 flows.push(motion::flow(&shown, &next));
             }
             shown = next;
