@@ -21,6 +21,7 @@ struct BodyCorner {
     @location(7) @interpolate(flat) life: f32,
     // Its primitive's bits, surface and index.
     @location(8) @interpolate(flat) identity: vec3u,
+    @location(9) @interpolate(flat) amounts: vec4f,
 }
 
 fn axes_of(body: Body) -> mat3x3f {
@@ -48,6 +49,7 @@ fn body_corner(index: u32, own: vec3f, normal: vec3f, place: vec4f) -> BodyCorne
     corner.velocity_and_age = vec4f(body.velocity, body.age);
     corner.life = body.life;
     corner.identity = vec3u(body.bits, body.surface, index);
+    corner.amounts = amounts_of(body.surface, individual_from(body.bits, body.life));
     return corner;
 }
 
@@ -71,5 +73,6 @@ fn body_point(corner: BodyCorner, uv: vec2f) -> SurfacePoint {
     point.bits = corner.identity.x;
     point.surface = corner.identity.y;
     point.primitive = corner.identity.z;
+    point.amounts = corner.amounts;
     return point;
 }

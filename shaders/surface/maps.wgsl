@@ -60,7 +60,7 @@ fn map_texel(picture: texture_2d<f32>, slot: u32, point: SurfacePoint) -> vec4f 
 fn warped(point: SurfacePoint) -> SurfacePoint {
     var moved = point;
     if HAS_WARP {
-        let amount = values_at(point).warp_amount;
+        let amount = point.amounts.x;
         moved.uv += map_texel(warp_map, WARP_SLOT, point).xy * amount;
     }
     return moved;

@@ -21,5 +21,6 @@ fn piece_point(
     point.bits = identity.x;
     point.surface = identity.y;
     point.primitive = identity.z;
+    point.amounts = amounts_of(point.surface, individual_at(point));
     return point;
 }

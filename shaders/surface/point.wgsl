@@ -30,6 +30,8 @@ struct SurfacePoint {
     surface: u32,
     // Its place in its buffer.
     primitive: u32,
+    // As `amounts_of` gives them.
+    amounts: vec4f,
 }
 
 fn random_of(point: SurfacePoint) -> f32 {
@@ -37,10 +39,25 @@ fn random_of(point: SurfacePoint) -> f32 {
 }
 
 // What `Life` and `Vary` go by.
-fn individual_at(point: SurfacePoint) -> Individual {
-    return Individual(point.bits >> RANDOM_SHIFT, point.life);
+fn individual_from(bits: u32, life: f32) -> Individual {
+    return Individual(bits >> RANDOM_SHIFT, life);
 }
 
+fn individual_at(point: SurfacePoint) -> Individual {
+    return individual_from(point.bits, point.life);
+}
+
+// The warp's amount, and the erosion's amount, softness and edge width. These are what most often
+// follows a particle's life, so a form may work them out once for all its pixels.
+fn amounts_of(surface: u32, who: Individual) -> vec4f {
+    var amounts = vec4_at(surface + AMOUNTS_VEC4);
+    if HAS_VARIED_AMOUNTS {
+        amounts += variation(read_SurfaceValues(surface).variations, AMOUNTS_VEC4, who);
+    }
+    return amounts;
+}
+
+// But for those amounts.
 fn values_at(point: SurfacePoint) -> SurfaceValues {
     let plain = read_SurfaceValues(point.surface);
     return with_variation_SurfaceValues(plain, plain.variations, individual_at(point));

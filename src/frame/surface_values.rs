@@ -1,5 +1,7 @@
 //! A surface's fields at one instant, as its shader reads them from the frame's table.
 
+use std::mem::offset_of;
+
 use glam::{Vec2, Vec4};
 
 use super::looks::SurfaceLook;
@@ -16,10 +18,8 @@ wgsl_struct! {
         fade: Vec4,
         edge_color: Vec4,
         rim_color: Vec4,
-        warp_amount: f32,
-        erode_amount: f32,
-        erode_softness: f32,
-        edge_width: f32,
+        /// The warp's amount, and the erosion's amount, softness and edge width.
+        amounts: Vec4,
         rim_power: f32,
         edge_fade: f32,
         lit: f32,
@@ -37,6 +37,8 @@ wgsl_struct! {
 }
 
 impl SurfaceValues {
+    pub const AMOUNTS_VEC4: u32 = (offset_of!(Self, amounts) / size_of::<Vec4>()) as u32;
+
     /// Adds the rest to what the geometry has filled in, and returns where it all is in the table.
     pub fn write(
         mut self,
@@ -99,15 +101,15 @@ impl SurfaceValues {
             Vec4::from([&first[0], &first[1], &second[0], &second[1]].map(&number))
         };
         if let Some(warp) = &surface.warp {
-            self.warp_amount = number(&warp.amount);
+            self.amounts.x = number(&warp.amount);
         }
         if let Some(fade) = &surface.fade {
             self.fade = pairs(&fade.u, &fade.v);
         }
         if let Some(erode) = &surface.erode {
-            self.erode_amount = number(&erode.amount);
-            self.erode_softness = number(&erode.softness);
-            self.edge_width = number(&erode.edge_width);
+            self.amounts.y = number(&erode.amount);
+            self.amounts.z = number(&erode.softness);
+            self.amounts.w = number(&erode.edge_width);
             self.edge_color = color(&erode.edge_color);
         }
         if let Some(rim) = &surface.rim {

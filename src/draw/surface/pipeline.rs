@@ -215,7 +215,6 @@ impl ShaderCode for SurfaceShader {
             LAYERS = steps.layers,
             POLAR_MAPS = steps.polar_maps,
             SCATTERED_MAPS = steps.scattered_maps,
-            HAS_VARIED_MAPS = shading.varied_vec4s >> vec4s_in::<SurfaceValues>() != 0,
             HAS_WARP = steps.has_warp,
             HAS_ERODE = steps.has_erode,
             HAS_NORMALS = steps.has_normals,
@@ -271,8 +270,12 @@ impl ShaderCode for SurfaceShader {
 
 /// The module `shared/surface`.
 fn shared_wgsl(varied_vec4s: u32) -> String {
+    let amounts = 1 << SurfaceValues::AMOUNTS_VEC4;
     let constants = wgsl_constants![
         ARC_COLUMNS,
+        AMOUNTS_VEC4 = SurfaceValues::AMOUNTS_VEC4,
+        HAS_VARIED_AMOUNTS = varied_vec4s & amounts != 0,
+        HAS_VARIED_MAPS = varied_vec4s >> vec4s_in::<SurfaceValues>() != 0,
         SURFACE_VEC4S = vec4s_in::<SurfaceValues>(),
         LIGHT_VEC4S = vec4s_in::<LightValues>(),
         WARP_SLOT = WARP_SLOT as u32,
@@ -284,6 +287,6 @@ fn shared_wgsl(varied_vec4s: u32) -> String {
     structs
         .map(|layout| layout.wgsl_with_reader("vec4s"))
         .concat()
-        + &SurfaceValues::LAYOUT.wgsl_variation("variation", varied_vec4s)
+        + &SurfaceValues::LAYOUT.wgsl_variation("variation", varied_vec4s & !amounts)
         + &constants
 }
