@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::ErrorFilter;
 
 use super::{
@@ -127,6 +128,24 @@ impl Pipelines {
         };
         store.hold(&compiled);
         Some(compiled)
+    }
+
+    /// The same pipelines as [`Self::get`] gives, but those that are missing are compiled side by
+    /// side.
+    pub fn get_all<'a>(
+        &self,
+        pipelines: impl Iterator<Item = &'a Pipeline> + Clone,
+        dialect: Dialect,
+    ) -> Result<Vec<Arc<CompiledPipeline>>, Error> {
+        let find = |pipeline: &Pipeline| self.find(pipeline, dialect);
+        if let Some(all) = pipelines.clone().map(find).collect() {
+            return Ok(all);
+        }
+        let distinct: FxHashSet<_> = pipelines.clone().collect();
+        distinct
+            .into_par_iter()
+            .try_for_each(|pipeline| self.get(pipeline, dialect).map(drop))?;
+        pipelines.map(|own| self.get(own, dialect)).collect()
     }
 
     /// The pipeline, which is compiled now if it has to be.

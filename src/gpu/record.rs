@@ -42,9 +42,7 @@ pub fn record(
     let graph = recording.graph;
     // Compiled first, so that a failure leaves the encoder untouched.
     let calls = graph.passes.iter().flat_map(|pass| pass.work.calls());
-    let compiled: Vec<_> = calls
-        .map(|(pipeline, _)| pipelines.get(pipeline, recording.dialect))
-        .collect::<Result<_, _>>()?;
+    let compiled = pipelines.get_all(calls.map(|(pipeline, _)| pipeline), recording.dialect)?;
 
     let binder = Binder::new(
         encoder,

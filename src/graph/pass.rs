@@ -163,7 +163,7 @@ pub struct Pass {
 
 impl Work {
     /// Each pipeline that it runs, with its bindings.
-    pub fn calls(&self) -> impl Iterator<Item = (&Pipeline, &Bindings)> {
+    pub fn calls(&self) -> impl Iterator<Item = (&Pipeline, &Bindings)> + Clone {
         let (dispatch, draws) = match self {
             Self::Compute(dispatch) => (Some(dispatch), &[][..]),
             Self::Render(pass) => (None, &pass.draws[..]),

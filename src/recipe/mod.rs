@@ -16,7 +16,7 @@ mod tests;
 mod weigh;
 
 pub use listing::{list_pictures, list_pipelines};
-pub use planner::{Plan, Planner, trial};
+pub use planner::{Plan, Planner, pipelines_of_frame, trial};
 pub use report::{ListedStream, Report};
 pub use request::Detail;
 pub use request::{

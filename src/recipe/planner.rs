@@ -15,7 +15,7 @@ use crate::{
     budget,
     diagnostic::Diagnostic,
     draw::{LayerAtlas, PassBudget, draw_items},
-    graph::{Graph, TextureCache},
+    graph::{Graph, PipelineList, TextureCache},
     limits,
     particles::{ParticleCache, Tables, Timeline},
     scene::footprint::Tally,
@@ -102,6 +102,15 @@ impl Planner {
     pub fn keeps(&self, key: u64) -> bool {
         self.textures.holds(key)
     }
+}
+
+/// The pipelines that a frame runs; none for one that is refused.
+pub fn pipelines_of_frame(snapshot: Snapshot, request: &Request) -> PipelineList {
+    let tally = Tally::new(snapshot.budget, snapshot.budget.reusable());
+    let plan = Planner::default().plan(snapshot, request, tally);
+    let passes = plan.iter().flat_map(|plan| &plan.graph.passes);
+    let calls = passes.flat_map(|pass| pass.work.calls());
+    calls.map(|(pipeline, _)| pipeline.clone()).collect()
 }
 
 /// Refuses a scene whose frame at this instant, and at its own size, is too much. It is part of a

@@ -4,6 +4,7 @@ mod host;
 mod memory;
 mod precompile;
 mod progress;
+mod put_off;
 mod renderer;
 mod report;
 mod target;

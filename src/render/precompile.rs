@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::progress::{Compilation, Progress};
+use super::{
+    progress::{Compilation, Progress},
+    put_off::PutOff,
+};
 use crate::{
     Error,
     gpu::{Pipelines, Resources},
@@ -22,6 +25,9 @@ pub enum Compile {
     Ahead,
     /// The same after each edit, but on another thread, while the scene before goes on showing.
     InBackground,
+    /// The same, but a scene shows as soon as the frame at hand can be drawn, which is several times
+    /// sooner. The rest follow on the other thread, and a frame that needs one earlier waits for it.
+    NeededFirst,
     /// Each when a frame first needs it: the quickest way to a single picture.
     OnDemand,
 }
@@ -37,6 +43,7 @@ pub struct Precompiler {
     /// The newest scene for each purpose, since a host may draw to several kinds of target in turn.
     ready: FxHashMap<u64, Arc<Scene>>,
     compiling: Option<(Prepared, Compilation)>,
+    put_off: PutOff,
     /// What a host has asked for, by purpose, each with its scene's generation.
     preparing: FxHashMap<u64, (u64, Compilation)>,
 }
@@ -92,7 +99,7 @@ impl Precompiler {
         pipelines: &Pipelines,
         resources: &mut Resources,
     ) -> Result<Arc<Scene>, Error> {
-        let may_wait = mode == Compile::InBackground;
+        let may_wait = matches!(mode, Compile::InBackground | Compile::NeededFirst);
         let finished = self
             .compiling
             .take_if(|(_, compilation)| compilation.is_over() || !may_wait);
@@ -111,27 +118,37 @@ impl Precompiler {
         }
 
         pipelines.begin_scene(snapshot.scene.generation);
-        if mode != Compile::OnDemand {
-            resources.upload_ahead(&recipe::list_pictures(snapshot.scene));
-            let dialect = pipelines.driver.dialect(request.options.executor);
-            let (_, view) = snapshot.look(request.resolution(snapshot.scene));
-            let mut missing = recipe::list_pipelines(snapshot.scene, &view, request);
-            missing.retain(|pipeline| pipelines.find(pipeline, dialect).is_none());
-
-            if let Some(stand_in) = stand_in.filter(|_| may_wait && !missing.is_empty()) {
-                let total = missing.len();
-                self.compiling = Some((
-                    wanted,
-                    Compilation::start(missing, total, pipelines, dialect),
-                ));
-                return Ok(stand_in);
-            }
-            for pipeline in &missing {
-                pipelines.get(pipeline, dialect)?;
-            }
+        if mode == Compile::OnDemand {
+            self.add_ready(wanted);
+            return Ok(snapshot.scene.clone());
         }
-        self.add_ready(wanted);
-        Ok(snapshot.scene.clone())
+        resources.upload_ahead(&recipe::list_pictures(snapshot.scene));
+        let dialect = pipelines.driver.dialect(request.options.executor);
+        let (_, view) = snapshot.look(request.resolution(snapshot.scene));
+        let mut missing = recipe::list_pipelines(snapshot.scene, &view, request);
+        missing.retain(|pipeline| pipelines.find(pipeline, dialect).is_none());
+        if mode == Compile::NeededFirst {
+            missing = self.put_off.keep_unneeded(missing, snapshot, request);
+        }
+
+        let shown = match stand_in.filter(|_| may_wait && !missing.is_empty()) {
+            Some(stand_in) => {
+                let total = missing.len();
+                let compilation = Compilation::start(missing, total, pipelines, dialect);
+                self.compiling = Some((wanted, compilation));
+                stand_in
+            }
+            None => {
+                pipelines.get_all(missing.iter(), dialect)?;
+                self.add_ready(wanted);
+                snapshot.scene.clone()
+            }
+        };
+        // The worker takes its tasks in order, so these come last.
+        if mode == Compile::NeededFirst {
+            self.put_off.compile(pipelines, dialect);
+        }
+        Ok(shown)
     }
 }
 

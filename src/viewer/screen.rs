@@ -52,7 +52,7 @@ impl Screen {
 
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
         renderer.may_submit = true;
-        renderer.compile = Compile::InBackground;
+        renderer.compile = Compile::NeededFirst;
         session.rendering.apply_to(&mut renderer);
         session.offscreen = Some(Offscreen::second(gpu.clone()));
         let input = egui_winit::State::new(

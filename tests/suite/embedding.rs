@@ -276,17 +276,49 @@ fn nothing_compiles_at_the_first_spawn_and_a_steady_frame_creates_nothing() {
 
 #[test]
 fn a_new_shader_compiles_while_the_old_scene_shows() {
+    for mode in [Compile::InBackground, Compile::NeededFirst] {
+        let mut player = load(&small("Rect()"));
+        let mut host = Host::new();
+        host.renderer.compile = mode;
+        host.codes(&mut player);
+        player.add("scene", "ColorGrade(preset: Negative)").unwrap();
+        assert2::assert!(
+            host.codes(&mut player).at(0.0, 0.0)[0] == 255.0 && host.renderer.is_compiling()
+        );
+        eventually("the new scene", || {
+            host.codes(&mut player).at(0.0, 0.0)[0] == 0.0
+        });
+    }
+}
+
+/// `tools/test-drivers` runs this as a real GPU would too.
+#[test]
+fn what_a_frame_does_not_need_is_put_off() {
     let mut player = load(&small("Rect()"));
     let mut host = Host::new();
-    host.renderer.compile = Compile::InBackground;
+    host.renderer.compile = Compile::NeededFirst;
     host.codes(&mut player);
-    player.add("scene", "ColorGrade(preset: Negative)").unwrap();
-    assert2::assert!(
-        host.codes(&mut player).at(0.0, 0.0)[0] == 255.0 && host.renderer.is_compiling()
-    );
-    eventually("the new scene", || {
-        host.codes(&mut player).at(0.0, 0.0)[0] == 0.0
-    });
+    let before = host.renderer.usage().compiled;
+    player
+        .add("scene", r#"Ellipse(start: 1, color: "black")"#)
+        .unwrap();
+    host.codes(&mut player);
+    assert2::assert!(!host.renderer.is_compiling());
+
+    let is_software = host.device.adapter_info().device_type == fxrun::wgpu::DeviceType::Cpu;
+    let follows = !is_software || std::env::var_os("FXRUN_NO_WORKAROUNDS").is_some();
+    let mut ahead = Host::new();
+    ahead.renderer.compile = Compile::Ahead;
+    ahead.codes(&mut player);
+    let all = ahead.renderer.usage().compiled;
+    assert2::assert!(before < all);
+    if follows {
+        eventually("the rest", || host.renderer.usage().compiled >= all);
+    } else {
+        assert_eq!(host.renderer.usage().compiled, before);
+    }
+    player.seek(2.0);
+    assert_eq!(host.codes(&mut player).at(0.0, 0.0)[0], 0.0);
 }
 
 #[test]
