@@ -1,7 +1,7 @@
 //! Each pixel's distance from a picture's silhouette: first along its row, then by way of the rows
-//! above and below.
+//! above and below. Both searches read several pixels in each texel.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::{fullscreen, values::DistanceSearch};
 use crate::{
@@ -11,6 +11,10 @@ use crate::{
     value::wgsl_struct,
 };
 
+/// The pixels whose bits share a texel, as in `shaders/post/distance.wgsl`.
+const BLOCK: UVec2 = UVec2::new(8, 4);
+
+const BITS: ShaderFile = ShaderFile::new("post/distance_bits").sharing(&[Search::LAYOUT]);
 const IN_ROW: ShaderFile = ShaderFile::new("post/distance_in_row").sharing(&[Search::LAYOUT]);
 const IN_COLUMN: ShaderFile = ShaderFile::new("post/distance_in_column").sharing(&[Search::LAYOUT]);
 
@@ -34,19 +38,24 @@ pub fn distances(
     search: DistanceSearch,
 ) -> TextureId {
     let size = graph.size(input);
-    let values = graph.uniform(&Search {
-        input_size: size.as_vec2(),
-        reach: search.reach.ceil().min(size.max_element() as f32),
-        threshold: search.threshold,
-        counts_steps: f32::from(search.metric == Metric::Steps),
-        padding: 0.0,
-    });
-    let reading = |input: TextureId| Bindings::new().read("values", values).read("input", input);
-    let in_rows = fullscreen::filter(graph, executor, IN_ROW, reading(input), size);
-    fullscreen::filter(graph, executor, IN_COLUMN, reading(in_rows), size)
+    let mut run = |file: ShaderFile, input: TextureId, output_size: UVec2| {
+        let values = graph.uniform(&Search {
+            input_size: graph.size(input).as_vec2(),
+            reach: search.reach.ceil().min(size.max_element() as f32),
+            threshold: search.threshold,
+            counts_steps: f32::from(search.metric == Metric::Steps),
+            padding: 0.0,
+        });
+        let bindings = Bindings::new().read("values", values).read("input", input);
+        fullscreen::filter(graph, executor, file, bindings, output_size)
+    };
+    let blocks = (size + BLOCK - 1) / BLOCK;
+    let bits = run(BITS, input, blocks);
+    let in_rows = run(IN_ROW, bits, UVec2::new(size.x, blocks.y));
+    run(IN_COLUMN, in_rows, size)
 }
 
 pub fn list_pipelines(executor: Executor, list: &mut PipelineList) {
-    list.insert(fullscreen::filter_pipeline(IN_ROW, executor));
-    list.insert(fullscreen::filter_pipeline(IN_COLUMN, executor));
+    let files = [BITS, IN_ROW, IN_COLUMN];
+    list.extend(files.map(|file| fullscreen::filter_pipeline(file, executor)));
 }
