@@ -133,3 +133,35 @@ impl SurfaceValues {
         all
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Player;
+
+    #[test]
+    fn a_shader_looks_at_just_the_values_that_differ_between_particles() {
+        for fields in [
+            "warp: (amount: X)",
+            "warp: (tile: X), layers: [(), (offset: (0, X))]",
+            "fade: (v: X)",
+            "erode: (softness: X, edge_color: (1, 1, 1, X))",
+            "rim: (color: (X, 0, 0)), lit: X",
+            "normals: (tile: (1, X)), edge_fade: X",
+            "erode: (amount: 0.5)",
+        ] {
+            let fields = fields.replace('X', "Life([(0, 0.1), (1, 0.9)])");
+            let text = format!("Scene(nodes: [Emitter(surface: ({fields}))])");
+            let player = Player::from_text(&text).unwrap();
+            let loaded = player.scene.nodes[0].appearance.surface.as_ref().unwrap();
+            let values =
+                |clock: Clock| SurfaceValues::default().with_maps(Some(&loaded.fields), clock);
+            let table = loaded.individuality.tabulate(Clock::default(), values);
+            // It begins with the number of terms that each `vec4` has.
+            let lists = &table.0[..values(Clock::default()).len()];
+            let with_terms = lists.iter().enumerate().filter(|(_, list)| list.y > 0);
+            let wanted: u32 = with_terms.map(|(index, _)| 1 << index).sum();
+            assert_eq!(SurfaceValues::varied_vec4s(loaded), wanted, "{fields}");
+        }
+    }
+}

@@ -4,6 +4,7 @@ mod baking;
 mod building;
 mod control;
 mod display;
+mod distances;
 mod drawing;
 mod edges;
 mod editor;

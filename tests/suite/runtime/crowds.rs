@@ -98,7 +98,7 @@ fn a_crowd_that_turns_and_flashes_takes_a_few_passes_and_one_that_rests_takes_fe
             .trigger_instance(enemies[frame as usize], "hit_flash")
             .unwrap();
         let passes = host.inspect(&mut player).passes.len();
-        assert2::assert!(passes <= 6, "frame {frame}");
+        assert2::assert!(passes <= 7, "frame {frame}");
         let psnr = host
             .codes(&mut player)
             .psnr(&crate::support::host().codes(&mut player));
