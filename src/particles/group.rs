@@ -154,6 +154,15 @@ pub struct GroupWriter<'a, 'w> {
     pub member_bounds: Vec<MotionBounds>,
 }
 
+/// One member of a group, with all that writing it reads.
+struct MemberInputs<'m, 'a> {
+    group: &'m Group<'m, 'a>,
+    /// Its place among the members.
+    number: usize,
+    member: &'m Member<'a, 'm>,
+    context: EmitterContext<'m>,
+}
+
 impl<'a> GroupWriter<'a, '_> {
     /// `None` if the tables of births are full.
     pub fn write(
@@ -187,20 +196,29 @@ impl<'a> GroupWriter<'a, '_> {
             let state_bytes = member.size.bytes(storage.ring.slots.into());
             self.tally
                 .blame(instance.scene, instance.node, Cause::States, state_bytes);
-            self.write_member(&context, group, storage, births, number)?;
+            let inputs = MemberInputs {
+                group,
+                number,
+                member,
+                context,
+            };
+            self.write_member(&inputs, storage, births)?;
         }
         Some(())
     }
 
     fn write_member(
         &mut self,
-        context: &EmitterContext,
-        group: &Group<'_, 'a>,
+        inputs: &MemberInputs<'_, 'a>,
         storage: &Storage,
         births: &mut GroupBirths,
-        number: usize,
     ) -> Option<()> {
-        let member = &group.members[number];
+        let &MemberInputs {
+            group,
+            number,
+            member,
+            ref context,
+        } = inputs;
         let instance = &self.world.instances[member.index];
         let allocation = storage.allocations.get(number);
         let pixel_size = member.emitter.pixel_size();
@@ -232,7 +250,7 @@ impl<'a> GroupWriter<'a, '_> {
         let steps = steps_of_modules(group, member, steps_behind);
         let modules = features.modules;
         job.modules = modules.write(&around, member.profile.forces_vary, steps, self.tables);
-        let of_births = self.write_births(context, group, births, number, &mut job)?;
+        let of_births = self.write_births(inputs, births, &mut job)?;
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
 
@@ -292,17 +310,20 @@ impl<'a> GroupWriter<'a, '_> {
     /// events for any other member. Returns where that happens.
     fn write_births(
         &mut self,
-        context: &EmitterContext,
-        group: &Group,
+        inputs: &MemberInputs,
         births: &mut GroupBirths,
-        number: usize,
         job: &mut Job,
     ) -> Option<MotionBounds> {
-        let member = &group.members[number];
+        let MemberInputs {
+            group,
+            member,
+            context,
+            ..
+        } = inputs;
         let Some(Firing { parent, sub }) = member.fired_by else {
             // Its events must be taken to the world, by the pose that it had at each.
             if is_local(member) && member.size.fires() {
-                self.write_samples(context, group, births, number, job)?;
+                self.write_samples(inputs, births, job)?;
                 job.flags |= job_layout::LOCAL;
             }
             job.schedule.cap = group.cap;
@@ -310,7 +331,7 @@ impl<'a> GroupWriter<'a, '_> {
                 .ring
                 .write(context, &births.log, self.birth_tables, &mut job.schedule);
         };
-        let own = self.write_samples(context, group, births, number, job)?;
+        let own = self.write_samples(inputs, births, job)?;
         let first_job = self.tables.jobs.len() - self.member_bounds.len();
         let parent_job = &self.tables.jobs[first_job + parent];
         let link = &group.members[parent].emitter.sub_emitters[sub];
@@ -330,12 +351,16 @@ impl<'a> GroupWriter<'a, '_> {
     /// Writes the emitter's pose and values at each step, for instants that only the GPU will know.
     fn write_samples(
         &mut self,
-        context: &EmitterContext,
-        group: &Group,
+        inputs: &MemberInputs,
         births: &mut GroupBirths,
-        number: usize,
         job: &mut Job,
     ) -> Option<MotionBounds> {
+        let &MemberInputs {
+            group,
+            number,
+            ref context,
+            ..
+        } = inputs;
         let steps = if samples_vary(context) {
             group.age()
         } else {
