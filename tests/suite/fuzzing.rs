@@ -46,6 +46,33 @@ fn odd_values_are_drawn_or_refused() {
         "Emitter(burst_count: 600, shape: Circle(radius: 9), speed: 1, start_size: 2, position: (1, 1)), Emitter(burst_count: 9, speed: 1, start_size: 60, start_color: (1, 1, 1, 0.1), scale: 1, position: (1, 1))",
         "Blob(radius: 9, hue_shift: (1, 1), scale: 1, copies: 2, stagger: 0.1), Ellipse(size: (9, 1), stroke: 1, rotation: Loop([(0, 0), (1, 9)]), start: 0), Group(ui: true, anchor: (1, 1), opacity: 1, scale: 1, children: [Rect(size: 9)], effects: [Outline(thickness: 1), Rotation(angle: 1)])",
     ];
+    draw_or_refuse(&seeds);
+}
+
+#[test]
+fn odd_geometry_and_surfaces_are_drawn_or_refused() {
+    draw_or_refuse(&[
+        "Arc(radius: 9, width: 4, sweep: (1, 200), width_curve: [(0, 0), (0.7, 1), (1, 0)], scale: (1, 1), surface: (warp: (tile: 1, amount: 0.1), layers: [(polar: true, scroll: (1, 0))], fade: (u: 0.1), erode: (amount: 0.5, softness: 0.1, edge_width: 0.1), ramp: [(0, (1, 1, 1)), (1, (9, 1, 0))]))",
+        "Cylinder(height: 9, radii: (4, 9), twist: 90, radius_curve: [(0, 0.2), (1, 1)], rotation: (9, 9, 0), soft: 1, surface: (rim: (power: 2), edge_fade: 1)), Mesh(model: Cube, size: 9, position: (1, 1, 1), scale: 1, surface: (normals: (tile: 1))), Light(kind: Point, position: (1, 1, 9), radius: 99, intensity: 1)",
+        "Rect(size: 9), Ellipse(size: 20, blend: Refract, refraction: 9, scale: 1), Line(points: [(0, 0), (9, 9), (1, 9)], width: 2, span: (0, 1), width_curve: [(0, 1), (1, 0)], texture: Streaks), Blob(radius: 9, blend: Subtract)",
+        "Emitter(rate: 9, lifetime: 1, speed: 9, model: Rock, tumble: 90, start_size: 4), Emitter(rate: 9, lifetime: 1, start_size: 9, texture: Smoke, blend: Normal, soft: 1, surface: (erode: (amount: Life([(0, 0), (1, 1)]), tile: Vary(1, 2)), lit: 1), trail: (width: 2, points: 4, texture: Streaks))",
+        "Rect(name: \"m\", size: 9, position: (1, 1)), Ellipse(size: 20, effects: [Mask(node: \"m\"), Palette(colors: [(1, 0, 0), (0, 1, 0)], dither: 0.5, alpha_cut: 0.5), Outline(thickness: 4), Glow(distance: 9), Neon(layers: [(4, (1, 1, 1))])]), PostProcess(effects: [ZoomBlur(strength: 0.2, center: (1, 1), radius: 9), MotionBlur(velocity: (9, 1), offset: 1), GodRay(lacunarity: 2, gain: 0.5)])",
+    ]);
+}
+
+#[test]
+fn odd_motion_is_drawn_or_refused() {
+    draw_or_refuse(&[
+        "Emitter(rate: 9, lifetime: 1, speed: Vary(1, 9), speed_scale: Life([(0, 1), (1, 0)]), steer: Life([(0, 0), (1, 90)]), drift: (1, Life([(0, 0), (1, 9)])), deceleration: 1, radial_acceleration: 1, tangential_acceleration: 1, max_speed: 9, size_scale: Life([(0, 1), (1, 2)]), roll: Vary(0, 9), color: Life([(0, (1, 1, 1)), (1, (0, 1, 0))]))",
+        "Emitter(rate: 9, lifetime: 1, speed: 9, inherit_velocity: 1, position: (Sine(amplitude: 9, period: 1), 0), orbit: (), seek: (node: \"g\", arrive: (0.5, 1))), Rect(name: \"g\", size: 2, position: (9, 1))",
+        "Emitter(rate: 9, lifetime: 1, speed: 30, gravity: (0, -9)), Collider(shape: Rect(size: (9, 1)), position: (0, -4), rotation: 9, bounce: 0.6, friction: 0.1), Collider(shape: Circle(radius: 14), inside: true, scale: 1), Collider(shape: Sphere(radius: 2), position: (1, 4, 1))",
+        "Text(name: \"t\", text: \"a\", size: 20, scale: 1, position: (1, 1)), Emitter(rate: 9, lifetime: 1, speed: 9, shape: From(node: \"t\", colors: true)), Collider(shape: From(node: \"t\"), bounce: 0.5)",
+        "Emitter(rate: 2, lifetime: 1, speed: 9, start_size: 4, sub_emitters: [(emitter: \"b\", trigger: Alive, follow: true, inherit_size: true, chance: 1)]), Emitter(name: \"b\", rate: 9, lifetime: 1, start_size: 2, trail: (width: 1, seconds: 0.2))",
+    ]);
+}
+
+/// Each seed is a list of nodes.
+fn draw_or_refuse(seeds: &[&str]) {
     let scenes = seeds.iter().flat_map(|nodes| {
         [
             "camera: (zoom: 1)",
@@ -54,7 +81,9 @@ fn odd_values_are_drawn_or_refused() {
         ]
         .map(|settings| format!("Scene(size: (32, 32), {settings}, nodes: [{nodes}])"))
     });
-    fuzz(4, mutated(scenes.collect()), |ron| {
+    // A seed that is refused would test nothing.
+    scenes.clone().for_each(|ron| drop(load(&ron)));
+    fuzz(8, mutated(scenes.collect()), |ron| {
         let (Ok(player), mut host) = (with_files(&ron, &[]), host()) else {
             return;
         };
@@ -79,13 +108,17 @@ fn effect_headers() {
         .collect();
     paths.sort();
     let header = |path| {
-        fs::read_to_string(path)
-            .unwrap()
-            .split("\n\n")
-            .next()
-            .unwrap()
-            .replace("of = ", "# ")
-            + "\nfn effect(p: vec2f) -> vec4f { return source(p); }"
+        let text = fs::read_to_string(path).unwrap();
+        let mut wgsl = String::new();
+        for line in text.lines().take_while(|line| !line.is_empty()) {
+            wgsl += &line.replace("of = ", "# ");
+            wgsl += "\n";
+            if line.contains("[stages.") {
+                wgsl += "//! of = \"staged\"\n";
+            }
+        }
+        wgsl + "fn staged(p: vec2f) -> vec4f { return vec4f(); }
+            fn effect(p: vec2f) -> vec4f { return source(p); }"
     };
     fuzz(2, mutated(paths.iter().map(header).collect()), |wgsl| {
         let loaded = with_files(
@@ -131,6 +164,36 @@ fn colour_tables_and_settings() {
             );
         },
     );
+}
+
+#[test]
+fn models_and_palettes() {
+    let obj = "o a\nv 0 0 0\nv 1 0 0 1 0 0\nv 0 1 0\nv 1 1 1\nvt 0 0\nvt 1 1\nvn 0 0 1\nf 1/1/1 2/2/1 3/1/1\nf -1 -2 -3 -4\n";
+    let gltf = r#"{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+        "nodes": [{"children": [1], "scale": [1, 2, 1]}, {"mesh": 0, "rotation": [0, 0, 0, 1], "translation": [1, 0, 0]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "mode": 4}]}],
+        "accessors": [{"bufferView": 0, "byteOffset": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]},
+            {"bufferView": 1, "componentType": 5123, "count": 3, "type": "SCALAR"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36, "byteStride": 12}, {"buffer": 0, "byteOffset": 36, "byteLength": 6}],
+        "buffers": [{"byteLength": 42, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAABAAIA"}]}"#;
+    let palette = "GIMP Palette\nName: p\nColumns: 2\n# c\n255 0 0 red\n0 16 255\n";
+    for (name, node, text) in [
+        ("a.obj", r#"Mesh(model: "a.obj")"#, obj),
+        ("a.gltf", r#"Mesh(model: "a.gltf")"#, gltf),
+        (
+            "a.gpl",
+            r#"Rect(effects: [Palette(file: "a.gpl")])"#,
+            palette,
+        ),
+    ] {
+        let open = |text: &str| with_files(&small(node), &[(name, text.as_bytes())]);
+        open(text).unwrap();
+        fuzz(2, mutated(texts(&[text])), |text| {
+            if let Err(error) = open(&text) {
+                mentions(&error.to_string(), &[name]);
+            }
+        });
+    }
 }
 
 #[test]
@@ -199,7 +262,9 @@ fn paths_and_write_back() {
 
 #[test]
 fn the_control_protocol() {
-    let folder = Folder::with_scene(&small("Emitter(name: \"e\", effects: [Blur()])"));
+    let folder = Folder::with_scene(
+        r#"Scene(size: (64, 64), params: {"a": 1}, nodes: [Emitter(name: "e", speed: Param("a"), effects: [Blur()])])"#,
+    );
     let _running = folder.start(folder.command(FXRUN, "scene.ron --headless"));
     let stream = UnixStream::connect(crate::control::socket(&folder)).unwrap();
     let lines = [
@@ -209,6 +274,15 @@ fn the_control_protocol() {
         r#"{"verb":"trigger","path":"e","at":[1,2]}"#,
         r#"{"verb":"seek","time":1}"#,
         r#"{"verb":"get","path":"e.shape.radius"}"#,
+        r#"{"verb":"drive","values":["a=1"]}"#,
+        r#"{"verb":"duplicate","path":"nodes.0"}"#,
+        r#"{"verb":"rename","path":"nodes.1","name":"f1"}"#,
+        r#"{"verb":"move","path":"nodes.1","parent":"scene","before":"nodes.0"}"#,
+        r#"{"verb":"paste","parent":"nodes.0","ron":"Rect(size: 1)"}"#,
+        r#"{"verb":"copy","path":"nodes.0"}"#,
+        r#"{"verb":"undo"}"#,
+        r#"{"verb":"redo"}"#,
+        r#"{"verb":"revert"}"#,
     ];
     fuzz(1, mutated(texts(&lines)), |line| {
         writeln!(&stream, "{}", line.replace('\n', " ")).unwrap();
