@@ -15,8 +15,9 @@ const USED_NODES: &str = r#"
     Blob(name: "bolt", play_on_start: false, radius: 6, color: Param("tint")),
     Emitter(name: "puff", play_on_start: false, looping: false, burst_count: 12, lifetime: 1, speed: 20, start_size: 6, start_color: Param("tint")),
     Emitter(name: "jet", play_on_start: false, rate: 5, lifetime: 2, speed: Param("throttle"), start_size: 2, noise: (strength: 9)),
+    Emitter(name: "sparks", play_on_start: false, rate: 100, lifetime: 2, speed: 20, start_size: 3),
     Emitter(name: "thruster", rate: Param("throttle"), lifetime: 1, start_size: 6),"#;
-const IDLE_NODES: usize = 1995;
+const IDLE_NODES: usize = 1994;
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 #[derive(Clone)]
@@ -239,6 +240,10 @@ fn frames(gpu: &Device) -> Result<(), Error> {
         };
         jets.iter().enumerate().try_for_each(drive)
     })?;
+
+    let mut game = Game::new(gpu)?;
+    game.spawn("sparks", 1000, 0.0)?;
+    game.report("1,000 unchanged emitters", |_, _| Ok(()))?;
 
     let mut game = Game::new(gpu)?;
     game.spawn("enemy", 150, 9000.0)?;

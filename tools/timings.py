@@ -9,6 +9,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,7 @@ SCENES = ROOT / "scenes"
 HERO = json.dumps(str(SCENES / "assets/hero.png"))
 TUNED_FIELDS = ["speed", "rate", "start_size", "end_size", "start_rotation"]
 IDLE_BY_DEFAULT = ["Adjust", "ColorGrade", "Colorize", "Dissolve", "Exposure", "Palette", "Rotation", "Scale", "Shockwave"]
+SPRING = "fn update(p: Moving, seconds: f32) -> Moving { var own = p; own.velocity -= p.position * seconds; return own; }"
 CUBE = SCENES / "assets/teal_orange.cube"
 
 
@@ -71,7 +73,7 @@ def particles() -> None:
     others = ["ForceField(kind: Vortex)", "Collider()"]
     logo = 'Text(name: "logo", text: "fxrun", size: 500, opacity: 0)'
     from_logo = spark.replace("Circle(radius: 400)", 'From(node: "logo", colors: true)')
-    spring = write("spring.wgsl", "fn update(p: Moving, seconds: f32) -> Moving { var own = p; own.velocity -= p.position * seconds; return own; }")
+    spring = write("spring.wgsl", SPRING)
     scenes = [
         ("plain", f"{spark})"),
         *((f"`{own}`", f"{spark}, {own})") for own in fields),
@@ -124,15 +126,60 @@ def scenes() -> None:
     table(columns, [scene_row(scene) for scene in sorted(SCENES.glob("*.ron"))])
 
 
+def through_each_interface(scene: Path, sizes: list[str], start: float) -> list[float]:
+    """The window's opening in seconds and its frame in ms at the first size; then at each size `render` in seconds, and the library in ms."""
+    # The driver's cache of shaders is empty for the first of these, as it is for a new scene.
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["MESA_SHADER_CACHE_DIR"] = cache
+        begun = time.perf_counter()
+        with window(scene, "--paused", "--time", str(start), "--size", sizes[0]) as live:
+            live.ask("pause")
+            opening = time.perf_counter() - begun
+            stepping = median_ms(lambda turn: live.ask("seek", time=start + turn / 60), 3)
+        stills = [timed(FXRUN, "render", scene, "--time", start, "--size", size, "-o", "still.png")[0] for size in sizes]
+        frames = [bench(scene, "--size", size, "--time", start, "--warmup", 2, "--frames", 3)["ms_per_frame"] for size in sizes]
+        del os.environ["MESA_SHADER_CACHE_DIR"]
+    return [opening, stepping, *stills, *frames]
+
+
 def pack() -> None:
-    """Each example while it plays, small and with ten times the pixels."""
-    rows: list[tuple[str, float, float, float]] = []
-    for scene in sorted(SCENES.glob("*.ron")):
-        small, large = (bench(scene, "--size", size, "--time", 0.25, "--warmup", 1, "--frames", 3) for size in ("608x342", "1920x1080"))
-        rows.append((scene.stem, small["ms_per_frame"], large["ms_per_frame"], large["cpu_ms_per_frame"]))
-    rows.sort(key=lambda row: row[2], reverse=True)
-    medians = [statistics.median(column) for column in list(zip(*rows, strict=True))[1:]]
-    table(["Scene", "608×342, ms", "1080p, ms", "Of that on the CPU"], [["The median", *medians], *map(list, rows)])
+    """Each example, small and with ten times the pixels."""
+    rows = {scene.stem: through_each_interface(scene, ["608x342", "1920x1080"], 0.25) for scene in sorted(SCENES.glob("*.ron"))}
+    by_column = list(zip(*rows.values(), strict=True))
+    summary = {"The median": list(map(statistics.median, by_column)), "The worst": list(map(max, by_column))}
+    columns = ["Window opens, s", "A frame there, ms", "`render`, s", "At 1080p", "Library, ms", "At 1080p"]
+    table(["Scene", *columns], [[name, *figures] for name, figures in (summary | rows).items()])
+
+
+def features() -> None:
+    """Each feature at a usual count, and at ten times that."""
+    each = "copies: COUNT, position: (Random(-300, 300), Random(-160, 160))"
+    born = "rate: COUNT, lifetime: 1, shape: Circle(radius: 120), speed: (20, 120)"
+    logo = 'Text(name: "logo", text: "fxrun", size: 160)'
+    spring = write("spring.wgsl", SPRING)
+    workloads = [
+        ("Textured arcs", 100, f"Arc({each}, radius: 20, width: 8, surface: (layers: [(texture: Streaks, scroll: (1, 0))]))"),
+        ("Cylinders", 30, f"Cylinder({each}, height: 40, radii: 12, texture: Streaks, blend: Additive)"),
+        ("Lit meshes", 100, f"Mesh({each}, model: Rock, size: 20), Light(kind: Point, position: (0, 0, 99), radius: 400)"),
+        ("Lightning", 30, f"Line({each}, points: [(0, 0), (90, 30)], width: 2, jag: ())"),
+        ("Refracting shapes", 30, f"{logo}, Ellipse({each}, size: 40, blend: Refract, surface: (normals: ()))"),
+        ("Outlined sprites", 100, f"Sprite({each}, texture: {HERO}, scale: 0.3, rotation: Loop([(0, 0), (4, 360)]), effects: [Outline(thickness: 3)])"),
+        ("Masked shapes", 10, f'{logo}, Rect({each}, size: 60, rotation: Loop([(0, 0), (4, 360)]), effects: [Mask(node: "logo")])'),
+        ("Eroding smoke", 200, f"Emitter({born}, texture: Smoke, blend: Normal, start_size: 40, surface: (erode: (amount: Life([(0, 0), (1, 1)]))))"),
+        ("Mesh particles", 1000, f"Emitter({born}, model: Rock, tumble: 90, start_size: 6)"),
+        ("Textured trails", 300, f"Emitter({born}, start_size: 3, trail: (width: 3, texture: Streaks))"),
+        ("Pieces of a ribbon", 1000, "Emitter(ribbon: true, rate: COUNT, lifetime: 1, shape: Point, angle: 0, speed: 250, noise: (strength: 120))"),
+        ("Sparks with `Life` and `Vary`", 10_000, f"Emitter({born}, start_size: 2, color: Life([(0, (1, 1, 1)), (1, (Vary(0, 1), 0, 0))]))"),
+        ("Sparks on a silhouette", 10_000, f'{logo}, Emitter({born}, start_size: 2), Collider(shape: From(node: "logo"))'),
+        ("Sparks with a `behavior`", 10_000, f'Emitter({born}, start_size: 2, behavior: "{spring}")'),
+        ("Sparks that shed others", 300, f'Emitter({born}, sub_emitters: [(emitter: "b", trigger: Alive)]), Emitter(name: "b", rate: 20, start_size: 2)'),
+    ]
+    rows: list[list[object]] = []
+    for label, count, nodes in workloads:
+        scenes = [write(f"{times}.ron", f"Scene(size: (640, 360), nodes: [{nodes.replace('COUNT', str(times * count))}])") for times in (1, 10)]
+        usual, tenfold = (through_each_interface(scene, ["640x360"], 1.5)[1:] for scene in scenes)
+        rows.append([label, count, *(figure for pair in zip(usual, tenfold, strict=True) for figure in pair)])
+    table(["Feature", "Count", "Window, ms", "Ten times", "`render`, s", "Ten times", "Library, ms", "Ten times"], rows)
 
 
 def pipeline() -> None:
@@ -169,14 +216,14 @@ def export() -> None:
     table(["1080p", "`apply`, s", "ffmpeg, s"], rows)
 
 
-def median_ms(act: Callable[[int], object]) -> float:
+def median_ms(act: Callable[[int], object], turns: int = 9) -> float:
     def once(turn: int) -> float:
         time.sleep(0.05)
         begun = time.perf_counter()
         act(turn)
         return (time.perf_counter() - begun) * 1000
 
-    return statistics.median(once(turn) for turn in range(1, 10))
+    return statistics.median(once(turn) for turn in range(1, turns + 1))
 
 
 def completion_ms(text: str) -> float:
@@ -206,7 +253,10 @@ def authoring_row(count: int) -> list[object]:
         nodes = (f'Emitter(name: "e{at}", position: ({at % 97}, 0), rate: 2, lifetime: (1, 2), start_size: 4, start_color: "#f80"),\n' for at in range(count))
         return f"Scene(size: (320, 180), seed: {seed}, nodes: [\n{''.join(nodes)}])"
 
-    scene = write("live.ron", text(0))
+    # A paced window would hold the frame that answers a command back, after the one that showed the save.
+    (WORK / "unpaced").mkdir(exist_ok=True)
+    write("unpaced/fxrun.toml", "[window]\nvsync = false\n")
+    scene = write("unpaced/live.ron", text(0))
     with window(scene, "--paused", "--time", "2") as live:
 
         def save(seed: int) -> None:
@@ -245,6 +295,6 @@ def growth() -> None:
 
 if __name__ == "__main__":
     build()
-    for part in (effects, particles, geometry, pack, scenes, pipeline, export, authoring, growth):
+    for part in (effects, particles, geometry, pack, features, scenes, pipeline, export, authoring, growth):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -285,6 +285,10 @@ fn the_control_protocol() {
         r#"{"verb":"revert"}"#,
     ];
     fuzz(1, mutated(texts(&lines)), |line| {
+        // A blank line is no command, and gets no answer.
+        if line.trim().is_empty() {
+            return;
+        }
         writeln!(&stream, "{}", line.replace('\n', " ")).unwrap();
         assert2::assert!(
             BufReader::new(&stream)
