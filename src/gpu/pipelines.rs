@@ -23,7 +23,7 @@ const FEWEST_IDLE_SCENES: u64 = 2;
 /// Beyond this many pipelines, those that have been unused longest go.
 const CAPACITY: usize = 400;
 /// A software adapter keeps several megabytes for each.
-const SOFTWARE_CAPACITY: usize = 32;
+const SOFTWARE_CAPACITY: usize = 12;
 
 struct CachedPipeline {
     compiled: Arc<CompiledPipeline>,
