@@ -49,7 +49,9 @@ fn body_corner(index: u32, own: vec3f, normal: vec3f, place: vec4f) -> BodyCorne
     corner.velocity_and_age = vec4f(body.velocity, body.age);
     corner.life = body.life;
     corner.identity = vec3u(body.bits, body.surface, index);
-    corner.amounts = amounts_of(body.surface, individual_from(body.bits, body.life));
+    if !is_empty {
+        corner.amounts = amounts_of(body.surface, individual_from(body.bits, body.life));
+    }
     return corner;
 }
 

@@ -30,10 +30,12 @@ fn above(value: f32, threshold: f32, softness: f32) -> f32 {
 
 fn eroded(color: vec4f, point: SurfacePoint, values: SurfaceValues) -> vec4f {
     let amount = point.amounts.y;
+    let least_softness = point.amounts.z;
+    let widest_edge = point.amounts.w;
     let height = saturate(map_texel(erode_map, ERODE_SLOT, point).r);
-    let softness = max(max(point.amounts.z, smoothing_of(height)), 1e-4);
+    let softness = max(max(least_softness, smoothing_of(height)), 1e-4);
     // The edge grows in, so that what is whole has none.
-    let edge_width = min(point.amounts.w, 4.0 * amount);
+    let edge_width = min(widest_edge, 4.0 * amount);
     let beyond_edge = above(height, amount + edge_width, softness);
     let edge = select(0.0, (1.0 - beyond_edge) * values.edge_color.a, edge_width > 0.0);
     let edged = mix(color.rgb, values.edge_color.rgb * color.a, edge);

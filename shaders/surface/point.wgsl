@@ -57,7 +57,7 @@ fn amounts_of(surface: u32, who: Individual) -> vec4f {
     return amounts;
 }
 
-// But for those amounts.
+// Its `amounts` are the plain ones; the point has its own.
 fn values_at(point: SurfacePoint) -> SurfaceValues {
     let plain = read_SurfaceValues(point.surface);
     return with_variation_SurfaceValues(plain, plain.variations, individual_at(point));
