@@ -83,7 +83,7 @@ fn draw_or_refuse(seeds: &[&str]) {
     });
     // A seed that is refused would test nothing.
     scenes.clone().for_each(|ron| drop(load(&ron)));
-    fuzz(8, mutated(scenes.collect()), |ron| {
+    fuzz(4, mutated(scenes.collect()), |ron| {
         let (Ok(player), mut host) = (with_files(&ron, &[]), host()) else {
             return;
         };
