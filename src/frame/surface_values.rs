@@ -76,6 +76,7 @@ impl SurfaceValues {
         if surface.individuality.is_empty() {
             return 0;
         }
+        // A field is 1 here if it differs between particles, and else 0.
         let marked = Self::default().filled(&surface.fields, |anim| anim.is_individual().into());
         let bit = |(index, marks): (usize, &Vec4)| u32::from(*marks != Vec4::ZERO) << index;
         marked.iter().enumerate().map(bit).sum()
@@ -94,7 +95,8 @@ impl SurfaceValues {
         all
     }
 
-    /// With the numbers that `number` makes of a surface's fields, and then of its maps'.
+    /// Fills in a surface's fields, and appends each map's tile and offset. `number` gives the value
+    /// of one animated number.
     fn filled(mut self, surface: &Surface, number: impl Fn(&Anim) -> f32) -> Vec<Vec4> {
         let color = |color: &[Anim; 4]| Vec4::from(color.each_ref().map(&number));
         let pairs = |first: &[Anim; 4], second: &[Anim; 4]| {

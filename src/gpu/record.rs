@@ -41,8 +41,7 @@ pub fn record(
 ) -> Result<(), Error> {
     let graph = recording.graph;
     // Compiled first, so that a failure leaves the encoder untouched.
-    let calls = graph.passes.iter().flat_map(|pass| pass.work.calls());
-    let compiled = pipelines.get_all(calls.map(|(pipeline, _)| pipeline), recording.dialect)?;
+    let compiled = pipelines.get_all(graph.pipelines(), recording.dialect)?;
 
     let binder = Binder::new(
         encoder,

@@ -122,6 +122,12 @@ impl Graph {
         self.textures[texture.0].desc
     }
 
+    /// The pipeline of each dispatch and draw, in order.
+    pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> + Clone {
+        let calls = self.passes.iter().flat_map(|pass| pass.work.calls());
+        calls.map(|(pipeline, _)| pipeline)
+    }
+
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<Picture>> {
         self.textures
             .iter()

@@ -373,6 +373,7 @@ fn widen(
             direction: Vec2::AXES[axis],
             beyond_edge,
             sigma: sigma_in_texels,
+            // A halo can do without the faint texel at the cut, which often saves two taps.
             reach: if shape.is_rough {
                 reach.floor()
             } else {

@@ -108,9 +108,8 @@ impl Planner {
 pub fn pipelines_of_frame(snapshot: Snapshot, request: &Request) -> PipelineList {
     let tally = Tally::new(snapshot.budget, snapshot.budget.reusable());
     let plan = Planner::default().plan(snapshot, request, tally);
-    let passes = plan.iter().flat_map(|plan| &plan.graph.passes);
-    let calls = passes.flat_map(|pass| pass.work.calls());
-    calls.map(|(pipeline, _)| pipeline.clone()).collect()
+    plan.map(|plan| plan.graph.pipelines().cloned().collect())
+        .unwrap_or_default()
 }
 
 /// Refuses a scene whose frame at this instant, and at its own size, is too much. It is part of a
