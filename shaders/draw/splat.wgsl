@@ -144,8 +144,8 @@ fn splat_quad(quad: Quad, is_piece: bool, id: u32) {
 
 fn splat_trail(task: Task, particle: Living) {
     var trail = plain_trail_of(task, particle);
-    let pixel_from_particle = jobs[task.job].drawing.pixel_from_particle;
-    let scale = jobs[task.job].drawing.size_scale;
+    let pixel_from_particle = projection_of(task.job).pixel_from_particle;
+    let scale = projection_of(task.job).size_scale;
     var index = 0u;
     loop {
         let piece = take_piece(&trail, particle, index);

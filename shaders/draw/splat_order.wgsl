@@ -24,7 +24,7 @@ fn count_squares(@builtin(global_invocation_id) id: vec3u) {
         let task = task_of(thread_of(id));
         // For one that does not exist it is garbage, which only costs time.
         let point = vec4f(states[first_trail_point(task)].xyz, 1.0);
-        let pixel = projected(jobs[task.job].drawing.pixel_from_particle * point).pixel;
+        let pixel = projected(projection_of(task.job).pixel_from_particle * point).pixel;
         let place = vec2u(pixel / SIDE) % SQUARES_ACROSS;
         let square = place.y * SQUARES_ACROSS + place.x;
         counts.places[thread_of(id)] = vec2u(square, atomicAdd(&counts.squares[square], 1u));

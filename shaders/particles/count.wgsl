@@ -29,7 +29,7 @@ fn list(@builtin(global_invocation_id) id: vec3u) {
     }
     let task = task_of(thread_of(id));
     let particle = living(task);
-    let size = 2.0 * half_size_of(task.job, particle) * abs(jobs[task.job].drawing.squash);
+    let size = 2.0 * half_size_of(task.job, particle) * abs(projection_of(task.job).squash);
     let color = color_of(task.job, particle);
     let alive = f32(particle.alive);
     let own = ListedParticle(particle.position, particle.age, color, size, alive, 0u);

@@ -14,8 +14,8 @@ var<storage, read_write> quads: array<Quad>;
 fn emit_trail(task: Task, particle: Living) {
     let points = jobs[task.job].trail.points;
     var trail = plain_trail_of(task, particle);
-    let pixel_from_particle = jobs[task.job].drawing.pixel_from_particle;
-    let scale = jobs[task.job].drawing.size_scale;
+    let pixel_from_particle = projection_of(task.job).pixel_from_particle;
+    let scale = projection_of(task.job).size_scale;
     for (var index = 0u; index < points; index++) {
         let piece = take_piece(&trail, particle, index);
         let oldest_first = points - 1u - index;

@@ -55,7 +55,7 @@ fn in_own_plane(job: u32, looks: ParticleLooks, particle: Living, start: Body) -
     let from_plane = mat2x3f(select(axes[0], turned, looks.facing == FACING_UPRIGHT), -axes[1]);
     let velocity = body.velocity * from_plane;
     let half_size = half_size_of(job, particle) * looks.scale;
-    let squash = max(abs(jobs[job].drawing.squash), vec2f(1e-9));
+    let squash = max(abs(projection_of(job).squash), vec2f(1e-9));
     let laid = lay_out(job, particle, half_size, velocity / squash, velocity / squash);
     body.origin += from_plane * (laid.offset * squash);
     body.x_axis = from_plane * (laid.right * squash);

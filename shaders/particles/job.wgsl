@@ -29,6 +29,10 @@ fn frame_fraction(job: u32) -> f32 {
     return vec4_at(jobs[job].schedule.clock).y;
 }
 
+fn projection_of(job: u32) -> ParticleProjection {
+    return read_ParticleProjection(jobs[job].drawing.projection);
+}
+
 fn has_flag(job: u32, flag: u32) -> bool {
     return (jobs[job].flags & flag) != 0u;
 }

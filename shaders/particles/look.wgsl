@@ -15,12 +15,12 @@
 #import shared/quad
 
 fn place_of(job: u32, particle: Living) -> Projected {
-    return projected(jobs[job].drawing.pixel_from_particle * vec4f(particle.position, 1.0));
+    return projected(projection_of(job).pixel_from_particle * vec4f(particle.position, 1.0));
 }
 
 // In pixels a second.
 fn on_canvas(job: u32, velocity: vec3f, place: Projected) -> vec2f {
-    let rate = jobs[job].drawing.pixel_from_particle * vec4f(velocity, 0.0);
+    let rate = projection_of(job).pixel_from_particle * vec4f(velocity, 0.0);
     return (rate.xy - place.pixel * rate.w) * place.shrink;
 }
 
@@ -88,8 +88,8 @@ fn lay_out(job: u32, particle: Living, unstretched: vec2f, velocity: vec2f, way:
 
 // How the canvas shows that plane: turned, squashed and perhaps mirrored.
 fn canvas_from_plane(job: u32, particle: Living) -> mat2x2f {
-    let right = heading(-particle.born.degrees - jobs[job].drawing.roll);
-    let squash = jobs[job].drawing.squash * vec2f(1.0, particle.born.handedness);
+    let right = heading(-particle.born.degrees - projection_of(job).roll);
+    let squash = projection_of(job).squash * vec2f(1.0, particle.born.handedness);
     return mat2x2f(right * squash.x, vec2f(-right.y, right.x) * squash.y);
 }
 
@@ -138,7 +138,7 @@ const FARTHEST = 1e9;
 
 fn particle_quad(job: u32, particle: Living) -> Quad {
     let place = place_of(job, particle);
-    let half_size = half_size_of(job, particle) * jobs[job].drawing.size_scale * place.shrink;
+    let half_size = half_size_of(job, particle) * projection_of(job).size_scale * place.shrink;
     let bits = jobs[job].drawing.quad_bits;
     let kind = bits & KIND_MASK;
 
@@ -150,7 +150,7 @@ fn particle_quad(job: u32, particle: Living) -> Quad {
     let has_area = half_size.x > 0.0 && half_size.y > 0.0;
     let shows = particle.alive && !is_clear && has_area && all(abs(place.pixel) < vec2f(FARTHEST));
     if AS_DOTS {
-        let squashed = half_size * abs(jobs[job].drawing.squash);
+        let squashed = half_size * abs(projection_of(job).squash);
         let tent_weight = 4.0 * squashed.x * squashed.y * mean_cover(kind);
         quad.bits = select(EMPTY, with_kind(bits, DOT), shows);
         quad.axes = vec4f(1.0, 0.0, 0.0, -1.0);

@@ -94,8 +94,8 @@ fn passes_to_come(items: &[Item], next: usize, passes_so_far: usize) -> u64 {
 fn add_item(context: &mut DrawContext, canvas: Area, item: &Item, list: &mut DrawList) {
     // An edge is smoothed over the pixel beyond it.
     let touched = item.bounds.grown(Vec2::ONE);
-    let seen = touched.intersection(canvas.bounds()).area();
-    if seen.is_none() && context.options.optimizations.bounds {
+    let seen = touched.intersection(canvas.bounds());
+    if seen.is_empty() && context.options.optimizations.bounds {
         return;
     }
     let blend = item.blend;
@@ -128,7 +128,7 @@ fn add_item(context: &mut DrawContext, canvas: Area, item: &Item, list: &mut Dra
             color,
             depth,
         } => {
-            let Some(area) = seen else { return };
+            let Some(area) = seen.area() else { return };
             let text = PlacedText::new(outlines, *place, area);
             let plain = text
                 .mask(context)

@@ -281,6 +281,7 @@ impl DrawList {
 }
 
 /// With no look yet.
+#[inline]
 fn particle_item(context: &DrawContext, item: &Item, index: usize, emitted: Emitted) -> DrawItem {
     let stream = &context.streams[index];
     let per_particle = emitted.count(stream.emitter);

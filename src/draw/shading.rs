@@ -46,6 +46,7 @@ impl Shading {
     }
 
     /// For what is added to a draw list now.
+    #[inline]
     pub fn new(context: &mut DrawContext, kind: QuadKind) -> Self {
         context.prepare_occluders();
         Self::unresolved(context, kind)

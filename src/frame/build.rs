@@ -47,6 +47,7 @@ impl<'a> Frame<'a> {
                 streams,
                 tables,
                 frame: Self::default(),
+                next_stream: 0,
             },
         };
         let top = Inherited {

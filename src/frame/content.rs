@@ -1,5 +1,7 @@
 //! What one node draws by itself, without its children and its effects.
 
+use std::ops::Range;
+
 use glam::{Affine2, Vec2};
 
 use super::{
@@ -21,6 +23,21 @@ pub(super) struct Workspace<'a, 'w> {
     pub streams: &'w [Stream<'a>],
     pub tables: &'w mut Tables,
     pub frame: Frame<'a>,
+    /// Those before it belong to instances that have had their turn.
+    pub next_stream: usize,
+}
+
+impl Workspace<'_, '_> {
+    /// An instance's streams. The instances must ask in their order.
+    pub fn take_streams(&mut self, instance: usize) -> Range<usize> {
+        let first_from = |start: usize, instance: usize| {
+            let rest = self.streams[start..].iter();
+            start + rest.take_while(|stream| stream.instance < instance).count()
+        };
+        let start = first_from(self.next_stream, instance);
+        self.next_stream = first_from(start, instance + 1);
+        start..self.next_stream
+    }
 }
 
 /// One instance, as it is to be drawn.
@@ -38,6 +55,7 @@ pub(super) struct Drawn<'a, 'w> {
 
 impl Drawn<'_, '_> {
     /// By its node's position.
+    #[inline]
     pub fn rank(&self, view: &View, form: Option<GeometryForm>) -> Rank {
         let lens = view.lens(self.instance);
         let phase = match form {

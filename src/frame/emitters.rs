@@ -1,5 +1,7 @@
 //! The items of an emitter: its trails, and then its particles.
 
+use std::ops::Range;
+
 use glam::{Affine3A, Vec4};
 
 use super::{
@@ -54,8 +56,7 @@ pub(super) fn add_emitter<'a>(
     items: &mut Vec<Item<'a>>,
 ) {
     let all = workspace.streams;
-    let start = all.partition_point(|stream| stream.instance < drawn.index);
-    let end = all.partition_point(|stream| stream.instance <= drawn.index);
+    let Range { start, end } = workspace.take_streams(drawn.index);
     let each_bounds = all[start..end].iter().map(|stream| stream.bounds);
     let Some(bounds) = each_bounds.reduce(Bounds::union) else {
         return;

@@ -75,12 +75,11 @@ impl<'a> SurfaceLook<'a> {
         let own = |form: GeometryForm| Self::of_node(form, node);
         let faces_camera = matches!(facing, Facing::Camera | Facing::Velocity);
         let card = |kind: QuadKind| {
-            let look = Self {
+            (!faces_camera || outgrows_quads(node)).then(|| Self {
                 kind,
                 blends_cells: blends_cells(node),
                 ..own(GeometryForm::Card)
-            };
-            (!faces_camera || outgrows_quads(node)).then_some(look)
+            })
         };
         let strip_or = |turned: GeometryForm| {
             own(if faces_camera {

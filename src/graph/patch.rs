@@ -63,6 +63,7 @@ impl Patch {
     }
 
     /// `place` is counted in words.
+    #[inline]
     pub fn write(&mut self, place: usize, words: &[u32]) {
         let start = self.words.len();
         self.words.extend_from_slice(words);

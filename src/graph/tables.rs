@@ -65,11 +65,13 @@ fn changes(old: &[u32], new: &[u32]) -> Option<Patch> {
     }
     let mut patch = Patch::new(1);
     for (block, (before, after)) in old_blocks.iter().zip(new_blocks).enumerate() {
-        if before == after {
-            continue;
-        }
-        for word in (0..BLOCK).filter(|&word| before[word] != after[word]) {
+        // A bit for each word, which the compiler finds in a few wide instructions.
+        let bits = (0..BLOCK).map(|word| u32::from(before[word] != after[word]) << word);
+        let mut changed: u32 = bits.sum();
+        while changed != 0 {
+            let word = changed.trailing_zeros() as usize;
             patch.write(block * BLOCK + word, &[after[word]]);
+            changed &= changed - 1;
         }
         if patch.written_words() > most_words {
             return None;

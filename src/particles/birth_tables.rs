@@ -13,6 +13,7 @@ use super::{
     log::{BirthLog, LoggedRun},
     reach::MotionBounds,
     route::PathSegment,
+    sliding_bounds::SlidingBounds,
 };
 use crate::{
     graph::{AllocatedTable, Graph},
@@ -167,6 +168,7 @@ pub struct SpanRing {
     slots: u64,
     /// The numbers of the runs that the GPU has.
     written: Range<u64>,
+    bounds: SlidingBounds,
 }
 
 impl SpanRing {
@@ -203,6 +205,7 @@ impl SpanRing {
         let mut kept = self.written.start.max(wanted.start)..self.written.end.min(wanted.end);
         if kept.is_empty() {
             kept = wanted.start..wanted.start;
+            self.bounds = SlidingBounds::default();
             tables.write_poses(self.share.spans.start, &[still_pose; 2]);
             let values = context.values.birth;
             tables.births.write(self.share.births.start, &[values]);
@@ -211,25 +214,36 @@ impl SpanRing {
             self.write_run(context, log.run(number), self.slot_of(number), tables);
         }
 
-        schedule.count = log.count() as u32;
-        schedule.oldest = log.oldest_index() as u32;
-        schedule.spans = runs as u32;
-        schedule.first_span = self.place_of(0);
-        schedule.span_vec4s = contents.vec4s();
-        schedule.span_ring = Ring {
-            head: self.slot_of(wanted.start),
-            slots: self.slots as u32,
-        };
-        self.written = wanted;
+        self.written = wanted.clone();
+        self.point_to(log, schedule);
 
         let mut bounds = MotionBounds::NONE;
         bounds.include(&still_pose);
         if contents.has_poses {
-            bounds = log
-                .living_runs()
-                .fold(bounds, |all, run| all.union(&run.bounds));
+            let of_run = |number: u64| log.run(number).bounds;
+            bounds = bounds.union(&self.bounds.of(wanted, kept.end, of_run));
         }
         Some(bounds)
+    }
+
+    /// Whether the GPU has all the runs that live in this frame.
+    pub fn holds(&self, log: &BirthLog) -> bool {
+        let wanted = log.living_run_numbers();
+        self.written.start <= wanted.start && wanted.end <= self.written.end
+    }
+
+    /// Tells a job where those are.
+    pub fn point_to(&self, log: &BirthLog, schedule: &mut BirthSchedule) {
+        let wanted = log.living_run_numbers();
+        schedule.count = log.count() as u32;
+        schedule.oldest = log.oldest_index() as u32;
+        schedule.spans = (wanted.end - wanted.start) as u32;
+        schedule.first_span = self.place_of(0);
+        schedule.span_vec4s = self.contents.vec4s();
+        schedule.span_ring = Ring {
+            head: self.slot_of(wanted.start),
+            slots: self.slots as u32,
+        };
     }
 
     fn make_room(
@@ -317,22 +331,4 @@ fn values_at_ends(context: &EmitterContext, step: i64, segment: &PathSegment) ->
     let [begin, end] = segment.fractions;
     let fractions = [begin, (end - JUST_INSIDE).max(begin)];
     fractions.map(|fraction| context.birth_at(context.grid.moment(step, fraction)))
-}
-
-/// All that is kept of the births of one emitter group.
-#[derive(Default)]
-pub struct GroupBirths {
-    /// These two are the root's.
-    pub log: BirthLog,
-    pub ring: SpanRing,
-    /// By member.
-    pub samples: Vec<Share>,
-    /// The number of the frame that last used it.
-    pub last_used: u64,
-}
-
-impl GroupBirths {
-    pub fn shares(&self) -> impl Iterator<Item = &Share> {
-        self.samples.iter().chain([&self.ring.share])
-    }
 }

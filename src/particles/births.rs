@@ -36,14 +36,13 @@ impl Births {
     /// The number of the first birth after `steps`.
     pub fn first_after(&self, steps: f64) -> u32 {
         let since_anchor = steps + SLACK - self.step as f64 - self.offset;
-        let born = if since_anchor < 0.0 {
-            0.0
-        } else {
-            // A burst has no spacing, and is over at once.
-            (since_anchor / self.spacing.max(f64::MIN_POSITIVE)).floor() + 1.0
-        };
-        let number = f64::from(self.anchor) + born;
-        number.clamp(self.numbers.start.into(), self.numbers.end.into()) as u32
+        if since_anchor < 0.0 {
+            return self.numbers.start;
+        }
+        // A burst has no spacing, and is over at once.
+        let spacings = (since_anchor / self.spacing.max(f64::MIN_POSITIVE)) as u32;
+        let number = self.anchor.saturating_add(spacings).saturating_add(1);
+        number.clamp(self.numbers.start, self.numbers.end)
     }
 
     /// Whether these are the next births of the same run.

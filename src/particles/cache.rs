@@ -1,12 +1,14 @@
 //! All that particles remember from frame to frame. None of it changes a picture.
 
 use glam::UVec4;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{
-    birth_tables::{BirthTables, GroupBirths},
+    birth_tables::BirthTables,
     dispatch::{JOBS, VEC4S, reserve_states},
     job_layout::Job,
+    kept::KeptGroup,
     memory::{GroupKey, StatePool, Timeline},
     profile::Profiles,
     tables::Tables,
@@ -20,7 +22,8 @@ use crate::{
 pub struct ParticleCache {
     pub(super) states: StatePool,
     pub(super) profiles: Profiles,
-    pub(super) births: FxHashMap<GroupKey, GroupBirths>,
+    /// In the order of their first use, which is mostly that in which a frame reads them.
+    pub(super) groups: IndexMap<GroupKey, KeptGroup, FxBuildHasher>,
     pub(super) birth_tables: BirthTables,
     jobs: ComparedTable<Job>,
     vec4s: ComparedTable<UVec4>,
@@ -51,13 +54,14 @@ impl ParticleCache {
         let oldest = self.first_frames[1].max(self.states.frame.saturating_sub(MOST_VIEWS));
         self.states
             .evict_unused_since(oldest, |key| is_spared(key.timeline));
-        let unused = self
-            .births
-            .extract_if(|key, group| group.last_used < oldest && !is_spared(key.timeline));
         let mut shares = Vec::new();
-        for (_, group) in unused {
-            shares.extend(group.shares().cloned());
-        }
+        self.groups.retain(|key, group| {
+            let is_kept = group.last_used >= oldest || is_spared(key.timeline);
+            if !is_kept {
+                shares.extend(group.shares().cloned());
+            }
+            is_kept
+        });
         self.birth_tables.free(shares);
     }
 

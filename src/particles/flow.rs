@@ -32,11 +32,10 @@ pub struct FlowMark {
 pub fn flow(source: &EmitterRun, window: Window, mark: &mut Option<FlowMark>) -> Vec<Births> {
     let emitter = source.emitter;
     let mut found = Vec::new();
-    let travels = source.instance().moves && emitter.rate_over_distance.largest_magnitude() > 0.0;
-    if emitter.rate().largest_magnitude() == 0.0 && !travels {
+    if emitter.rate().largest_magnitude() == 0.0 && !source.bears_by_distance() {
         return found;
     }
-    let is_steady = !travels && !emitter.rate().varies();
+    let is_steady = source.flows_evenly();
     let steady = is_steady.then(|| steady_births_per_step(source));
 
     let epoch_of = |steps: f64| (steps / EPOCH as f64).floor() as i64;

@@ -27,6 +27,7 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
+    #[inline]
     pub fn new(world: &World, instance: &Instance<'a>, run: &Run) -> Self {
         let loop_seconds = instance.clock.loop_seconds;
         let mut step_seconds = 1.0 / EPOCH as f64;
@@ -38,16 +39,19 @@ impl<'a> Grid<'a> {
             steps_in_loop = Some(steps);
         }
         let time = instance.time_of(world.now);
-        let mut steps = (time - run.from) / step_seconds;
-        if (steps - steps.round()).abs() < STEP_ROUNDING {
-            steps = steps.round();
+        let steps = (time - run.from) / step_seconds;
+        let now = (steps + STEP_ROUNDING).floor();
+        let is_whole = steps - now < STEP_ROUNDING;
+        let mut steps_of_past_turns = 0;
+        if loop_seconds.is_some() {
+            let past_turns = instance.own_clock.time_at(world.now) - time;
+            steps_of_past_turns = (past_turns / step_seconds).round() as i64;
         }
         Self {
             step_seconds,
-            now: steps.floor() as i64,
-            fraction: steps - steps.floor(),
-            steps_of_past_turns: ((instance.own_clock.time_at(world.now) - time) / step_seconds)
-                .round() as i64,
+            now: now as i64,
+            fraction: if is_whole { 0.0 } else { steps - now },
+            steps_of_past_turns,
             steps_in_loop,
             loop_seconds,
             own_clock: instance.own_clock,

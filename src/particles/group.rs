@@ -2,18 +2,19 @@
 //! sub-emitters that descend from it. Each of these *members* gets a `Job` for the GPU and a
 //! `Stream` for the CPU. They share one clock and one ring, so they are kept or replayed together.
 
-use glam::Affine3A;
-
 use super::{
-    birth_tables::{BirthTables, GroupBirths},
+    birth_tables::BirthTables,
+    draft::StreamDraft,
     features::Features,
     job::{self, EmitterContext},
     job_layout::{self, Job, Ring},
+    kept::{KeptGroup, SteadyStream},
     layout::SubEmitterLink,
     log::BirthLog,
     members::{Firing, Member},
     memory::{Allocation, GroupKey, StatePool, StateRequest},
     modules::{Hook, Surroundings},
+    placing::{Owner, Placer},
     reach::MotionBounds,
     run::EmitterRun,
     stream::Stream,
@@ -27,7 +28,7 @@ use crate::{
         footprint::{Cause, STREAM_BYTES, Tally, ring_slots},
     },
     value::{List, hash},
-    world::{View, World},
+    world::{Instance, View, World},
 };
 
 /// One frame of an emitter group.
@@ -146,6 +147,7 @@ impl Group<'_, '_> {
 pub struct GroupWriter<'a, 'w> {
     pub world: &'w World<'a>,
     pub view: &'w View,
+    pub placer: Placer<'w>,
     pub tables: &'w mut Tables,
     pub birth_tables: &'w mut BirthTables,
     pub tally: &'w mut Tally,
@@ -169,7 +171,7 @@ impl<'a> GroupWriter<'a, '_> {
         &mut self,
         group: &Group<'_, 'a>,
         storage: &Storage,
-        births: &mut GroupBirths,
+        kept: &mut KeptGroup,
     ) -> Option<()> {
         self.member_bounds.clear();
         for (number, member) in group.members.iter().enumerate() {
@@ -202,16 +204,37 @@ impl<'a> GroupWriter<'a, '_> {
                 member,
                 context,
             };
-            self.write_member(&inputs, storage, births)?;
+            self.write_member(&inputs, storage, kept)?;
         }
         Some(())
+    }
+
+    /// Adds a steady stream once more, with this frame's births.
+    pub fn write_again(
+        &mut self,
+        steady: &SteadyStream,
+        kept: &KeptGroup,
+        owner: Owner<'a, '_>,
+    ) -> &mut Stream<'a> {
+        self.tally.count(STREAM_BYTES, 0);
+        let first_list = self.tables.vec4s.append(&steady.lists);
+        let stream = self
+            .streams
+            .push_mut(self.placer.place(&steady.draft, owner, self.tables));
+        let job = &mut self.tables.jobs[stream.job as usize];
+        if first_list != steady.first_list {
+            job.move_lists(first_list.wrapping_sub(steady.first_list));
+        }
+        kept.ring.point_to(&kept.log, &mut job.schedule);
+        stream.count = job.schedule.count;
+        stream
     }
 
     fn write_member(
         &mut self,
         inputs: &MemberInputs<'_, 'a>,
         storage: &Storage,
-        births: &mut GroupBirths,
+        kept: &mut KeptGroup,
     ) -> Option<()> {
         let &MemberInputs {
             group,
@@ -221,16 +244,10 @@ impl<'a> GroupWriter<'a, '_> {
         } = inputs;
         let instance = &self.world.instances[member.index];
         let allocation = storage.allocations.get(number);
-        let pixel_size = member.emitter.pixel_size();
-        let lens = &self.view.lens(instance).reduced(pixel_size);
-        let pose = if is_local(member) {
-            instance.pose
-        } else {
-            Affine3A::IDENTITY
-        };
         let steps_behind = storage.stored_ago.unwrap_or(group.age());
 
-        let mut job = job::begin(context, lens, &pose, self.tables);
+        let first_list = self.tables.vec4s.next();
+        let mut job = job::begin(context, self.tables);
         job.schedule.stored_ago = storage
             .stored_ago
             .map_or(job_layout::NOTHING_STORED, |ago| ago as i32);
@@ -250,23 +267,27 @@ impl<'a> GroupWriter<'a, '_> {
         let steps = steps_of_modules(group, member, steps_behind);
         let modules = features.modules;
         job.modules = modules.write(&around, member.profile.forces_vary, steps, self.tables);
-        let of_births = self.write_births(inputs, births, &mut job)?;
+        let of_births = self.write_births(inputs, kept, &mut job)?;
         let first_event = allocation.map_or(0, |allocation| allocation.events.start);
         self.write_sub_emitters(context, first_event, &mut job);
 
         let extremes = &member.extremes;
-        let reached = of_births.travelled(extremes, &modules.travel(&around, extremes.life));
-        let diameter = reached.largest(extremes)
-            * job.drawing.size_scale
-            * job.drawing.squash.abs().max_element();
-        let middle = lens.project(pose.transform_point3(reached.middle()));
-        // A `Local` parent's children are born in the world, wherever it has been.
-        let is_adrift = member.fired_by.is_some() && is_local(&group.members[0]);
+        let reach = of_births.travelled(extremes, &modules.travel(&around, extremes.life));
         let is_in_plane = matches!(instance.node.facing, Facing::Node | Facing::Upright);
-        let have_depth = is_in_plane || member.emitter.model.is_some();
-        let bounds = reached
-            .on_canvas(lens, &pose, diameter / lens.scale, have_depth)
-            .filter(|bounds| !is_adrift && bounds.size().is_finite());
+        let draft = StreamDraft {
+            job,
+            features,
+            kind: context.values.kind,
+            reach,
+            largest: reach.largest(extremes),
+            is_local: is_local(member),
+            is_adrift: member.fired_by.is_some() && is_local(&group.members[0]),
+            has_depth: is_in_plane || member.emitter.model.is_some(),
+            is_faint: extremes.is_faint(),
+            may_be_mirrored: reach.may_be_mirrored || extremes.may_flip,
+        };
+        kept.steady = is_steady(instance, &draft.features)
+            .then(|| SteadyStream::new(instance, &draft, first_list, self.tables));
 
         let steps_to_take = if member.size.is_stepped() {
             Some(steps_behind as i32)
@@ -275,34 +296,25 @@ impl<'a> GroupWriter<'a, '_> {
             member.size.fires().then_some(0)
         };
         let root_capacity = group.members[0].profile.births.max(group.count);
-        self.streams.push(Stream {
-            instance: member.index,
+        let owner = Owner {
+            index: member.index,
+            instance,
             emitter: member.emitter,
-            job: self.tables.jobs.len() as u32,
-            count: job.schedule.count,
+            grid: context.grid,
+        };
+        self.streams.push(Stream {
             capacity: root_capacity * u64::from(member.size.per_root_particle),
-            features,
             depth: member.depth,
             steps_to_take,
-            kind: context.values.kind,
-            picture: instance.node.picture(),
-            diameter: diameter * middle.map_or(f32::MAX, |middle| middle.shrink),
-            bounds: bounds.unwrap_or(self.view.bounds().scaled(1.0 / pixel_size as f32)),
-            is_local: is_local(member),
-            may_be_mirrored: reached.may_be_mirrored
-                || pose.matrix3.determinant() <= 0.0
-                || extremes.may_flip,
-            is_in_perspective: lens.is_perspective,
-            is_faint: extremes.is_faint(),
             replaced: if number == 0 { group.replaced } else { 0 },
             has_long_steps: member.has_long_steps(),
             module_pictures: modules.pictures(&around),
             state_vec4s: member.size.stride,
             ring: job.schedule.ring,
             blocks: allocation.map_or(Vec::new(), |allocation| allocation.blocks.clone()),
+            ..self.placer.place(&draft, owner, self.tables)
         });
-        self.tables.jobs.push(job);
-        self.member_bounds.push(reached);
+        self.member_bounds.push(reach);
         Some(())
     }
 
@@ -311,7 +323,7 @@ impl<'a> GroupWriter<'a, '_> {
     fn write_births(
         &mut self,
         inputs: &MemberInputs,
-        births: &mut GroupBirths,
+        kept: &mut KeptGroup,
         job: &mut Job,
     ) -> Option<MotionBounds> {
         let MemberInputs {
@@ -323,15 +335,15 @@ impl<'a> GroupWriter<'a, '_> {
         let Some(Firing { parent, sub }) = member.fired_by else {
             // Its events must be taken to the world, by the pose that it had at each.
             if is_local(member) && member.size.fires() {
-                self.write_samples(inputs, births, job)?;
+                self.write_samples(inputs, kept, job)?;
                 job.flags |= job_layout::LOCAL;
             }
             job.schedule.cap = group.cap;
-            return births
+            return kept
                 .ring
-                .write(context, &births.log, self.birth_tables, &mut job.schedule);
+                .write(context, &kept.log, self.birth_tables, &mut job.schedule);
         };
-        let own = self.write_samples(inputs, births, job)?;
+        let own = self.write_samples(inputs, kept, job)?;
         let first_job = self.tables.jobs.len() - self.member_bounds.len();
         let parent_job = &self.tables.jobs[first_job + parent];
         let link = &group.members[parent].emitter.sub_emitters[sub];
@@ -352,7 +364,7 @@ impl<'a> GroupWriter<'a, '_> {
     fn write_samples(
         &mut self,
         inputs: &MemberInputs,
-        births: &mut GroupBirths,
+        kept: &mut KeptGroup,
         job: &mut Job,
     ) -> Option<MotionBounds> {
         let &MemberInputs {
@@ -366,10 +378,10 @@ impl<'a> GroupWriter<'a, '_> {
         } else {
             0
         };
-        if births.samples.len() <= number {
-            births.samples.resize_with(number + 1, Default::default);
+        if kept.samples.len() <= number {
+            kept.samples.resize_with(number + 1, Default::default);
         }
-        let share = &mut births.samples[number];
+        let share = &mut kept.samples[number];
         self.birth_tables
             .write_samples(context, steps, share, &mut job.schedule)
     }
@@ -408,6 +420,18 @@ impl<'a> GroupWriter<'a, '_> {
 /// What is fired is born in the world, whatever its `space`.
 fn is_local(member: &Member) -> bool {
     member.emitter.space == ParticleSpace::Local && member.fired_by.is_none()
+}
+
+/// Whether its draft is the same in every frame, for as long as its log goes on.
+fn is_steady(instance: &Instance, features: &Features) -> bool {
+    let Features {
+        stepped,
+        linked,
+        moving,
+        modules,
+        ..
+    } = *features;
+    instance.node.has_constant_fields && !(stepped || linked || moving || modules.looks_around())
 }
 
 fn samples_vary(context: &EmitterContext) -> bool {

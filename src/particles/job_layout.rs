@@ -1,6 +1,6 @@
 //! A job: what the particle shaders are told of one stream. `layout.rs` explains its times.
 
-use glam::{Mat4, Vec2};
+use glam::Vec2;
 
 use crate::{
     scene::{SubEmitter, Trigger},
@@ -26,6 +26,27 @@ wgsl_struct! {
         pub counter: u32,
         /// How many its particles choose from. Each has `sheet_frames` cells of the picture.
         pub textures: u32,
+    }
+}
+
+impl Job {
+    /// For when all its lists have been copied this far along the table. The distance wraps.
+    pub fn move_lists(&mut self, distance: u32) {
+        let drawing = &mut self.drawing;
+        for place in [
+            &mut self.variations,
+            &mut self.modules.first,
+            &mut self.schedule.path.first,
+            &mut drawing.style,
+            &mut drawing.gradient.first,
+            &mut drawing.curve.first,
+            &mut drawing.size_easing_stops.first,
+            &mut drawing.color_easing_stops.first,
+            &mut drawing.tints.first,
+            &mut drawing.beginnings.first,
+        ] {
+            *place = place.wrapping_add(distance);
+        }
     }
 }
 
@@ -87,20 +108,14 @@ impl WgslType for BirthSchedule {
 wgsl_struct! {
     /// How its particles become primitives.
     pub struct Drawing {
-        /// To homogeneous pixels, with the distance from the camera in z.
-        pub pixel_from_particle: Mat4,
         /// The range of frames that a particle may start at.
         pub start_frames: Vec2,
         /// In texels.
         pub cell_size: Vec2,
         /// From the pivot to the middle of a cell, in half cells.
         pub cell_offset: Vec2,
-        /// Multiplies a particle along its emitter's x and y. The second is below 0 in a mirror.
-        pub squash: Vec2,
-        /// Pixels for each unit of size.
-        pub size_scale: f32,
-        /// Degrees by which the emitter and the camera turn each particle.
-        pub roll: f32,
+        /// Its `ParticleProjection`.
+        pub projection: u32,
         pub opacity: f32,
         /// An `easing_number`, as the next is.
         pub size_easing: u32,
@@ -127,12 +142,13 @@ wgsl_struct! {
         pub tints: List,
         /// A list of (when it begins, frame), for a sheet whose frames differ in length.
         pub beginnings: List,
+        pub padding: u32,
     }
 }
 
 impl WgslType for Drawing {
     const NAME: &str = Self::LAYOUT.name;
-    const ALIGNMENT: usize = 16;
+    const ALIGNMENT: usize = 8;
 }
 
 wgsl_struct! {

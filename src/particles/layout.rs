@@ -8,7 +8,7 @@
 //!        the states are stored    the frame's instant, `fraction` of the way through
 //! ```
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::job_layout::{
     AIMED, BirthSchedule, CENTRED, Drawing, FIRED_ALIVE, FOLLOWS, HEADED, INHERITS_COLOR,
@@ -35,6 +35,20 @@ const NUMBERED_EASINGS: [Easing; 5] = [
 pub fn easing_number(easing: Easing) -> u32 {
     let place = NUMBERED_EASINGS.iter().position(|&known| known == easing);
     place.unwrap_or(0) as u32
+}
+
+wgsl_struct! {
+    /// How a job's particles land on the canvas.
+    pub struct ParticleProjection {
+        /// To homogeneous pixels, with the distance from the camera in z.
+        pub pixel_from_particle: Mat4,
+        /// Multiplies a particle along its emitter's x and y. The second is below 0 in a mirror.
+        pub squash: Vec2,
+        /// Pixels for each unit of size.
+        pub size_scale: f32,
+        /// Degrees by which the emitter and the camera turn each particle.
+        pub roll: f32,
+    }
 }
 
 wgsl_struct! {
@@ -278,6 +292,7 @@ pub fn packed_wgsl() -> String {
         StyleValues::LAYOUT,
         ThreadSlice::LAYOUT,
         ParticleLooks::LAYOUT,
+        ParticleProjection::LAYOUT,
     ];
     structs
         .map(|layout| layout.wgsl_with_reader("vec4s"))

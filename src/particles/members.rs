@@ -1,7 +1,5 @@
 //! An *emitter group* is one run of an emitter with all the sub-emitters that descend from it.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -60,7 +58,7 @@ pub struct Firing {
 pub struct Roster<'a, 'w> {
     world: &'w World<'a>,
     /// By instance.
-    profiles: &'w [Option<Arc<Profile>>],
+    profiles: &'w [Option<&'w Profile>],
     /// The force fields and the colliders.
     actors: Vec<usize>,
     /// The instances of each node that is fired, or that particles seek, start on or bounce off, by its id.
@@ -68,7 +66,7 @@ pub struct Roster<'a, 'w> {
 }
 
 impl<'a, 'w> Roster<'a, 'w> {
-    pub fn new(world: &'w World<'a>, profiles: &'w [Option<Arc<Profile>>]) -> Self {
+    pub fn new(world: &'w World<'a>, profiles: &'w [Option<&'w Profile>]) -> Self {
         let mut named: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         let mut actors = Vec::new();
         for (index, instance) in world.instances.iter().enumerate() {
@@ -112,11 +110,16 @@ impl<'a, 'w> Roster<'a, 'w> {
         }
     }
 
+    /// Whether any force field or collider acts on this emitter.
+    pub fn is_acted_on(&self, index: usize, emitter: &Emitter) -> bool {
+        !self.actors.is_empty() && !self.nearby(index, emitter).actors.is_empty()
+    }
+
     /// The instance as the root of a group.
     fn member(&self, index: usize) -> Option<Member<'a, 'w>> {
         let node = self.world.instances[index].node;
         let emitter = node.emitter()?;
-        let profile = self.profiles[index].as_deref()?;
+        let profile = self.profiles[index]?;
         let nearby = self.nearby(index, emitter);
         let actors = nearby
             .actors

@@ -1,14 +1,13 @@
 //! What is true of an emitter in every frame, worked out once: a scene may have thousands of them.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{features::Features, reach::Extremes, values::EmitterValues};
 use crate::{
     scene::{Emitter, Node},
     value::Lately,
-    world::{Instance, World},
+    world::{Instance, NodeKey, World},
 };
 
 pub struct Profile {
@@ -26,9 +25,8 @@ pub struct Profile {
     pub values: Option<EmitterValues>,
 }
 
-/// By the scene's generation and the node's address in it.
 #[derive(Default)]
-pub struct Profiles(FxHashMap<(u64, usize), Arc<Profile>>);
+pub struct Profiles(IndexMap<NodeKey, Profile, FxBuildHasher>);
 
 impl Profile {
     fn new(instance: &Instance, emitter: &Emitter) -> Self {
@@ -55,24 +53,20 @@ pub fn extremes_of(node: &Node, emitter: &Emitter, lately: Lately) -> Extremes {
 
 impl Profiles {
     /// Each instance's, if it is an emitter.
-    pub fn of(&mut self, world: &World) -> Vec<Option<Arc<Profile>>> {
+    pub fn of(&mut self, world: &World) -> Vec<Option<&Profile>> {
         // Those of scenes that are gone are dropped once they are most of what is held.
         if self.0.len() > 2 * (world.instances.len() + world.scene.nodes.len()) + 256 {
             self.0.clear();
         }
-        let profile = |instance: &Instance| {
+        let place_of = |instance: &Instance| {
             let emitter = instance.node.emitter()?;
-            let key = (
-                instance.scene.generation,
-                std::ptr::from_ref(instance.node).addr(),
-            );
-            Some(
-                self.0
-                    .entry(key)
-                    .or_insert_with(|| Arc::new(Profile::new(instance, emitter)))
-                    .clone(),
-            )
+            let entry = self.0.entry(instance.node_key());
+            let place = entry.index();
+            entry.or_insert_with(|| Profile::new(instance, emitter));
+            Some(place)
         };
-        world.instances.iter().map(profile).collect()
+        let places: Vec<_> = world.instances.iter().map(place_of).collect();
+        let profile_at = |place: Option<usize>| Some(&self.0[place?]);
+        places.into_iter().map(profile_at).collect()
     }
 }

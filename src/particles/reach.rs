@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A};
+use glam::{Affine3A, BVec3, Vec2, Vec3};
 
 use super::job_layout::WHOLE_PARENT_SIZE;
 use crate::{
@@ -18,7 +18,7 @@ const HALF_DIAGONAL: f32 = 0.71;
 const EDGE_MARGIN: f32 = 2.5;
 
 /// A box in the particles' own space.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MotionBounds {
     min: Vec3,
     max: Vec3,
@@ -282,36 +282,35 @@ impl MotionBounds {
         most.size * self.scale + self.speed * most.stretch
     }
 
-    /// The pixels that particles of `size` can touch; `None` if that may be any.
-    /// `have_depth` says whether they reach towards it as well, as meshes and tilted cards do.
-    pub fn on_canvas(
-        &self,
-        lens: &Lens,
-        pose: &Affine3A,
-        size: f32,
-        have_depth: bool,
-    ) -> Option<Bounds> {
+    /// The pixels that particles can touch; `None` if that may be any. They are `diameter` pixels
+    /// across where w is 1, and `depth` of their own units along the line of sight.
+    #[inline]
+    pub fn on_canvas(&self, lens: &Lens, diameter: f32, depth: f32) -> Option<Bounds> {
         if !self.is_known {
             return None;
         }
-        let least_scale = (0..3)
-            .map(|axis| pose.matrix3.col(axis).length())
-            .fold(f32::MAX, f32::min);
-        let depth = if have_depth && lens.is_perspective {
-            HALF_DIAGONAL * size / least_scale
-        } else {
-            0.0
-        };
-        let looks_down_z = lens.pixel_from_world.z_axis.truncate().truncate() == Vec2::ZERO;
-        let depth_shows = lens.is_perspective || !looks_down_z || pose.matrix3.z_axis != Vec3A::Z;
-        let corners = if depth_shows { 8 } else { 4 };
+        let radius = HALF_DIAGONAL * diameter;
+        if !lens.is_perspective {
+            let center = lens.pixel_from_world.transform_point3(self.middle());
+            let half = (self.max - self.min) / 2.0;
+            let extent = lens
+                .pixel_from_world
+                .abs()
+                .transform_vector3(half)
+                .truncate();
+            return Some(Bounds::around(
+                center.truncate(),
+                extent + radius + EDGE_MARGIN,
+            ));
+        }
+        let min = self.min - HALF_DIAGONAL * depth;
+        let max = self.max + HALF_DIAGONAL * depth;
         let mut bounds = Bounds::EMPTY;
-        for corner in 0..corners {
+        for corner in 0..8 {
             let is_far = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-            let point = Vec3::select(is_far, self.max + depth, self.min - depth);
-            let Projected { pixel, shrink, .. } = lens.project(pose.transform_point3(point))?;
-            let radius = HALF_DIAGONAL * size * lens.scale * shrink + EDGE_MARGIN;
-            bounds = bounds.union(Bounds::around(pixel, Vec2::splat(radius)));
+            let Projected { pixel, shrink, .. } = lens.project(Vec3::select(is_far, max, min))?;
+            let half = Vec2::splat(radius * shrink + EDGE_MARGIN);
+            bounds = bounds.union(Bounds::around(pixel, half));
         }
         Some(bounds)
     }

@@ -14,7 +14,7 @@ pub struct EmitterRun<'a> {
     /// Of its instance.
     pub index: usize,
     pub emitter: &'a Emitter,
-    pub run: Run,
+    pub run: &'a Run,
     pub grid: Grid<'a>,
     /// Whether births differ with their time.
     pub is_moving: bool,
@@ -40,6 +40,16 @@ impl EmitterRun<'_> {
 
     pub fn repeats(&self) -> bool {
         self.emitter.looping && !self.run.once
+    }
+
+    /// Whether its `rate_over_distance` gives any births.
+    pub fn bears_by_distance(&self) -> bool {
+        self.instance().moves && self.emitter.rate_over_distance.largest_magnitude() > 0.0
+    }
+
+    /// Whether every step has as many births of its flow as any other.
+    pub fn flows_evenly(&self) -> bool {
+        !self.bears_by_distance() && !self.emitter.rate().varies()
     }
 
     /// Whether it has had births before its start.

@@ -8,6 +8,7 @@ use super::{
 };
 
 /// The part of the last `seconds` that can have births.
+#[inline]
 pub fn recent_window(source: &EmitterRun, seconds: f64) -> Window {
     let EmitterRun { grid, run, .. } = source;
     let now = grid.now as f64 + grid.fraction;
@@ -59,13 +60,13 @@ mod tests {
 
     fn source_of<'a>(world: &'a World) -> EmitterRun<'a> {
         let instance = &world.instances[0];
-        let run = instance.run.unwrap();
+        let run = instance.run.as_ref().unwrap();
         EmitterRun {
             world,
             index: 0,
             emitter: instance.node.emitter().unwrap(),
             run,
-            grid: Grid::new(world, instance, &run),
+            grid: Grid::new(world, instance, run),
             is_moving: instance.moves,
         }
     }

@@ -1,7 +1,5 @@
 //! Turns a world's emitters into streams of particles, each a job for the GPU.
 
-use std::sync::Arc;
-
 use super::{
     birth_tables::Share,
     births,
@@ -11,6 +9,7 @@ use super::{
     log::BirthLog,
     members::Roster,
     memory::{GroupKey, Timeline},
+    placing::{Owner, Placer},
     profile::Profile,
     run::EmitterRun,
     schedule::recent_births,
@@ -43,6 +42,7 @@ pub fn streams<'a>(
     let mut writer = GroupWriter {
         world,
         view,
+        placer: Placer::new(view),
         tables,
         birth_tables: &mut cache.birth_tables,
         tally,
@@ -52,6 +52,9 @@ pub fn streams<'a>(
     let mut members = Vec::new();
     let mut total = 0;
     for (index, instance) in world.instances.iter().enumerate() {
+        let (Some(profile), Some(emitter)) = (profiles[index], instance.node.emitter()) else {
+            continue;
+        };
         let Some(root) = emitter_run(world, index, profiles) else {
             continue;
         };
@@ -59,17 +62,18 @@ pub fn streams<'a>(
             seed: world.storage_key(instance),
             timeline,
         };
-        let births = cache.births.entry(key).or_default();
-        births.last_used = cache.states.frame;
-        let first_changed = births
+        let kept = cache.groups.entry(key).or_default();
+        kept.last_used = cache.states.frame;
+        let first_changed = kept
             .log
             .update(&root, instance.node.particles.chain_seconds);
-        births.ring.forget_from(first_changed);
-        let Capped { cap, replaced } = apply_cap(&root, &mut births.log, profiles);
-        let Some(oldest_step) = births.log.living_runs().next().map(|run| run.births.step) else {
+        kept.ring.forget_from(first_changed);
+        let Capped { cap, replaced } = apply_cap(&root, &mut kept.log, profiles);
+        let count = kept.log.count();
+        if count == 0 {
             continue;
-        };
-        total += births.log.count();
+        }
+        total += count;
         if total > limits::PARTICLES {
             return Err(past_the_limit(
                 instance,
@@ -78,25 +82,41 @@ pub fn streams<'a>(
             ));
         }
 
-        roster.list(index, &mut members);
-        let group = Group {
-            root: &root,
-            members: &members,
-            count: births.log.count(),
-            oldest_step,
-            cap,
-            replaced,
-        };
-        let Some(storage) = group.claim_storage(key, &births.log, view, &mut cache.states) else {
-            let what = "particles that fire sub-emitters";
-            return Err(past_the_limit(instance, limits::SUB_EMITTER_EVENTS, what));
-        };
         let bytes_before = writer.tables.bytes();
-        let written = writer.write(&group, &storage, births);
-        if written.is_none() || writer.tables.is_over_limit() {
+        if let Some(steady) = kept.steady_for(instance)
+            && !roster.is_acted_on(index, emitter)
+        {
+            let owner = Owner {
+                index,
+                instance,
+                emitter,
+                grid: &root.grid,
+            };
+            let stream = writer.write_again(steady, kept, owner);
+            stream.capacity = profile.births.max(count);
+            stream.replaced = replaced;
+        } else {
+            roster.list(index, &mut members);
+            let group = Group {
+                root: &root,
+                members: &members,
+                count,
+                oldest_step: kept.log.oldest_step(),
+                cap,
+                replaced,
+            };
+            let Some(storage) = group.claim_storage(key, &kept.log, view, &mut cache.states) else {
+                let what = "particles that fire sub-emitters";
+                return Err(past_the_limit(instance, limits::SUB_EMITTER_EVENTS, what));
+            };
+            writer
+                .write(&group, &storage, kept)
+                .ok_or_else(|| too_much_motion(instance))?;
+        }
+        if writer.tables.is_over_limit() {
             return Err(too_much_motion(instance));
         }
-        let of_births: u64 = births.shares().map(Share::bytes).sum();
+        let of_births: u64 = kept.shares().map(Share::bytes).sum();
         let bytes = (writer.tables.bytes() - bytes_before + of_births) * UPLOAD_COPIES;
         writer
             .tally
@@ -147,22 +167,23 @@ pub fn too_much_motion(instance: &Instance) -> Diagnostic {
 }
 
 /// `None` if the instance is no emitter, or only waits to be fired.
+#[inline]
 fn emitter_run<'a>(
     world: &'a World<'a>,
     index: usize,
-    profiles: &[Option<Arc<Profile>>],
+    profiles: &[Option<&Profile>],
 ) -> Option<EmitterRun<'a>> {
-    let profile = profiles[index].as_ref()?;
+    let profile = profiles[index]?;
     let instance = &world.instances[index];
     let emitter = instance.node.emitter()?;
-    let run = instance.run?;
+    let run = instance.run.as_ref()?;
     let leaves_a_path = instance.moves && emitter.space == ParticleSpace::World;
     Some(EmitterRun {
         world,
         index,
         emitter,
         run,
-        grid: Grid::new(world, instance, &run),
+        grid: Grid::new(world, instance, run),
         is_moving: profile.births_vary || leaves_a_path,
     })
 }
@@ -176,7 +197,7 @@ struct Capped {
     replaced: u64,
 }
 
-fn apply_cap(root: &EmitterRun, log: &mut BirthLog, profiles: &[Option<Arc<Profile>>]) -> Capped {
+fn apply_cap(root: &EmitterRun, log: &mut BirthLog, profiles: &[Option<&Profile>]) -> Capped {
     let instance = root.instance();
     let Some(max_particles) = root.emitter.max_particles else {
         return Capped::default();

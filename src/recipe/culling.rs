@@ -82,6 +82,11 @@ impl Culler {
     }
 
     fn may_show(&mut self, world: &World, culling: &CullingView, spawn: &Spawned) -> bool {
+        // Most are in view themselves, which takes no search of their moves.
+        let place = spawn.last_position() - world.origin;
+        if culling.frustum.may_show(place, 0.0, EDGE_MARGIN) {
+            return true;
+        }
         let now = world.now.real;
         let tail = spawn.scene.nodes[spawn.node].lifespan.tail;
         let since = if tail > 0.0 {

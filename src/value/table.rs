@@ -21,16 +21,6 @@ impl WgslType for List {
     const ALIGNMENT: usize = 4;
 }
 
-impl List {
-    /// The same list, after what holds it has been copied to `start`.
-    pub fn moved_to(self, start: u32) -> Self {
-        Self {
-            first: self.first + start,
-            ..self
-        }
-    }
-}
-
 pub const fn vec4s_in<T>() -> u32 {
     (size_of::<T>() / size_of::<Vec4>()) as u32
 }
@@ -78,8 +68,8 @@ impl Vec4Table {
     /// For a struct that shaders have a reader for.
     pub fn push_struct<T: Pod>(&mut self, value: &T) -> u32 {
         let first = self.next();
-        let words: &[[u32; 4]] = bytemuck::cast_slice(bytemuck::bytes_of(value));
-        self.0.extend(words.iter().copied().map(UVec4::from_array));
+        self.0
+            .extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(value)));
         first
     }
 

@@ -12,7 +12,11 @@ impl Time {
 
     /// The nearest instant to `seconds`, within about 31 years of zero.
     pub fn from_seconds(seconds: f64) -> Self {
-        Self((seconds.clamp(-limits::SECONDS, limits::SECONDS) * 1e9).round() as i64)
+        let nanoseconds = seconds.clamp(-limits::SECONDS, limits::SECONDS) * 1e9;
+        // The same as `round`, which is a slow call on x86-64's baseline.
+        let whole = nanoseconds as i64;
+        let rest = nanoseconds - whole as f64;
+        Self(whole + (2.0 * rest) as i64)
     }
 
     /// Seconds since the start.

@@ -57,7 +57,7 @@ impl StructLayout {
     }
 
     /// The struct, and a function `read_NAME(first)` that reads one from an array of `vec4u`. Its
-    /// fields must be scalars, vectors or `List`s.
+    /// fields must be scalars, vectors, matrices or `List`s.
     pub fn wgsl_with_reader(&self, array: &str) -> String {
         let fields: Vec<String> = self
             .fields
@@ -117,6 +117,11 @@ impl FieldLayout {
     }
 
     fn read_from(&self, array: &str) -> String {
+        if self.wgsl_type == Mat4::NAME {
+            let column = |index: usize| format!("bitcast<vec4f>({array}[first + {index}u])");
+            let columns: Vec<_> = (self.offset / 16..).take(4).map(column).collect();
+            return format!("mat4x4f({})", columns.join(", "));
+        }
         let (index, components) = self.place();
         let words = format!("{array}[first + {index}u].{components}");
         match self.wgsl_type {

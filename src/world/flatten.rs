@@ -68,7 +68,7 @@ impl<'a> World<'a> {
             spawn: None,
         };
         for &root in roots_that_may_play(scene, self.events).iter() {
-            self.add_copies(root, top, false);
+            self.add_copies(root, &top, false);
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> World<'a> {
 
     /// They must be added in order.
     pub fn add_spawn(&mut self, spawn: &'a Spawned) {
-        self.add_copies(spawn.node, spawned(spawn, self.scene.settings.seed), true);
+        self.add_copies(spawn.node, &spawned(spawn, self.scene.settings.seed), true);
     }
 
     /// The clock of the scene's own fields.
@@ -116,19 +116,23 @@ impl<'a> World<'a> {
         spawn.map_or(&self.events.of_scene, |spawn| &spawn.events)
     }
 
-    fn add_copies(&mut self, id: NodeId, mut outer: Context<'a>, is_spawned: bool) {
+    fn add_copies(&mut self, id: NodeId, outer: &Context<'a>, is_spawned: bool) {
         let node = &outer.scene.nodes[id];
         if !node.common.enabled {
             return;
-        }
-        // Within another loop, a seamless part snaps to that one.
-        if outer.loop_seconds.is_none() && outer.plays_from_start {
-            outer.loop_seconds = node.lifespan.included_loop;
         }
         let track = self.events_of(outer.spawn).nodes.get(&node.id);
         let own_clock = OwnClock::new(outer.spawn);
         let now = own_clock.time_at(self.now);
         let mut cues = Cow::Borrowed(track.map_or(&[][..], |track| track.cues_until(now)));
+        let mut outer = Cow::Borrowed(outer);
+        // Within another loop, a seamless part snaps to that one.
+        if let Some(seconds) = node.lifespan.included_loop
+            && outer.loop_seconds.is_none()
+            && outer.plays_from_start
+        {
+            outer.to_mut().loop_seconds = Some(seconds);
+        }
         if let Some(switch) = &node.switch {
             let began = own_clock.moment(outer.began).driven;
             let switching = Switching::new(switch, self.driving(outer.spawn), began, own_clock);
@@ -150,16 +154,17 @@ impl<'a> World<'a> {
                 ..timed
             }));
             cues.to_mut().sort_by(|a, b| a.time.total_cmp(&b.time));
+            let outer = outer.to_mut();
             outer.run = outer.run.filter(|_| switching.starts_on);
             outer.is_transient = true;
         }
         for copy in 0..node.common.copies {
-            let own = context_of_copy(node, copy, outer, is_spawned);
+            let own = context_of_copy(node, copy, &outer, is_spawned);
             if cues.is_empty() {
-                self.add(node, own, track);
+                self.add(node, &own, track);
             } else {
                 let delay = node.common.stagger * f64::from(copy);
-                self.add_playings(node, playings(node, own, delay, &cues, now), track);
+                self.add_playings(node, playings(node, *own, delay, &cues, now), track);
             }
         }
     }
@@ -173,7 +178,7 @@ impl<'a> World<'a> {
     ) {
         let mut older: Option<usize> = None;
         for playing in playings {
-            let Some(added) = self.add(node, playing, track) else {
+            let Some(added) = self.add(node, &playing, track) else {
                 continue;
             };
             if let Some(older) = older {
@@ -187,16 +192,13 @@ impl<'a> World<'a> {
     fn add(
         &mut self,
         node: &'a Node,
-        context: Context<'a>,
+        context: &Context<'a>,
         track: Option<&'a EventTrack>,
     ) -> Option<usize> {
         let own_clock = OwnClock::new(context.spawn);
         let has_begun =
             |run: &Run| context.loop_seconds.is_some() || run.from <= own_clock.time_at(self.now);
-        let mut run = context.run.filter(has_begun);
-        if let (Some(run), Some(spawn)) = (&mut run, context.spawn) {
-            end_with(run, spawn, self.now.real);
-        }
+        let run = context.run.as_ref().filter(|run| has_begun(run));
         if run.is_none() && !node.links.is_fired {
             return None;
         }
@@ -207,11 +209,12 @@ impl<'a> World<'a> {
         };
         let is_moved_by_host = moves.is_some_and(|moves| !moves.is_empty());
         let is_hosted = is_moved_by_host || parent.is_some_and(|parent| parent.is_hosted);
-        let mut instance = Instance {
+        let index = self.instances.len();
+        let instance = Instance {
             scene: context.scene,
             node,
             parent: context.parent,
-            end: 0,
+            end: index + 1,
             clock: Clock {
                 time: 0.0,
                 seed: hash::mix(context.salt, node.id),
@@ -222,7 +225,7 @@ impl<'a> World<'a> {
             },
             own_clock,
             began: context.began,
-            run,
+            run: run.copied(),
             newer: None,
             pose: Affine3A::IDENTITY,
             is_ui: node.look.ui || parent.is_some_and(|parent| parent.is_ui),
@@ -235,23 +238,29 @@ impl<'a> World<'a> {
             origin: context.origin,
             world_origin: self.origin,
         };
-        instance.clock = instance.clock_at(self.now);
-        instance.pose =
-            self.pose_from_parent(&instance, self.now, |parent| self.instances[parent].pose);
-        let index = self.instances.len();
-        self.instances.push(instance);
+        let instance = self.instances.push_mut(instance);
+        if let (Some(run), Some(spawn)) = (&mut instance.run, context.spawn) {
+            end_with(run, spawn, self.now.real);
+        }
+        instance.clock.time = instance.age_at(self.now);
+        let instance = &self.instances[index];
+        self.instances[index].pose =
+            self.pose_from_parent(instance, self.now, |parent| self.instances[parent].pose);
+        if node.children.is_empty() {
+            return Some(index);
+        }
 
         let mut inner = Context {
             parent: Some(index),
             origin: Origin::Own,
-            run,
-            ..context
+            run: self.instances[index].run,
+            ..*context
         };
         if node.kind_name == "Include" {
             inner.shared_seeds.part = context.salt;
         }
         for &child in &node.children {
-            self.add_copies(child, inner, false);
+            self.add_copies(child, &inner, false);
         }
         self.instances[index].end = self.instances.len();
         Some(index)
@@ -307,38 +316,38 @@ fn spawned(spawn: &Spawned, scene_seed: u64) -> Context<'_> {
 }
 
 /// A spawned node plays at once, whatever its `start` and `play_on_start` say.
-fn context_of_copy<'a>(
+fn context_of_copy<'a, 'c>(
     node: &Node,
     copy: u32,
-    outer: Context<'a>,
+    outer: &'c Context<'a>,
     is_spawned: bool,
-) -> Context<'a> {
+) -> Cow<'c, Context<'a>> {
     let common = &node.common;
-    let salt = if common.copies == 1 {
-        outer.salt
-    } else {
-        hash::mix(outer.salt, copy.into())
-    };
+    let mut own = Cow::Borrowed(outer);
+    if common.copies > 1 {
+        own.to_mut().salt = hash::mix(outer.salt, copy.into());
+    }
     let mut delay = common.stagger * f64::from(copy);
-    if !is_spawned {
+    if !is_spawned && common.start.largest_magnitude() > 0.0 {
         let clock = Clock {
-            seed: hash::mix(salt, node.id),
+            seed: hash::mix(own.salt, node.id),
             shared_seeds: outer.shared_seeds,
             ..Clock::default()
         };
         delay += as_written(common.start.at(clock));
     }
-    let plays = is_spawned || node.plays_on_start();
-    let comes_later = delay > 0.0 && outer.loop_seconds.is_none();
-    let run = outer.run.filter(|_| plays).map(|run| Run {
-        from: nearest_instant(run.from + delay),
-        ..run
-    });
-    Context {
-        salt,
-        began: outer.began + delay,
-        run,
-        is_transient: outer.is_transient || !plays || comes_later,
-        ..outer
+    if delay != 0.0 {
+        let own = own.to_mut();
+        own.began += delay;
+        own.is_transient |= delay > 0.0 && own.loop_seconds.is_none();
+        if let Some(run) = &mut own.run {
+            run.from = nearest_instant(run.from + delay);
+        }
     }
+    if !is_spawned && !node.plays_on_start() {
+        let own = own.to_mut();
+        own.run = None;
+        own.is_transient = true;
+    }
+    own
 }

@@ -36,6 +36,13 @@ pub(super) enum Origin<'a> {
     Spawn(&'a Spawned),
 }
 
+/// Names one node of one load, for what is kept from frame to frame.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct NodeKey {
+    generation: u64,
+    address: usize,
+}
+
 pub struct Instance<'a> {
     pub scene: &'a Scene,
     pub node: &'a Node,
@@ -79,6 +86,13 @@ pub struct World<'a> {
 }
 
 impl<'a> Instance<'a> {
+    pub fn node_key(&self) -> NodeKey {
+        NodeKey {
+            generation: self.scene.generation,
+            address: std::ptr::from_ref(self.node).addr(),
+        }
+    }
+
     /// The scene time that its clock follows.
     pub fn time_of(&self, moment: Moment) -> f64 {
         match self.clock.loop_seconds {
@@ -88,11 +102,14 @@ impl<'a> Instance<'a> {
         }
     }
 
-    pub fn clock_at(&self, moment: Moment) -> Clock<'a> {
+    /// What its clock shows.
+    pub(super) fn age_at(&self, moment: Moment) -> f64 {
         // Rounded to the nanosecond, so that a clock which began late still meets its keys exactly.
-        let mut clock = self
-            .clock
-            .at(Time::from_seconds(self.time_of(moment) - self.began).seconds());
+        Time::from_seconds(self.time_of(moment) - self.began).seconds()
+    }
+
+    pub fn clock_at(&self, moment: Moment) -> Clock<'a> {
+        let mut clock = self.clock.at(self.age_at(moment));
         clock.driving.time = moment.driven;
         clock
     }
@@ -169,26 +186,39 @@ impl<'a> Instance<'a> {
 
     /// `zero` is the point of its parent's space that the result is counted from.
     fn local_pose(&self, moment: Moment, view_size: Vec2, zero: Vec3) -> Affine3A {
-        if let (Some(mut plain), Origin::Own, None) =
-            (self.node.transform.fixed, self.origin, self.track)
-        {
-            plain.translation -= Vec3A::from(zero);
-            return plain;
-        }
+        let placed = match self.origin {
+            Origin::Own => None,
+            Origin::At(position) => Some(Placement::at(position)),
+            Origin::Spawn(spawn) => Some(moved(&spawn.moves, moment).unwrap_or(spawn.placement)),
+        };
+        let mut result = match (self.node.transform.fixed, placed) {
+            (Some(fixed), None) if self.track.is_none() => fixed,
+            (Some(fixed), Some(placed)) => {
+                let mut outer = placed.pose();
+                outer.matrix3 *= fixed.matrix3;
+                outer
+            }
+            _ => return self.animated_pose(moment, view_size, zero, placed),
+        };
+        result.translation -= Vec3A::from(zero);
+        result
+    }
+
+    /// The same for a transform that must be worked out from its fields.
+    fn animated_pose(
+        &self,
+        moment: Moment,
+        view_size: Vec2,
+        zero: Vec3,
+        placed: Option<Placement>,
+    ) -> Affine3A {
         let common = &self.node.common;
         let clock = self.clock_at(moment);
         let mut position = common.position.xyz(clock);
         let mut angles = common.rotation.xyz(clock);
-        // A move made after this instant was drawn is dated just after it.
-        let moved = |moves: &Moves| moves.at(moment.real - moment.host_lag + 2e-9);
-        let placed = match self.origin {
-            Origin::Own => None,
-            Origin::At(position) => Some(Placement::at(position)),
-            Origin::Spawn(spawn) => Some(moved(&spawn.moves).unwrap_or(spawn.placement)),
-        };
         if placed.is_some() {
             position -= common.position.xyz(clock.at(0.0));
-        } else if let Some(moved) = self.track.and_then(|track| moved(&track.moves)) {
+        } else if let Some(moved) = self.track.and_then(|track| moved(&track.moves, moment)) {
             position = moved.position;
             angles.z = moved.degrees();
         }
@@ -206,6 +236,12 @@ impl<'a> Instance<'a> {
     fn follows_parent(&self, parent: &Instance) -> bool {
         self.is_ui == parent.is_ui && !matches!(self.origin, Origin::At(_))
     }
+}
+
+/// Where a host has put something, if it has by then.
+fn moved(moves: &Moves, moment: Moment) -> Option<Placement> {
+    // A move made after this instant was drawn is dated just after it.
+    moves.at(moment.real - moment.host_lag + 2e-9)
 }
 
 impl World<'_> {
@@ -226,11 +262,11 @@ impl World<'_> {
 
     /// Tells apart what is stored for an instance under different origins.
     pub fn storage_key(&self, instance: &Instance) -> u64 {
-        let origin = self
-            .origin
-            .to_array()
-            .map(|along| u64::from(along.to_bits()));
-        origin.into_iter().fold(instance.clock.seed, hash::mix)
+        if self.origin == Vec3::ZERO {
+            return instance.clock.seed;
+        }
+        let origin = self.origin.to_array().map(f32::to_bits);
+        instance.clock.seed ^ hash::key(origin)
     }
 
     pub fn pose_at(&self, index: usize, moment: Moment) -> Affine3A {

@@ -25,7 +25,7 @@ pub use bounds::{Area, Bounds};
 pub use camera::Camera;
 pub use events::{Events, LATE};
 pub use frustum::Frustum;
-pub use instance::{Instance, Run, World, jump_between};
+pub use instance::{Instance, NodeKey, Run, World, jump_between};
 pub use lens::{Lens, NEAREST_W, OnCanvas, Projected};
 pub use moment::{Moment, OwnClock};
 pub use moves::{Moves, Placement};

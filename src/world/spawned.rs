@@ -81,6 +81,12 @@ impl Spawned {
         self.pace.real_time(self.pace.own_time(real) - seconds)
     }
 
+    /// Where a host has put it last.
+    pub fn last_position(&self) -> Vec3 {
+        let moved = self.moves.last().map(|last| &last.place);
+        moved.unwrap_or(&self.placement).position
+    }
+
     /// A point, and the farthest that it has been from there from `since` until `time`.
     pub fn neighbourhood(&self, since: f64, time: f64) -> (Vec3, f32) {
         let of_moves = self.moves.neighbourhood(since, time);

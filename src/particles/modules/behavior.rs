@@ -24,6 +24,7 @@ impl Module for BehaviorValues {
     const NAME: &str = "behavior";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Birth, Hook::Spawn, Hook::After, Hook::Place];
+    const LOOKS_AROUND: bool = true;
     const HAS_ATTRIBUTE: bool = true;
 
     fn is_asked_for(emitter: &Emitter) -> bool {

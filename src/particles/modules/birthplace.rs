@@ -48,6 +48,7 @@ impl Module for BirthplaceValues {
     const NAME: &str = "birthplace";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Birth];
+    const LOOKS_AROUND: bool = true;
 
     fn is_asked_for(emitter: &Emitter) -> bool {
         emitter.shape.figure().is_some()

@@ -47,6 +47,7 @@ impl Module for CollidersValues {
     const NAME: &str = "colliders";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Meet];
+    const LOOKS_AROUND: bool = true;
 
     fn is_needed_by(actor: &Node) -> bool {
         actor.collider().is_some()

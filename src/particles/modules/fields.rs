@@ -42,6 +42,7 @@ impl Module for FieldsValues {
     const NAME: &str = "fields";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Pull, Hook::Kill];
+    const LOOKS_AROUND: bool = true;
 
     fn is_needed_by(actor: &Node) -> bool {
         actor.force_field().is_some()

@@ -29,6 +29,7 @@ impl Module for FloorValues {
     const NAME: &str = "floor";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Meet];
+    const LOOKS_AROUND: bool = true;
 
     fn is_asked_for(emitter: &Emitter) -> bool {
         emitter.floor().is_some()

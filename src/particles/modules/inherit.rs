@@ -24,6 +24,7 @@ impl Module for InheritValues {
     const NAME: &str = "inherit";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Birth];
+    const LOOKS_AROUND: bool = true;
 
     fn is_asked_for(emitter: &Emitter) -> bool {
         emitter.inherit_velocity.largest_magnitude() > 0.0

@@ -111,6 +111,8 @@ pub trait Module: Pod {
     const HOOKS: &[Hook];
     /// Whether a stepped particle keeps a `vec4` for it, at `NAME_ATTRIBUTE`.
     const HAS_ATTRIBUTE: bool = false;
+    /// Whether [`Self::look_around`] is called. A stream with such a module is written anew in each frame.
+    const LOOKS_AROUND: bool = false;
 
     /// Whether the emitter's own fields ask for it.
     fn is_asked_for(_: &Emitter) -> bool {
@@ -166,6 +168,7 @@ pub struct Listed {
     pub vec4s: u32,
     pub hooks: &'static [Hook],
     pub has_attribute: bool,
+    pub looks_around: bool,
     pub is_asked_for: fn(&Emitter) -> bool,
     pub is_needed_by: fn(&Node) -> bool,
     pub own_values: fn(&Emitter, StepClock) -> Vec<Vec4>,
@@ -190,6 +193,7 @@ impl Listed {
             vec4s: vec4s_in::<M>(),
             hooks: M::HOOKS,
             has_attribute: M::HAS_ATTRIBUTE,
+            looks_around: M::LOOKS_AROUND,
             is_asked_for: M::is_asked_for,
             is_needed_by: M::is_needed_by,
             own_values: |emitter, clock| {
@@ -199,7 +203,9 @@ impl Listed {
             },
             write: |around, clock, step, entries, tables| {
                 let mut values = M::of(around.emitter, clock);
-                values.look_around(around, step, tables);
+                if M::LOOKS_AROUND {
+                    values.look_around(around, step, tables);
+                }
                 entries.push_struct(&values);
             },
             pictures: M::pictures,

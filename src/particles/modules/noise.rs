@@ -37,6 +37,7 @@ impl Module for NoiseValues {
     const NAME: &str = "noise";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Flow];
+    const LOOKS_AROUND: bool = true;
 
     fn is_asked_for(emitter: &Emitter) -> bool {
         emitter.noise().is_some()

@@ -28,6 +28,7 @@ impl Module for SeekValues {
     const NAME: &str = "seek";
     const VALUES: StructLayout = Self::LAYOUT;
     const HOOKS: &[Hook] = &[Hook::Place];
+    const LOOKS_AROUND: bool = true;
 
     fn is_asked_for(emitter: &Emitter) -> bool {
         emitter.seek.is_some()

@@ -41,8 +41,13 @@ impl ModuleSet {
 
     /// Each with its place in [`MODULES`].
     pub(super) fn numbered(self) -> impl Iterator<Item = (usize, &'static Listed)> {
-        let all = MODULES.iter().enumerate();
-        all.filter(move |(bit, _)| self.0 & (1 << bit) != 0)
+        let mut bits_left = self.0;
+        std::iter::from_fn(move || {
+            let lowest = bits_left.trailing_zeros() as usize;
+            let module = MODULES.get(lowest)?;
+            bits_left &= !(1 << lowest);
+            Some((lowest, module))
+        })
     }
 
     pub(super) fn iter(self) -> impl Iterator<Item = &'static Listed> {
@@ -51,6 +56,10 @@ impl ModuleSet {
 
     pub fn has(self, hook: Hook) -> bool {
         self.iter().any(|module| module.hooks.contains(&hook))
+    }
+
+    pub fn looks_around(self) -> bool {
+        self.iter().any(|module| module.looks_around)
     }
 
     pub fn attributes(self) -> u32 {

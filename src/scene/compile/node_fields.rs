@@ -24,6 +24,7 @@ pub struct NodeFields<T> {
     appearance: Appearance,
     switch: Option<Anim>,
     has_plain_fields: bool,
+    has_constant_fields: bool,
     is_driven: bool,
     fingerprints: Fingerprints,
 }
@@ -39,6 +40,7 @@ impl<T: Record> NodeFields<T> {
             appearance: Appearance::default(),
             switch: None,
             has_plain_fields: true,
+            has_constant_fields: true,
             is_driven: false,
             fingerprints: Fingerprints::default(),
         }
@@ -48,10 +50,12 @@ impl<T: Record> NodeFields<T> {
     pub fn read(&mut self, field: &Field, decoder: &mut Decoder) -> bool {
         let Field { key, value, .. } = field;
         let unfixed_before = decoder.unfixed_values;
+        let changing_before = decoder.changing_values;
         let claims_before = decoder.driven.claims;
         decoder.fingerprint = hash::mix_text(value.content_key(), key);
         if self.own.set(key, value, decoder) {
             self.has_plain_fields &= decoder.unfixed_values == unfixed_before;
+            self.has_constant_fields &= decoder.changing_values == changing_before;
             self.is_driven |= decoder.driven.claims != claims_before;
             // The order in which fields are written does not count.
             self.fingerprints.motion ^= decoder.fingerprint;
@@ -82,6 +86,7 @@ impl<T: Record> NodeFields<T> {
         node.appearance = self.appearance;
         node.switch = self.switch;
         node.has_plain_fields = self.has_plain_fields;
+        node.has_constant_fields = self.has_constant_fields && !self.is_driven;
         node.is_driven = self.is_driven;
         node.own_fingerprints = self.fingerprints;
         self.own

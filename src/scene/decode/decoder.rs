@@ -49,8 +49,9 @@ pub struct Decoder<'a> {
     pub position: Position,
     pub found: Diagnostics,
     pub animated: Vec<Animated>,
-    /// How many values so far are animated or random.
+    /// How many values so far are animated or random, and how many of those change with time.
     pub unfixed_values: usize,
+    pub changing_values: usize,
     /// Of the values that the innermost [`Self::gathering`] has read.
     pub individuality: Individuality,
     pub driven: DrivenParams,
@@ -74,6 +75,7 @@ impl<'a> Decoder<'a> {
             found: Diagnostics::default(),
             animated: Vec::new(),
             unfixed_values: 0,
+            changing_values: 0,
             individuality: Individuality::default(),
             driven: DrivenParams::default(),
             fingerprint: 0,

@@ -171,6 +171,8 @@ pub struct WrittenNode {
     // What a load works out from that.
     /// Whether none of its kind's own fields is animated or random.
     pub has_plain_fields: bool,
+    /// Whether none of them is animated or driven. They may be random.
+    pub has_constant_fields: bool,
     /// Whether any of them is driven.
     pub is_driven: bool,
     /// Without those of other nodes.
@@ -223,6 +225,7 @@ impl WrittenNode {
             kind: NodeKind::Group,
             switch: None,
             has_plain_fields: true,
+            has_constant_fields: true,
             is_driven: false,
             own_fingerprints: Fingerprints::default(),
             individuality: Individuality::default(),

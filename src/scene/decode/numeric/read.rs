@@ -48,6 +48,9 @@ pub fn read_components(value: &Value, decoder: &mut Decoder, form: Form) -> Opti
     if !components.is_fixed() {
         decoder.unfixed_values += 1;
     }
+    if components.varies() {
+        decoder.changing_values += 1;
+    }
     if components.iter().any(|anim| anim.settles_at() > AT_ONCE) {
         decoder.animated.push(Animated {
             components: components.clone(),
