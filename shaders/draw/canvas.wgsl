@@ -4,4 +4,5 @@
 
 var<uniform> canvas: CanvasValues;
 var picture_sampler: sampler;
+var trilinear_sampler: sampler;
 var picture_0: texture_2d<f32>;

@@ -26,6 +26,7 @@ struct Corner {
     @location(3) @interpolate(flat) color: vec4f,
     @location(4) @interpolate(flat) a: vec4f,
     @location(5) @interpolate(flat) b: vec4f,
+    @location(6) @interpolate(flat) level: f32,
 }
 
 const IS_OCCLUDED = HAS_HOST_DEPTH || HAS_OCCLUDERS;
@@ -43,7 +44,8 @@ fn vertex_main(@builtin(vertex_index) index: u32, in: Instance) -> Corner {
     let on_target = vec2f(share.x, 1.0 - share.y) * 2.0 - 1.0;
     let position = select(on_target, OFF_TARGET, own_kind(quad) == EMPTY);
     let place = vec3f(select(center, in.center, IS_OCCLUDED), in.depth);
-    return Corner(vec4f(position, 0.0, 1.0), place, in.bits, in.axes, in.color, in.a, in.b);
+    let level = level_of(quad);
+    return Corner(vec4f(position, 0.0, 1.0), place, in.bits, in.axes, in.color, in.a, in.b, level);
 }
 
 @fragment
@@ -52,5 +54,5 @@ fn fragment_main(in: Corner) -> @location(0) vec4f {
     let quad = Quad(place.xy, place.z, in.bits, in.axes, in.color, in.a, in.b);
     // Only occlusion needs the place on the canvas; all else is counted from the quad's centre.
     let pixel = select(in.position.xy, in.position.xy + canvas.origin, IS_OCCLUDED);
-    return shade_quad(quad, pixel, texel_of(picture_0, quad, pixel));
+    return shade_quad(quad, pixel, texel_of(picture_0, quad, in.level, pixel));
 }

@@ -54,7 +54,7 @@ fn addition_at(quad: Quad, is_piece: bool, id: u32, pixel: vec2i) -> Addition {
         let offset = place - quad.center + select(0.0, EDGE_OFFSET, IS_PIXEL_ART);
         color = shade_covered(quad, place, vec4f(ribbon_cover(quad, offset) * f32(is_inside)));
     } else {
-        color = shade_quad(quad, place, texel_of(picture_0, quad, place));
+        color = shade_quad(quad, place, texel_of(picture_0, quad, level_of(quad), place));
     }
     let index = light_index(pixel);
     let chance = to_unit(hash_with(id, index));

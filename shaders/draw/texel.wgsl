@@ -22,12 +22,23 @@ fn cell_at(picture: texture_2d<f32>, quad: Quad, uv: vec2f, level: f32) -> vec4f
     return textureSampleLevel(picture, picture_sampler, texel / sheet_size, level);
 }
 
-// Trilinear filtering, for a pixel that is this many texels wide.
-fn minified(picture: texture_2d<f32>, quad: Quad, uv: vec2f, texels_per_pixel: f32) -> vec4f {
-    let level = clamp(log2(texels_per_pixel), 0.0, f32(textureNumLevels(picture) - 1u));
-    let finer = cell_at(picture, quad, uv, floor(level));
-    let coarser = cell_at(picture, quad, uv, ceil(level));
-    return mix(finer, coarser, fract(level));
+// Trilinear filtering. `level` may lie beyond the picture's own, at either end.
+fn minified(picture: texture_2d<f32>, quad: Quad, uv: vec2f, level: f32) -> vec4f {
+    if IS_ONE_CELL {
+        let place = vec2f(uv.x, -uv.y) * 0.5 + 0.5;
+        return textureSampleLevel(picture, trilinear_sampler, place, level);
+    }
+    // A cell has other edges at each level, so the two are read apart.
+    let own = clamp(level, 0.0, f32(textureNumLevels(picture) - 1u));
+    let finer = cell_at(picture, quad, uv, floor(own));
+    let coarser = cell_at(picture, quad, uv, ceil(own));
+    return mix(finer, coarser, fract(own));
+}
+
+// The level that a `MIPPED` quad is read at. It is the same for all its pixels.
+fn level_of(quad: Quad) -> f32 {
+    let texels_per_pixel = pixel_widths(square_from_pixel(quad)) * quad.a.zw / 2.0;
+    return log2(max(texels_per_pixel.x, texels_per_pixel.y));
 }
 
 // The most taps along a picture's squeezed axis. Beyond that the other axis blurs as well.
@@ -47,16 +58,17 @@ fn squeezed(picture: texture_2d<f32>, quad: Quad, uv: vec2f, widths: vec2f) -> v
     let along = select(vec2f(0.0, widths.y), vec2f(widths.x, 0.0), is_x_longer);
     let spread = along * (1.0 - 1.0 / anisotropy);
     let gaps = ceil(anisotropy - LEAST_ANISOTROPY);
+    let level = log2(longer / anisotropy);
     var sum = vec4f();
     for (var tap = 0.0; tap <= gaps; tap += 1.0) {
         let place = uv + spread * ((tap - gaps / 2.0) / max(gaps, 1.0));
-        sum += minified(picture, quad, place, longer / anisotropy);
+        sum += minified(picture, quad, place, level);
     }
     return sum / (gaps + 1.0);
 }
 
-// The premultiplied texel, or white for a kind that has no picture.
-fn texel_of(picture: texture_2d<f32>, quad: Quad, pixel: vec2f) -> vec4f {
+// The premultiplied texel, or white for a kind that has no picture. `level` is `level_of` the quad.
+fn texel_of(picture: texture_2d<f32>, quad: Quad, level: f32, pixel: vec2f) -> vec4f {
     let to_square = square_from_pixel(quad);
     let uv = to_square * (pixel - quad.center);
     let corner = quad.center - abs(quad.axes.xw);
@@ -72,8 +84,7 @@ fn texel_of(picture: texture_2d<f32>, quad: Quad, pixel: vec2f) -> vec4f {
             return cell_at(picture, quad, uv, 0.0);
         }
         case MIPPED: {
-            let texels_per_pixel = pixel_widths(to_square) * quad.a.zw / 2.0;
-            return minified(picture, quad, uv, max(texels_per_pixel.x, texels_per_pixel.y));
+            return minified(picture, quad, uv, level);
         }
         case SQUEEZED: {
             return squeezed(picture, quad, uv, pixel_widths(to_square));

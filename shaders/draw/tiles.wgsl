@@ -54,11 +54,12 @@ fn bin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thr
 fn blend(back: vec4f, quad: Quad, pixel: vec2f) -> vec4f {
     var texel = vec4f(1.0);
     if has_picture(kind_of(quad)) {
+        let level = level_of(quad);
         switch (quad.bits >> SLOT_SHIFT) & 3u {
-            case 0u: { texel = texel_of(picture_0, quad, pixel); }
-            case 1u: { texel = texel_of(picture_1, quad, pixel); }
-            case 2u: { texel = texel_of(picture_2, quad, pixel); }
-            default: { texel = texel_of(picture_3, quad, pixel); }
+            case 0u: { texel = texel_of(picture_0, quad, level, pixel); }
+            case 1u: { texel = texel_of(picture_1, quad, level, pixel); }
+            case 2u: { texel = texel_of(picture_2, quad, level, pixel); }
+            default: { texel = texel_of(picture_3, quad, level, pixel); }
         }
     }
     let c = shade_quad(quad, pixel, texel);

@@ -42,11 +42,12 @@ fn local_quad(corner: BodyCorner, point: SurfacePoint) -> Quad {
 }
 
 fn card_texel(corner: BodyCorner, quad: Quad) -> vec4f {
-    let texel = texel_of(picture_0, quad, vec2f());
+    let level = level_of(quad);
+    let texel = texel_of(picture_0, quad, level, vec2f());
     if BLENDS_CELLS {
         var next = quad;
         next.a = vec4f(corner.b.xy, quad.a.zw);
-        return mix(texel, texel_of(picture_0, next, vec2f()), corner.b.z);
+        return mix(texel, texel_of(picture_0, next, level, vec2f()), corner.b.z);
     }
     return texel;
 }

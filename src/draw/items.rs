@@ -108,7 +108,7 @@ fn add_item(context: &mut DrawContext, canvas: Area, item: &Item, list: &mut Dra
             let look = QuadLook {
                 kind: *kind,
                 blend,
-                picture: picture.map(|picture| context.graph.picture(picture)),
+                picture: *picture,
             };
             list.add_quads(context, &context.frame.quads[range.clone()], look);
         }

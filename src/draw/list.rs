@@ -1,11 +1,12 @@
 //! A draw list: runs of primitives that share a look, in the order of drawing.
 
-use std::{ops::Range, rc::Rc};
+use std::{ops::Range, rc::Rc, sync::Arc};
 
 use glam::{UVec2, Vec4};
 
 use super::{context::DrawContext, shading::Shading, surface::SurfaceCall};
 use crate::{
+    assets::Picture,
     frame::{Item, SurfaceItem},
     graph::TextureId,
     particles::Emitted,
@@ -55,10 +56,10 @@ impl DrawItem {
 
 /// How some quads that the CPU made are shaded.
 #[derive(Clone, Copy)]
-pub struct QuadLook {
+pub struct QuadLook<'a> {
     pub kind: QuadKind,
     pub blend: Blend,
-    pub picture: Option<TextureId>,
+    pub picture: Option<&'a Arc<Picture>>,
 }
 
 /// Lays a picture over an area.
@@ -102,11 +103,18 @@ pub struct DrawList {
 impl DrawList {
     /// Lengthens the last item if it looks the same, and else starts one.
     pub fn add_quads(&mut self, context: &mut DrawContext, quads: &[Quad], look: QuadLook) {
-        let shading = Shading::new(context, look.kind);
-        self.add_shaded_quads(quads, look, shading);
+        let picture = look.picture.map(|picture| context.graph.picture(picture));
+        let shading = Shading::new(context).showing(look.kind, look.picture);
+        self.add_shaded_quads(quads, shading, look.blend, picture);
     }
 
-    fn add_shaded_quads(&mut self, quads: &[Quad], look: QuadLook, shading: Shading) {
+    fn add_shaded_quads(
+        &mut self,
+        quads: &[Quad],
+        shading: Shading,
+        blend: Blend,
+        picture: Option<TextureId>,
+    ) {
         let each_bounds = quads
             .iter()
             .map(|quad| Bounds::around(quad.center, quad.extent()));
@@ -117,8 +125,8 @@ impl DrawList {
         if let Some(last) = self.items.last_mut()
             && let Geometry::Quads(range) = &mut last.geometry
             && last.shading == shading
-            && last.blend == look.blend
-            && last.picture == look.picture
+            && last.blend == blend
+            && last.picture == picture
         {
             range.end = end;
             last.count += quads.len() as u32;
@@ -130,9 +138,9 @@ impl DrawList {
             count: quads.len() as u32,
             per_particle: 1,
             bounds,
-            blend: look.blend,
+            blend,
             shading,
-            picture: look.picture,
+            picture,
             surface: None,
         });
     }
@@ -154,18 +162,14 @@ impl DrawList {
             a: Vec4::from((paste.corner.as_vec2(), paste.area.size.as_vec2())),
             b: Vec4::W,
         };
-        let look = QuadLook {
-            kind,
-            blend: paste.blend,
-            picture: Some(paste.picture),
-        };
         // Nothing can hide what is in front, so it need not wait for the distances.
         let shading = if paste.depth == IN_FRONT {
-            Shading::unresolved(context, kind)
+            Shading::unresolved(context)
         } else {
-            Shading::new(context, kind)
+            Shading::new(context)
         };
-        self.add_shaded_quads(&[quad], look, shading);
+        let shading = shading.showing(kind, None);
+        self.add_shaded_quads(&[quad], shading, paste.blend, Some(paste.picture));
     }
 
     /// Adds the streams of one emitter as quads.
@@ -180,7 +184,7 @@ impl DrawList {
         let picture = first.picture.map(|picture| context.graph.picture(picture));
         let shading = Shading {
             has_trails: with_trails,
-            ..Shading::new(context, first.kind)
+            ..Shading::new(context).showing(first.kind, first.picture)
         };
         let lens = context.view.lens(&context.world.instances[first.instance]);
         let may_be_dots = context.options.optimizations.accelerators && !lens.is_perspective;

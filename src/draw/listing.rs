@@ -1,5 +1,7 @@
 //! The pipelines that drawing a scene's nodes can need, found without a clock.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -18,6 +20,7 @@ use super::{
     tiles,
 };
 use crate::{
+    assets::Picture,
     frame::{EmitterBlends, SurfaceLook, blend_with_layer, possible_quad_kinds},
     graph::PipelineList,
     particles::{self, EmitStyle, Emitted, Features},
@@ -67,11 +70,11 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    fn add_quads(&mut self, kind: QuadKind, blend: Blend) {
+    fn add_quads(&mut self, kind: QuadKind, blend: Blend, picture: Option<&Arc<Picture>>) {
         for &shading in &self.shadings {
             self.looks
                 .quads
-                .insert((Shading { kind, ..shading }, blend));
+                .insert((shading.showing(kind, picture), blend));
         }
     }
 
@@ -81,7 +84,7 @@ impl Survey<'_> {
         if look.form == GeometryForm::Mesh && blend != Blend::Refract {
             own_blend = mesh_blend(blend).inside;
             targets = vec![mesh_target(blend)];
-            self.add_quads(QuadKind::Copy, mesh_blend(blend).outside);
+            self.add_quads(QuadKind::Copy, mesh_blend(blend).outside, None);
         }
         let is_linear = self.scene.is_linear();
         for (index, mut common) in self.shadings.iter().copied().enumerate() {
@@ -101,10 +104,10 @@ impl Survey<'_> {
         let is_ui = self.scene.lineage(id).any(|above| above.look.ui);
         let mut blends = vec![node.kind.blend()];
         if node.may_have_a_layer() {
-            self.add_quads(QuadKind::Copy, Blend::Normal);
+            self.add_quads(QuadKind::Copy, Blend::Normal, None);
             // Its children may not have begun.
             let split = blend_with_layer(node, true);
-            self.add_quads(QuadKind::Copy, split.outside);
+            self.add_quads(QuadKind::Copy, split.outside, None);
             blends.push(split.inside);
         }
         let facings: &[Facing] = if node.transform.may_tilt {
@@ -130,7 +133,7 @@ impl Survey<'_> {
             .iter()
             .filter(|_| look.is_none())
         {
-            self.add_quads(kind, blend);
+            self.add_quads(kind, blend, node.picture());
         }
         let Some(look) = look else { return };
         let NodeKind::Text(_, outlines) = &node.kind else {
@@ -155,7 +158,7 @@ impl Survey<'_> {
         let blends = EmitterBlends::new(emitter, outer_blend);
         if emitter.pixel_size() > 1 {
             self.looks.has_layers = true;
-            self.add_quads(QuadKind::Picture, blends.reduced);
+            self.add_quads(QuadKind::Picture, blends.reduced, None);
         }
         let all_features = particles::possible_features(node, emitter, &self.actors);
         let stepped = all_features
@@ -204,10 +207,10 @@ impl Survey<'_> {
         };
         let may_splat = blends.particles == Blend::Additive && least_pixels <= splat::WIDEST_SPLAT;
         for &common in &self.shadings {
+            let kind = particles::quad_kind(self.scene, node, emitter);
             let own = Shading {
-                kind: particles::quad_kind(self.scene, node, emitter),
                 has_trails,
-                ..common
+                ..common.showing(kind, node.picture())
             };
             let mut ways = vec![(
                 own,

@@ -1,9 +1,12 @@
 //! What a quad's colour at a pixel depends on, whichever way it is drawn.
 
-use glam::{Vec2, Vec4};
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec4};
 
 use super::context::{DrawContext, HostDepth};
 use crate::{
+    assets::Picture,
     effect::wgsl,
     graph::Bindings,
     linker::Linker,
@@ -25,6 +28,8 @@ pub struct Shading {
     pub kind: QuadKind,
     /// Whether the pieces of particles' trails come between the quads of that kind.
     pub has_trails: bool,
+    /// Whether its picture is known to be no sheet, so that the sampler can blend mip levels itself.
+    pub is_one_cell: bool,
     pub occlusion: Occlusion,
     pub is_pixel_art: bool,
 }
@@ -35,6 +40,7 @@ impl Shading {
         let constants = wgsl_constants![
             KIND = self.kind as u32,
             HAS_TRAILS = self.has_trails,
+            IS_ONE_CELL = self.is_one_cell,
             HAS_HOST_DEPTH = self.occlusion.by_host,
             HAS_OCCLUDERS = self.occlusion.by_scene,
             IS_PIXEL_ART = self.is_pixel_art,
@@ -45,24 +51,33 @@ impl Shading {
         wgsl::provide_library(linker, true);
     }
 
-    /// For what is added to a draw list now.
+    /// For quads of any kind that are added to a draw list now.
     #[inline]
-    pub fn new(context: &mut DrawContext, kind: QuadKind) -> Self {
+    pub fn new(context: &mut DrawContext) -> Self {
         context.prepare_occluders();
-        Self::unresolved(context, kind)
+        Self::unresolved(context)
     }
 
     /// The same, but what is opaque hides it only if that takes no more passes.
-    pub fn unresolved(context: &DrawContext, kind: QuadKind) -> Self {
+    pub fn unresolved(context: &DrawContext) -> Self {
         let occlusion = Occlusion {
             by_host: context.depth.is_some(),
             by_scene: context.occluders.resolved().is_some(),
         };
         Self {
-            kind,
-            has_trails: false,
             occlusion,
             is_pixel_art: context.is_pixel_art(),
+            ..Self::default()
+        }
+    }
+
+    /// The same for quads of this kind that show this picture.
+    pub fn showing(self, kind: QuadKind, picture: Option<&Arc<Picture>>) -> Self {
+        let has_levels = matches!(kind, QuadKind::Mipped | QuadKind::Squeezed);
+        Self {
+            kind,
+            is_one_cell: has_levels && picture.is_some_and(|own| own.cells == UVec2::ONE),
+            ..self
         }
     }
 
@@ -71,6 +86,7 @@ impl Shading {
         Self {
             kind: QuadKind::Any,
             has_trails: false,
+            is_one_cell: false,
             ..self
         }
     }

@@ -214,7 +214,7 @@ fn draw_contents(
             let look = QuadLook {
                 kind: *kind,
                 blend: item.blend,
-                picture: picture.map(|picture| context.graph.picture(picture)),
+                picture: *picture,
             };
             for quad in &context.frame.quads[range.clone()] {
                 let center = quad.center + shift;

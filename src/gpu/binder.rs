@@ -4,7 +4,7 @@ use std::{num::NonZeroU64, sync::Arc};
 
 use super::{
     buffers::UNIFORMS, compile::CompiledPipeline, reflect::VariableKind, resources::Resources,
-    staging::Staged, tracked::TrackedView,
+    samplers::SamplerKind, staging::Staged, tracked::TrackedView,
 };
 use crate::{
     Error,
@@ -26,7 +26,7 @@ enum BoundResource {
     Uniforms { bytes: Option<NonZeroU64> },
     Buffer(BufferKey),
     View(TrackedView),
-    Sampler { tiles: bool },
+    Sampler(SamplerKind),
 }
 
 pub struct Binder<'a> {
@@ -232,8 +232,9 @@ impl<'a> Binder<'a> {
         let mut uniform_offsets = Vec::new();
         for variable in &pipeline.variables {
             if variable.kind == VariableKind::Sampler {
-                let tiles = variable.name.ends_with("tiling_sampler");
-                entries.push(BoundResource::Sampler { tiles });
+                entries.push(BoundResource::Sampler(SamplerKind::of_variable(
+                    &variable.name,
+                )));
                 continue;
             }
             let entry = match (variable.resolve(bindings)?, variable.kind) {
@@ -272,8 +273,7 @@ impl<'a> Binder<'a> {
         let Resources {
             tracker,
             buffers,
-            sampler,
-            tiling_sampler,
+            samplers,
             bind_groups,
             ..
         } = &mut *self.resources;
@@ -282,7 +282,7 @@ impl<'a> Binder<'a> {
             BoundResource::Uniforms { .. } => Some(uniforms.serial),
             BoundResource::Buffer(key) => Some(buffers.get(*key).serial),
             BoundResource::View(view) => Some(view.serial),
-            BoundResource::Sampler { .. } => None,
+            BoundResource::Sampler(_) => None,
         });
         let key: Vec<u64> = serials.chain([pipeline.key]).collect();
 
@@ -297,10 +297,7 @@ impl<'a> Binder<'a> {
                 }
                 BoundResource::Buffer(key) => buffers.get(*key).raw.as_entire_binding(),
                 BoundResource::View(view) => wgpu::BindingResource::TextureView(&view.raw),
-                BoundResource::Sampler { tiles: false } => wgpu::BindingResource::Sampler(sampler),
-                BoundResource::Sampler { tiles: true } => {
-                    wgpu::BindingResource::Sampler(tiling_sampler)
-                }
+                BoundResource::Sampler(kind) => wgpu::BindingResource::Sampler(samplers.get(*kind)),
             });
             let numbered = (0..).zip(resources);
             numbered

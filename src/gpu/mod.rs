@@ -11,6 +11,7 @@ mod prune;
 mod record;
 mod reflect;
 mod resources;
+mod samplers;
 mod shared;
 mod software;
 mod staging;

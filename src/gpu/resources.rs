@@ -9,6 +9,7 @@ use super::{
     buffers::{BufferPool, UNIFORMS, allocated_bytes},
     driver::Dialect,
     errors::has_room,
+    samplers::Samplers,
     staging::Staging,
     textures::{ExternalViews, PictureTextures, TexturePool},
     tracked::{FEW_IDLE_FRAMES, MOST_IDLE_FRAMES, Tracker},
@@ -21,8 +22,7 @@ use crate::{
 pub struct Resources {
     pub(super) tracker: Tracker,
     pub(super) queue: wgpu::Queue,
-    pub(super) sampler: wgpu::Sampler,
-    pub(super) tiling_sampler: wgpu::Sampler,
+    pub(super) samplers: Samplers,
     pub(super) staging: Staging,
     pub(super) buffers: BufferPool,
     pub(super) textures: TexturePool,
@@ -47,23 +47,10 @@ impl Demand {
 
 impl Resources {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let bilinear = wgpu::SamplerDescriptor {
-            label: Some("fxrun"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        };
-        let tiling = wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..bilinear.clone()
-        };
         Self {
             tracker: Tracker::new(device),
             queue: queue.clone(),
-            sampler: device.create_sampler(&bilinear),
-            tiling_sampler: device.create_sampler(&tiling),
+            samplers: Samplers::new(device),
             staging: Staging::new(device),
             buffers: BufferPool::default(),
             textures: TexturePool::default(),

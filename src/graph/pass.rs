@@ -24,9 +24,8 @@ pub struct Binding {
     pub access: Access,
 }
 
-/// What a shader's variables stand for. Every one that it uses must be here, but for samplers:
-/// one whose name ends in `tiling_sampler` repeats and is trilinear, and any other is bilinear and
-/// clamps at the edges. One that it does not use is ignored.
+/// What a shader's variables stand for. Every one that it uses must be here, but for samplers, which
+/// `gpu/samplers.rs` knows by their names. One that it does not use is ignored.
 #[derive(Clone, Debug, Default)]
 pub struct Bindings(Vec<Binding>);
 

@@ -51,6 +51,35 @@ fn pixel_art_shows_a_sprite_texel_for_pixel_at_any_position() {
 }
 
 #[test]
+fn a_shrunk_texture_blends_its_two_nearest_levels_whether_or_not_it_is_a_sheet() {
+    // Stripes of two texels are sharp at level 1, and an even grey at level 2.
+    let stripes = |x: u32, _| [(x / 2 % 2 * 255) as u8, 0, 0, 255];
+    let single = png(64, 64, stripes);
+    let sheet = png(128, 64, stripes);
+    let files = [("single.png", &single[..]), ("sheet.png", &sheet[..])];
+    let textures = [
+        r#"texture: "single.png""#,
+        r#"texture: "sheet.png", sheet: (columns: 2, rows: 1)"#,
+    ];
+    for executor in EXECUTORS {
+        for texture in textures {
+            for level in [1.0_f32, 1.25, 1.75, 2.0] {
+                let texels_per_pixel = level.exp2();
+                let size = 64.0 / texels_per_pixel;
+                let ron = format!("Scene(size: 8, nodes: [Sprite({texture}, size: {size})])");
+                let picture = host_on(executor).light(&mut load_with(&ron, &files));
+                picture.assert_every_pixel(|[x, _], pixel| {
+                    let from_a_dark_middle = (32.0 + x * texels_per_pixel - 1.0) / 2.0;
+                    let finer = 1.0 - (from_a_dark_middle % 2.0 - 1.0).abs();
+                    let wanted = finer + (0.5 - finer) * (level - 1.0);
+                    (pixel[0] - wanted).abs() < 0.01
+                });
+            }
+        }
+    }
+}
+
+#[test]
 fn a_squeezed_texture_stays_sharp_across_and_is_averaged_along() {
     // Red has wide upright stripes, and green has level ones of one texel.
     let stripes = png(128, 128, |x, y| {

@@ -62,7 +62,7 @@ impl SurfaceCall {
     /// `None` for a text that cannot be painted.
     pub fn new(context: &mut DrawContext, item: &SurfaceItem, blend: Blend) -> Option<Self> {
         let look = &item.look;
-        let mut common = Shading::new(context, look.kind);
+        let mut common = Shading::new(context);
         if item.is_ui {
             common.occlusion = Occlusion::default();
         }

@@ -145,10 +145,7 @@ impl SurfaceShading {
             },
             is_lit: look.is_lit(),
             has_custom: look.has_custom,
-            common: Shading {
-                kind: look.kind,
-                ..common
-            },
+            common: common.showing(look.kind, look.picture),
             steps,
             material: look.material.map(|material| material.shader.clone()),
             is_particle_card: look.emitted == Some(Emitted::Card),
