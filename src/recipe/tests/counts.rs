@@ -94,10 +94,12 @@ fn uploaded_bytes(mut player: Player) -> u64 {
 }
 
 #[test]
-fn a_thousand_unchanged_emitters_upload_little() {
+fn a_thousand_unchanged_emitters_upload_little_even_while_the_camera_moves() {
     let emitters =
         format!("Emitter(copies: 1000, {ALL_OVER}, rate: 100, lifetime: 2, start_size: 3)");
-    assert2::assert!(uploaded_bytes(scene("", &emitters, 3.0)) < 16_000);
+    for settings in ["", "camera: (rotation: Sine(amplitude: 9)),"] {
+        assert2::assert!(uploaded_bytes(scene(settings, &emitters, 3.0)) < 16_000);
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod replays;
 mod spaces;
 mod targets;
 mod textures;
+mod unchanged;
 mod viewports;
 
 use fxrun::{Camera, Player, wgpu};
