@@ -66,9 +66,10 @@ fn pose_at(pose: u32, share: f32) -> mat3x4f {
     return mat3x4f(pose_row(pose, share), pose_row(pose + 1u, share), pose_row(pose + 2u, share));
 }
 
-// The sample at the end of a step, where they run from the newest back.
+// The sample at the end of a step. The one at its start comes next.
 fn sample_of(job: u32, ago: i32) -> u32 {
-    return min(u32(ago), jobs[job].schedule.samples_last);
+    let known = min(u32(ago), jobs[job].schedule.samples_last);
+    return ring_slot(jobs[job].schedule.sample_ring, known);
 }
 
 // The emitter's pose at any instant, for a job that has samples.

@@ -373,17 +373,10 @@ impl<'a> GroupWriter<'a, '_> {
             ref context,
             ..
         } = inputs;
-        let steps = if samples_vary(context) {
-            group.age()
-        } else {
-            0
-        };
         if kept.samples.len() <= number {
             kept.samples.resize_with(number + 1, Default::default);
         }
-        let share = &mut kept.samples[number];
-        self.birth_tables
-            .write_samples(context, steps, share, &mut job.schedule)
+        kept.samples[number].write(context, group.age(), self.birth_tables, &mut job.schedule)
     }
 
     /// Each sub-emitter has a ring of events of its own.
@@ -434,10 +427,6 @@ fn is_steady(instance: &Instance, features: &Features) -> bool {
     instance.node.has_constant_fields && !(stepped || linked || moving || modules.looks_around())
 }
 
-fn samples_vary(context: &EmitterContext) -> bool {
-    context.instance.moves || context.profile.births_vary
-}
-
 /// How far back the modules' values are read. Births and their events are worked out anew in each frame.
 fn steps_of_modules(group: &Group, member: &Member, steps_behind: i64) -> i64 {
     let features = &member.features;
@@ -456,7 +445,7 @@ fn features_of(context: &EmitterContext, group: &Group, member: &Member) -> Feat
     let linked = group.members.len() > 1 || member.size.fires();
     Features {
         linked,
-        moving: group.root.is_moving || (linked && samples_vary(context)),
+        moving: group.root.is_moving || (linked && context.samples_vary()),
         ..member.features.clone()
     }
 }

@@ -29,6 +29,11 @@ pub struct EmitterContext<'a> {
 }
 
 impl EmitterContext<'_> {
+    /// Whether its pose or its values differ from one instant to another.
+    pub fn samples_vary(&self) -> bool {
+        self.instance.moves || self.profile.births_vary
+    }
+
     pub fn birth_at(&self, moment: Moment) -> Birth {
         if self.profile.births_vary {
             birth(self.emitter, self.instance.clock_at(moment))

@@ -71,11 +71,12 @@ wgsl_struct! {
         /// The stored states are at the start of the step this long ago. [`NOTHING_STORED`] if
         /// every particle must start from its birth.
         pub stored_ago: i32,
-        /// Where no span has them: the first `vec4` of a pose for each step, newest first.
+        /// Where no span has them: a ring with a pose and a birth for each step, newest first. These
+        /// are its first `vec4` and its first birth.
         pub poses: u32,
-        /// Likewise the first of a birth for each step.
         pub births: u32,
-        /// The last of those poses and births.
+        pub sample_ring: Ring,
+        /// The most steps ago that it has a sample for.
         pub samples_last: u32,
         /// A `ShapeKind`.
         pub shape: u32,

@@ -1,10 +1,8 @@
 //! What is kept of one emitter group from frame to frame, apart from its particles' states.
 
 use super::{
-    birth_tables::{Share, SpanRing},
-    draft::StreamDraft,
-    log::BirthLog,
-    tables::Tables,
+    birth_tables::Share, draft::StreamDraft, log::BirthLog, sample_ring::SampleRing,
+    span_ring::SpanRing, tables::Tables,
 };
 use crate::{
     value::Vec4Table,
@@ -17,7 +15,7 @@ pub struct KeptGroup {
     pub log: BirthLog,
     pub ring: SpanRing,
     /// By member.
-    pub samples: Vec<Share>,
+    pub samples: Vec<SampleRing>,
     pub steady: Option<SteadyStream>,
     /// The number of the frame that last used it.
     pub last_used: u64,
@@ -47,7 +45,8 @@ impl SteadyStream {
 
 impl KeptGroup {
     pub fn shares(&self) -> impl Iterator<Item = &Share> {
-        self.samples.iter().chain([&self.ring.share])
+        let of_samples = self.samples.iter().map(|ring| &ring.share);
+        of_samples.chain([&self.ring.share])
     }
 
     /// Its steady stream, if that still holds. A log that has begun anew, or that has come to a new

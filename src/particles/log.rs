@@ -173,7 +173,7 @@ impl BirthLog {
         }
         let mut bounds = MotionBounds::NONE;
         for pose in births.segment.iter().flat_map(|segment| &segment.poses) {
-            bounds.include(pose);
+            bounds = bounds.union(&MotionBounds::at(pose));
         }
         self.runs.push_back(LoggedRun {
             births,

@@ -17,8 +17,7 @@ pub fn farthest_particle(scene: &Scene, node: &Node, lately: Lately, scale: f32)
     }
     // In its own space, even gravity is scaled.
     let (of_births, of_all) = if is_local { (1.0, scale) } else { (scale, 1.0) };
-    let mut births = MotionBounds::NONE;
-    births.include(&Affine3A::from_scale(Vec3::splat(of_births)));
+    let births = MotionBounds::at(&Affine3A::from_scale(Vec3::splat(of_births)));
     let group = EmitterGroup {
         scene,
         lately,

@@ -201,13 +201,16 @@ impl MotionBounds {
         may_be_mirrored: false,
     };
 
-    /// Takes in a place where births happen.
-    pub fn include(&mut self, pose: &Affine3A) {
-        self.min = self.min.min(pose.translation.into());
-        self.max = self.max.max(pose.translation.into());
-        self.may_be_mirrored |= pose.matrix3.determinant() <= 0.0;
-        for axis in 0..3 {
-            self.scale = self.scale.max(pose.matrix3.col(axis).length());
+    /// Of a place where births happen.
+    pub fn at(pose: &Affine3A) -> Self {
+        let axes = pose.matrix3;
+        let lengths = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| axis.length());
+        Self {
+            min: pose.translation.into(),
+            max: pose.translation.into(),
+            scale: lengths.into_iter().fold(0.0, f32::max),
+            may_be_mirrored: axes.determinant() <= 0.0,
+            ..Self::NONE
         }
     }
 

@@ -1,4 +1,4 @@
-//! Where an emitter was during its living runs of births, without a walk over them all in each frame.
+//! Where an emitter was during its living runs of births, or its recent steps, without a walk over them all in each frame.
 //!
 //! It is a queue made of two stacks: runs join a running union, and leave a list of unions.
 
@@ -80,9 +80,7 @@ mod tests {
                 let bounds_of = |run: u64| {
                     // What is not settled differs from frame to frame.
                     let y = if run < settled { 0.0 } else { frame as f32 };
-                    let mut own = MotionBounds::NONE;
-                    own.include(&Affine3A::from_translation(Vec3::new(places[run as usize], y, 0.0)));
-                    own
+                    MotionBounds::at(&Affine3A::from_translation(Vec3::new(places[run as usize], y, 0.0)))
                 };
                 let wanted = runs.clone().fold(MotionBounds::NONE, |all, run| all.union(&bounds_of(run)));
                 prop_assert_eq!(sliding.of(runs, settled, bounds_of), wanted);

@@ -67,6 +67,7 @@ impl EmitterValues {
                 schedule: BirthSchedule {
                     shape: emitter.shape.shape_kind() as u32,
                     ring: Ring::UNUSED,
+                    sample_ring: Ring::UNUSED,
                     ..BirthSchedule::default()
                 },
                 ..Job::default()

@@ -103,11 +103,18 @@ fn a_thousand_unchanged_emitters_upload_little_even_while_the_camera_moves() {
 }
 
 #[test]
-fn a_moving_emitter_uploads_only_its_newest_steps() {
+fn a_moving_emitter_and_its_sub_emitter_upload_only_their_newest_steps() {
     let with_lifetime = |seconds: u32| {
         let moving = "position: Sine(amplitude: (99, 0)), speed: Sine(center: 50, amplitude: 9)";
         let emitter = format!("Emitter({moving}, rate: 100, lifetime: {seconds})");
         uploaded_bytes(scene("", &emitter, 40.0))
     };
     assert_eq!(with_lifetime(30), with_lifetime(1));
+
+    let firing = r#"Group(position: Sine(amplitude: (99, 0)), children: [
+            Emitter(rate: 100, lifetime: 30, sub_emitters: [(emitter: "child")]),
+            Emitter(name: "child", burst_count: 2),
+        ])"#;
+    // All of its samples would be 317,000 bytes.
+    assert2::assert!(uploaded_bytes(scene("", firing, 40.0)) < 3000);
 }

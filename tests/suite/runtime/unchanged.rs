@@ -11,6 +11,8 @@ const NODES: &str = r#"
     Group(name: "holder", position: (9, 4), children: [
         Emitter(name: "held", space: Local, rate: 20, lifetime: 1, speed: 20, start_size: 5, gravity: (0, -30),
             color_gradient: [(0, "white"), (1, "orange")]),
+        Emitter(name: "rocket", space: Local, rate: 6, lifetime: 0.3, speed: 20, start_size: 5, sub_emitters: [(emitter: "burst")]),
+        Emitter(name: "burst", burst_count: 3, lifetime: 0.6, speed: 20, start_size: 5, start_color: Param("tint")),
     ]),
     Emitter(name: "capped", rate: 30, burst_count: 3, burst_interval: 0.3, max_particles: 8, lifetime: 1, speed: 25, start_size: 5),
     Emitter(name: "driven", rate: 10, lifetime: 1, speed: 25, start_size: 5, color: Param("tint")),
