@@ -6,6 +6,9 @@ use smallvec::SmallVec;
 use super::History;
 use crate::limits;
 
+/// Time is cut into periods of this many seconds, so that bounds need not read every value.
+const PERIOD: f64 = 0.25;
+
 /// A value that holds from its time until the next one's.
 #[derive(Clone, Copy, Debug)]
 struct Point {
@@ -13,6 +16,10 @@ struct Point {
     value: Vec4,
     /// The integral of the values, from the track's `began` up to this.
     area: DVec4,
+    /// The least and the greatest that each component has been in its period so far.
+    period_extremes: [Vec4; 2],
+    /// The points of that period so far, with this one.
+    period_points: usize,
 }
 
 /// In order of time. No two in a row have the same value.
@@ -35,12 +42,26 @@ impl Track {
         self.points.get(self.count_until(time).checked_sub(1)?)
     }
 
-    fn push(&mut self, point: Point) {
-        let [least, greatest] = self.extremes.unwrap_or([point.value; 2]);
-        let widened = Some([least.min(point.value), greatest.max(point.value)]);
+    fn push(&mut self, time: f64, value: Vec4, area: DVec4) {
+        let widen = |[least, greatest]: [Vec4; 2]| [least.min(value), greatest.max(value)];
+        let widened = Some(widen(self.extremes.unwrap_or([value; 2])));
         self.widenings += u64::from(widened != self.extremes);
         self.extremes = widened;
-        self.points.push(point);
+
+        let (extremes_before, points_before) = match self.points.last() {
+            Some(last) if period_start(last.time) == period_start(time) => {
+                (last.period_extremes, last.period_points)
+            }
+            Some(last) => ([last.value; 2], 0),
+            None => ([value; 2], 0),
+        };
+        self.points.push(Point {
+            time,
+            value,
+            area,
+            period_extremes: widen(extremes_before),
+            period_points: points_before + 1,
+        });
     }
 
     /// `None` before the first.
@@ -59,7 +80,7 @@ impl Track {
                 DVec4::ZERO
             }
         };
-        self.push(Point { time, value, area });
+        self.push(time, value, area);
     }
 
     /// For a track that has nothing yet. The value also holds for what is prewarmed before `time`.
@@ -67,11 +88,7 @@ impl Track {
         let long_before = time - 2.0 * f64::from(limits::LIFETIME);
         self.began = time;
         self.points.truncate(0);
-        self.push(Point {
-            time: long_before,
-            value,
-            area: value.as_dvec4() * (long_before - time),
-        });
+        self.push(long_before, value, value.as_dvec4() * (long_before - time));
     }
 
     /// Drops some of what no reading after `horizon` depends on.
@@ -88,20 +105,31 @@ impl Track {
             .map(|point| point.time)
     }
 
-    /// The least and the greatest of one component from `since` until `time`; `None` if it has no
-    /// value by then.
+    /// The least and the greatest of one component from `since`, or from up to a period before, until
+    /// `time`. `None` if it has no value by then.
     fn bounds(&self, component: usize, since: f64, time: f64) -> Option<Vec2> {
+        let of_component =
+            |[least, greatest]: [Vec4; 2]| Vec2::new(least[component], greatest[component]);
         if since == f64::NEG_INFINITY {
-            return self
-                .extremes
-                .map(|[least, greatest]| Vec2::new(least[component], greatest[component]));
+            return self.extremes.map(of_component);
         }
-        let places = self.count_until(since).saturating_sub(1)..self.count_until(time);
-        let values = self
-            .points
-            .range(places)
-            .map(|point| Vec2::splat(point.value[component]));
-        values.reduce(hull)
+        let mut index = self.count_until(time).checked_sub(1)?;
+        let mut point = self.points.get(index)?;
+        let mut all = Vec2::splat(point.value[component]);
+        // From the last point of one period to that of the period before.
+        while point.time > since {
+            all = hull(all, of_component(point.period_extremes));
+            if period_start(point.time) <= since || index < point.period_points {
+                break;
+            }
+            index -= point.period_points;
+            point = self.points.get(index)?;
+        }
+        Some(all)
+    }
+
+    fn has_value_at(&self, time: f64) -> bool {
+        self.points.get(0).is_some_and(|first| first.time <= time)
     }
 
     /// The integral of one component over all the time that it has had a value, and that time.
@@ -115,6 +143,10 @@ impl Point {
     fn area_until(&self, time: f64) -> DVec4 {
         self.area + self.value.as_dvec4() * (time - self.time)
     }
+}
+
+fn period_start(time: f64) -> f64 {
+    (time / PERIOD).floor() * PERIOD
 }
 
 /// Of two ranges, each from its `x` to its `y`.
@@ -193,10 +225,44 @@ impl<'a> Driving<'a> {
             all = track
                 .bounds(component, since, self.time)
                 .map_or(all, |own| hull(all, own));
-            if track.at(since).is_some() {
+            if track.has_value_at(since) {
                 return all;
             }
         }
         hull(all, undriven)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn bounds_hold_all_values_of_their_time_and_none_from_long_before(
+            drives in prop::collection::vec((prop::sample::select(vec![0.01, 0.25, 0.7]), -9.0..9.0_f32), 1..80),
+            since in 0.0..20.0_f64,
+            seconds in 0.0..3.0_f64,
+        ) {
+            let mut track = Track::default();
+            let mut time = 0.0;
+            for (pause, value) in drives {
+                track.set(time, Vec4::splat(value));
+                time += pause;
+            }
+            let until = since + seconds;
+            let exact = |from: f64| {
+                let times = track.times().filter(|&time| from < time && time <= until).chain([from]);
+                times.filter_map(|time| Some(Vec2::splat(track.at(time)?.x))).reduce(hull).unwrap()
+            };
+            let found = track.bounds(0, since, until).unwrap();
+            prop_assert_eq!(hull(found, exact(since)), found);
+            let widest = exact((since - PERIOD - 0.001).max(0.0));
+            prop_assert_eq!(hull(found, widest), widest);
+        }
     }
 }
