@@ -55,7 +55,7 @@ impl<T: Pod> ComparedTable<T> {
 /// `None` if so much has changed that it is quicker to upload all.
 fn changes(old: &[u32], new: &[u32]) -> Option<Patch> {
     /// Words that are compared at once.
-    const BLOCK: usize = 16;
+    const BLOCK: usize = 4;
     let most_words = new.len() / 8;
     let (old_blocks, _) = old.as_chunks::<BLOCK>();
     let (new_blocks, _) = new.as_chunks::<BLOCK>();
@@ -65,13 +65,11 @@ fn changes(old: &[u32], new: &[u32]) -> Option<Patch> {
     }
     let mut patch = Patch::new(1);
     for (block, (before, after)) in old_blocks.iter().zip(new_blocks).enumerate() {
-        // A bit for each word, which the compiler finds in a few wide instructions.
-        let bits = (0..BLOCK).map(|word| u32::from(before[word] != after[word]) << word);
-        let mut changed: u32 = bits.sum();
-        while changed != 0 {
-            let word = changed.trailing_zeros() as usize;
+        if before == after {
+            continue;
+        }
+        for word in (0..BLOCK).filter(|&word| before[word] != after[word]) {
             patch.write(block * BLOCK + word, &[after[word]]);
-            changed &= changed - 1;
         }
         if patch.written_words() > most_words {
             return None;

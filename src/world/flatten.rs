@@ -196,10 +196,10 @@ impl<'a> World<'a> {
         track: Option<&'a EventTrack>,
     ) -> Option<usize> {
         let own_clock = OwnClock::new(context.spawn);
-        let has_begun =
-            |run: &Run| context.loop_seconds.is_some() || run.from <= own_clock.time_at(self.now);
-        let run = context.run.as_ref().filter(|run| has_begun(run));
-        if run.is_none() && !node.links.is_fired {
+        let now = own_clock.time_at(self.now);
+        let is_due = |run: &Run| context.loop_seconds.is_some() || run.from <= now;
+        let has_begun = context.run.as_ref().is_some_and(is_due);
+        if !has_begun && !node.links.is_fired {
             return None;
         }
         let parent = context.parent.map(|parent| &self.instances[parent]);
@@ -225,7 +225,7 @@ impl<'a> World<'a> {
             },
             own_clock,
             began: context.began,
-            run: run.copied(),
+            run: context.run,
             newer: None,
             pose: Affine3A::IDENTITY,
             is_ui: node.look.ui || parent.is_some_and(|parent| parent.is_ui),
@@ -239,6 +239,9 @@ impl<'a> World<'a> {
             world_origin: self.origin,
         };
         let instance = self.instances.push_mut(instance);
+        if !has_begun {
+            instance.run = None;
+        }
         if let (Some(run), Some(spawn)) = (&mut instance.run, context.spawn) {
             end_with(run, spawn, self.now.real);
         }

@@ -186,36 +186,31 @@ impl<'a> Instance<'a> {
 
     /// `zero` is the point of its parent's space that the result is counted from.
     fn local_pose(&self, moment: Moment, view_size: Vec2, zero: Vec3) -> Affine3A {
-        let placed = match self.origin {
-            Origin::Own => None,
-            Origin::At(position) => Some(Placement::at(position)),
-            Origin::Spawn(spawn) => Some(moved(&spawn.moves, moment).unwrap_or(spawn.placement)),
-        };
-        let mut result = match (self.node.transform.fixed, placed) {
-            (Some(fixed), None) if self.track.is_none() => fixed,
-            (Some(fixed), Some(placed)) => {
-                let mut outer = placed.pose();
-                outer.matrix3 *= fixed.matrix3;
-                outer
+        let mut result = match (&self.node.transform.fixed, self.origin) {
+            (Some(fixed), Origin::Own) if self.track.is_none() => *fixed,
+            (Some(fixed), Origin::Spawn(spawn)) => {
+                let moved = moved(&spawn.moves, moment);
+                let mut placed = moved.as_ref().unwrap_or(&spawn.placement).pose();
+                placed.matrix3 *= fixed.matrix3;
+                placed
             }
-            _ => return self.animated_pose(moment, view_size, zero, placed),
+            _ => return self.animated_pose(moment, view_size, zero),
         };
         result.translation -= Vec3A::from(zero);
         result
     }
 
     /// The same for a transform that must be worked out from its fields.
-    fn animated_pose(
-        &self,
-        moment: Moment,
-        view_size: Vec2,
-        zero: Vec3,
-        placed: Option<Placement>,
-    ) -> Affine3A {
+    fn animated_pose(&self, moment: Moment, view_size: Vec2, zero: Vec3) -> Affine3A {
         let common = &self.node.common;
         let clock = self.clock_at(moment);
         let mut position = common.position.xyz(clock);
         let mut angles = common.rotation.xyz(clock);
+        let placed = match self.origin {
+            Origin::Own => None,
+            Origin::At(position) => Some(Placement::at(position)),
+            Origin::Spawn(spawn) => Some(moved(&spawn.moves, moment).unwrap_or(spawn.placement)),
+        };
         if placed.is_some() {
             position -= common.position.xyz(clock.at(0.0));
         } else if let Some(moved) = self.track.and_then(|track| moved(&track.moves, moment)) {
