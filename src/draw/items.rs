@@ -32,7 +32,9 @@ pub fn draw_items(context: &mut DrawContext, canvas: &mut Canvas, items: &[Item]
     let first_pass = context.graph.passes.len();
     let small_layers = draw_small_layers(context, canvas.area, items);
     let mut list = DrawList::default();
-    list.quads.reserve(items.len());
+    list.items.reserve(context.streams.len().min(items.len()));
+    list.quads
+        .reserve(context.frame.quads.len().min(items.len()));
     let mut waiting_bytes = 0;
     let mut index = 0;
     for run in items.chunk_by(are_drawn_together) {

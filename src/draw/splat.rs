@@ -126,7 +126,7 @@ pub fn worthwhile_runs(
     let is_dense = |run: &Range<usize>, area: Area| {
         // By capacity, so that the choice does not flicker as particles come and go.
         let quads_of = |item: &DrawItem| {
-            Some(stream_of(item, streams)?.capacity * u64::from(item.per_particle))
+            Some(stream_of(item, streams)?.capacity() * u64::from(item.per_particle))
         };
         let quads: u64 = items[run.clone()].iter().filter_map(quads_of).sum();
         let pixels = u64::from(area.size.element_product());

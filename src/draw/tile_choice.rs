@@ -74,7 +74,7 @@ impl<'a> Chooser<'a> {
         };
         let streams = items.iter().flat_map(|item| chooser.streams_of(item));
         let small = streams.filter(|stream| stream.diameter < SMALL_DIAMETER);
-        let count: u64 = small.map(|stream| stream.capacity).sum();
+        let count: u64 = small.map(|stream| stream.capacity()).sum();
         chooser.has_many_small = count > MOST_SMALL_PARTICLES;
         chooser
     }
@@ -103,14 +103,14 @@ impl<'a> Chooser<'a> {
             let is_small = self.has_many_small && stream.diameter < SMALL_DIAMETER;
             let touched = Vec2::splat(stream.diameter + TILE_SIDE as f32);
             let share = (touched / stream.bounds.size()).min(Vec2::ONE);
-            let in_a_tile = stream.capacity as f32 * share.element_product();
+            let in_a_tile = stream.capacity() as f32 * share.element_product();
             !is_small && in_a_tile <= MOST_PARTICLES_IN_A_TILE
         })
     }
 
     /// About how many its quads cover, all added up.
     fn pixels(&self, item: &DrawItem) -> f32 {
-        let of_stream = |stream: &Stream| stream.capacity as f32 * stream.diameter.powi(2);
+        let of_stream = |stream: &Stream| stream.capacity() as f32 * stream.diameter.powi(2);
         match self.streams_of(item) {
             [] => item.bounds.size().element_product(),
             streams => streams.iter().map(of_stream).sum(),

@@ -7,6 +7,8 @@ use crate::value::QuadKind;
 pub struct StreamDraft {
     /// With no clock and no projection.
     pub job: Job,
+    /// About the most particles that its emitter's fields give.
+    pub expected_count: u64,
     pub features: Features,
     pub kind: QuadKind,
     /// Where its particles get, and the largest width or height of one, in their own space.

@@ -1,4 +1,4 @@
-//! An *emitter group* is one run of an emitter with all the sub-emitters that descend from it.
+//! Finds the members of each emitter group, and what acts on them.
 
 use rustc_hash::FxHashMap;
 

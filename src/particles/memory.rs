@@ -134,16 +134,19 @@ impl StatePool {
     /// Finds or makes a group's rings, and turns them to this frame's births. Returns how many
     /// steps ago its states stand, or `None` in their place if they are worth nothing.
     pub fn claim(&mut self, claim: StateRequest) -> Option<(&GroupStates, Option<i64>)> {
-        let mut group = self.groups.remove(&claim.key).unwrap_or_default();
         let count = claim
             .births
             .iter()
             .map(|(_, numbers)| numbers.len() as u32)
             .sum();
-        if group.signature != claim.signature || group.slots < count {
-            self.free(&group);
-            group = self.allocate_group(&claim, claim.slots.max(count).max(1))?;
+        let fits = |group: &GroupStates| group.signature == claim.signature && group.slots >= count;
+        if !self.groups.get(&claim.key).is_some_and(fits) {
+            let unfit = self.groups.remove(&claim.key).unwrap_or_default();
+            self.free(&unfit);
+            let new = self.allocate_group(&claim, claim.slots.max(count).max(1))?;
+            self.groups.insert(claim.key, new);
         }
+        let group = self.groups.get_mut(&claim.key)?;
         let goes_forward = claim.step >= group.step;
         let oldest = claim.births.first().filter(|_| goes_forward);
         let died = oldest.and_then(|(own, numbers)| group.position_of(*own, numbers.start));
@@ -152,7 +155,7 @@ impl StatePool {
         group.births = claim.births;
         group.step = claim.step;
         group.last_used = self.frame;
-        Some((self.groups.entry(claim.key).or_insert(group), stored_ago))
+        Some((group, stored_ago))
     }
 
     fn allocate_group(&mut self, claim: &StateRequest, slots: u32) -> Option<GroupStates> {

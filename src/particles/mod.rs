@@ -10,6 +10,7 @@ mod features;
 mod flow;
 mod grid;
 mod group;
+mod group_writer;
 mod job;
 mod job_layout;
 mod kept;

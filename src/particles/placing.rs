@@ -137,7 +137,7 @@ impl<'w> Placer<'w> {
             emitter: owner.emitter,
             job: number,
             count: draft.job.schedule.count,
-            capacity: 0,
+            expected_count: draft.expected_count,
             features: draft.features.clone(),
             depth: 0,
             steps_to_take: None,

@@ -12,8 +12,8 @@ pub struct Stream<'a> {
     pub emitter: &'a Emitter,
     pub job: u32,
     pub count: u32,
-    /// About the most that `count` will be.
-    pub capacity: u64,
+    /// About the most particles that its emitter's fields give.
+    pub(super) expected_count: u64,
     pub features: Features,
     /// 0 for an emitter's own stream, 1 for those that it fires, and so on.
     pub depth: usize,
@@ -52,6 +52,11 @@ pub struct AdjacentStates {
 }
 
 impl Stream<'_> {
+    /// About the most that `count` will be.
+    pub fn capacity(&self) -> u64 {
+        self.expected_count.max(self.count.into())
+    }
+
     /// Cuts a range of its particles where their states stop being adjacent: at the end of a block,
     /// and where the ring wraps.
     pub fn adjacent_states(

@@ -5,7 +5,8 @@ use super::{
     births,
     cache::ParticleCache,
     grid::Grid,
-    group::{Group, GroupWriter},
+    group::Group,
+    group_writer::GroupWriter,
     log::BirthLog,
     members::Roster,
     memory::{GroupKey, Timeline},
@@ -52,9 +53,6 @@ pub fn streams<'a>(
     let mut members = Vec::new();
     let mut total = 0;
     for (index, instance) in world.instances.iter().enumerate() {
-        let (Some(profile), Some(emitter)) = (profiles[index], instance.node.emitter()) else {
-            continue;
-        };
         let Some(root) = emitter_run(world, index, profiles) else {
             continue;
         };
@@ -84,6 +82,7 @@ pub fn streams<'a>(
 
         let bytes_before = writer.tables.bytes();
         if let Some(steady) = kept.steady_for(instance)
+            && let Some(emitter) = instance.node.emitter()
             && !roster.is_acted_on(index, emitter)
         {
             let owner = Owner {
@@ -92,9 +91,7 @@ pub fn streams<'a>(
                 emitter,
                 grid: &root.grid,
             };
-            let stream = writer.write_again(steady, kept, owner);
-            stream.capacity = profile.births.max(count);
-            stream.replaced = replaced;
+            writer.write_again(steady, kept, owner, replaced);
         } else {
             roster.list(index, &mut members);
             let group = Group {

@@ -30,7 +30,7 @@ pub const PIECE_BYTES: u64 = (UPLOAD_COPIES + 2) * size_of::<Primitive>() as u64
 /// Measured: a node's share of the world, of the frame's lists and of the driver's.
 pub const INSTANCE_BYTES: u64 = 1200;
 /// Measured: what an emitter adds to that.
-pub const STREAM_BYTES: u64 = 256;
+pub const STREAM_BYTES: u64 = 1024;
 /// Measured on Mesa's software adapter: what wgpu and the driver hold for a pass until it has run.
 pub const PASS_BYTES: u64 = 20 << 10;
 
