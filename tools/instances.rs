@@ -246,6 +246,12 @@ fn frames(gpu: &Device) -> Result<(), Error> {
     game.report("1,000 unchanged emitters", |_, _| Ok(()))?;
 
     let mut game = Game::new(gpu)?;
+    let sparks = game.spawn("sparks", 1000, 0.0)?;
+    game.report("The same, each moved in every frame", |player, frame| {
+        move_all(player, &sparks, 0.0, frame)
+    })?;
+
+    let mut game = Game::new(gpu)?;
     game.spawn("enemy", 150, 9000.0)?;
     game.spawn("jet", 150, 9000.0)?;
     game.report("The thruster, and 300 instances out of view", |_, _| Ok(()))?;
