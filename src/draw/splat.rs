@@ -1,7 +1,7 @@
 //! An accelerator: many small additive particles add their light straight to a buffer of integers,
 //! with no quads in between. The sum has no order, and never stalls as a half float would.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use glam::{UVec2, UVec3, Vec4};
 
@@ -146,7 +146,7 @@ pub fn worthwhile_runs(
 
 pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], window: Area) {
     let streams = context.streams;
-    let look = |item: &&DrawItem| {
+    let look = |item: &DrawItem| {
         (
             item.shading.kind as u8,
             item.shading.has_trails,
@@ -155,8 +155,10 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], 
             stream_of(item, streams).map(|stream| stream.is_in_perspective),
         )
     };
-    let mut items: Vec<_> = items.iter().collect();
-    items.sort_by_key(look);
+    let mut by_look = BTreeMap::<_, Vec<&DrawItem>>::new();
+    for alike in items.chunk_by(|a, b| look(a) == look(b)) {
+        by_look.entry(look(&alike[0])).or_default().extend(alike);
+    }
     let for_canvas = canvas_bindings(context, canvas.area);
 
     // The light must fit one binding, so a large window is summed in bands.
@@ -180,7 +182,7 @@ pub fn draw(context: &mut DrawContext, canvas: &mut Canvas, items: &[DrawItem], 
             .window_bindings(graph, Vec4::ZERO)
             .write("light", light.buffer)
             .and(&for_canvas);
-        for alike in items.chunk_by(|a, b| look(a) == look(b)) {
+        for alike in by_look.values() {
             splat_alike(context, alike, bindings.clone());
         }
         canvas.add_light(light);

@@ -74,8 +74,9 @@ impl<'a> SurfaceLook<'a> {
     pub fn of(scene: &Scene, node: &'a Node, facing: Facing) -> Option<Self> {
         let own = |form: GeometryForm| Self::of_node(form, node);
         let faces_camera = matches!(facing, Facing::Camera | Facing::Velocity);
+        let needs_card = !faces_camera || outgrows_quads(node);
         let card = |kind: QuadKind| {
-            (!faces_camera || outgrows_quads(node)).then(|| Self {
+            needs_card.then(|| Self {
                 kind,
                 blends_cells: blends_cells(node),
                 ..own(GeometryForm::Card)
@@ -115,6 +116,11 @@ impl<'a> SurfaceLook<'a> {
             }
             NodeKind::Mesh(mesh, _) => {
                 Some(own(GeometryForm::Mesh).with_model(&mesh.model.as_ref()?.model))
+            }
+            NodeKind::Emitter(emitter, _)
+                if !needs_card && emitter.model.is_none() && !emitter.ribbon =>
+            {
+                None
             }
             NodeKind::Emitter(emitter, _) => {
                 let kind = particles::quad_kind(scene, node, emitter);

@@ -58,15 +58,28 @@ impl Profiles {
         if self.0.len() > 2 * (world.instances.len() + world.scene.nodes.len()) + 256 {
             self.0.clear();
         }
-        let place_of = |instance: &Instance| {
-            let emitter = instance.node.emitter()?;
-            let entry = self.0.entry(instance.node_key());
-            let place = entry.index();
-            entry.or_insert_with(|| Profile::new(instance, emitter));
-            Some(place)
-        };
-        let places: Vec<_> = world.instances.iter().map(place_of).collect();
-        let profile_at = |place: Option<usize>| Some(&self.0[place?]);
-        places.into_iter().map(profile_at).collect()
+        // Copies and spawns of a node mostly follow each other.
+        let mut places = Vec::new();
+        for copies in world
+            .instances
+            .chunk_by(|a, b| std::ptr::eq(a.node, b.node))
+        {
+            let instance = &copies[0];
+            let place = instance.node.emitter().map(|emitter| {
+                let entry = self.0.entry(instance.node_key());
+                let place = entry.index();
+                entry.or_insert_with(|| Profile::new(instance, emitter));
+                place
+            });
+            places.push((place, copies.len()));
+        }
+        let mut profiles = Vec::with_capacity(world.instances.len());
+        for (place, count) in places {
+            profiles.extend(std::iter::repeat_n(
+                place.map(|place| &self.0[place]),
+                count,
+            ));
+        }
+        profiles
     }
 }

@@ -160,6 +160,9 @@ fn add_letters(items: &[Item], view: &View, by_text: &mut FxHashMap<u64, u64>) {
 /// has.
 pub fn blame_passes(world: &World, passes: u64, tally: &mut Tally) {
     let effects = count_effects(world);
+    if effects == 0 {
+        return;
+    }
     for instance in world
         .instances
         .iter()
