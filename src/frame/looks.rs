@@ -75,13 +75,12 @@ impl<'a> SurfaceLook<'a> {
         let own = |form: GeometryForm| Self::of_node(form, node);
         let faces_camera = matches!(facing, Facing::Camera | Facing::Velocity);
         let needs_card = !faces_camera || outgrows_quads(node);
-        let card = |kind: QuadKind| {
-            needs_card.then(|| Self {
-                kind,
-                blends_cells: blends_cells(node),
-                ..own(GeometryForm::Card)
-            })
+        let card = |kind: QuadKind| Self {
+            kind,
+            blends_cells: blends_cells(node),
+            ..own(GeometryForm::Card)
         };
+        let card_if_needed = |kind: QuadKind| needs_card.then(|| card(kind));
         let strip_or = |turned: GeometryForm| {
             own(if faces_camera {
                 GeometryForm::Strip
@@ -92,16 +91,16 @@ impl<'a> SurfaceLook<'a> {
         match &node.kind {
             NodeKind::Sprite(sprite, _) => {
                 let is_nearest = sprite.filter == Filter::Nearest || scene.settings.pixel_art;
-                card(if is_nearest {
+                card_if_needed(if is_nearest {
                     QuadKind::Picture
                 } else {
                     QuadKind::Squeezed
                 })
             }
-            NodeKind::Rect(_) => card(QuadKind::Box),
-            NodeKind::Ellipse(_) => card(QuadKind::Ellipse),
-            NodeKind::Blob(..) => card(QuadKind::Blob),
-            NodeKind::Text(..) => card(QuadKind::Squeezed),
+            NodeKind::Rect(_) => card_if_needed(QuadKind::Box),
+            NodeKind::Ellipse(_) => card_if_needed(QuadKind::Ellipse),
+            NodeKind::Blob(..) => card_if_needed(QuadKind::Blob),
+            NodeKind::Text(..) => card_if_needed(QuadKind::Squeezed),
             NodeKind::Line(..) => Some(strip_or(GeometryForm::PlaneStrip)),
             NodeKind::Trail(trail, _) if trail.blade.is_some() => Some(own(GeometryForm::Band)),
             NodeKind::Trail(..) => Some(strip_or(GeometryForm::Band)),
@@ -117,13 +116,8 @@ impl<'a> SurfaceLook<'a> {
             NodeKind::Mesh(mesh, _) => {
                 Some(own(GeometryForm::Mesh).with_model(&mesh.model.as_ref()?.model))
             }
-            NodeKind::Emitter(emitter, _)
-                if !needs_card && emitter.model.is_none() && !emitter.ribbon =>
-            {
-                None
-            }
             NodeKind::Emitter(emitter, _) => {
-                let kind = particles::quad_kind(scene, node, emitter);
+                let kind = || particles::quad_kind(scene, node, emitter);
                 if let Some(loaded) = &emitter.model {
                     let look = Self {
                         has_choices: emitter.textures().len() > 1,
@@ -133,12 +127,12 @@ impl<'a> SurfaceLook<'a> {
                 }
                 if emitter.ribbon {
                     let mut look = strip_or(GeometryForm::Band);
-                    if kind == QuadKind::Soft {
-                        look.kind = kind;
+                    if kind() == QuadKind::Soft {
+                        look.kind = QuadKind::Soft;
                     }
                     return Some(look.emitting(emitter, Emitted::RibbonPiece));
                 }
-                Some(card(kind)?.emitting(emitter, Emitted::Card))
+                needs_card.then(|| card(kind()).emitting(emitter, Emitted::Card))
             }
             NodeKind::Group
             | NodeKind::Light(_)

@@ -23,12 +23,12 @@ pub struct SampleRing {
     pub share: Share,
     /// A hash of all that settled samples depend on.
     inputs: u64,
-    /// By slot: where the emitter was.
-    places: Vec<MotionBounds>,
+    /// Where the emitter was at each slot's sample.
+    slots: Vec<MotionBounds>,
     bounds: SlidingBounds,
     /// The step that `bounds` counts from.
     first_step: i64,
-    /// The steps whose samples the GPU has, and will not need again.
+    /// The steps whose samples are on the GPU and can no longer change.
     settled: Range<i64>,
 }
 
@@ -51,7 +51,7 @@ impl SampleRing {
         let wanted = newest - oldest_ago - 1..newest + 1;
         let count = wanted.end.abs_diff(wanted.start);
         let inputs = inputs_of(context);
-        let has_room = count <= self.places.len() as u64;
+        let has_room = count <= self.slots.len() as u64;
         if !has_room {
             self.make_room(count, tables)?;
         }
@@ -71,17 +71,18 @@ impl SampleRing {
         schedule.births = self.share.births.start;
         schedule.samples_last = oldest_ago as u32;
         schedule.sample_ring = Ring {
-            head: slot_of(newest, &self.places) as u32,
-            slots: self.places.len() as u32,
+            head: slot_of(newest, &self.slots) as u32,
+            slots: self.slots.len() as u32,
         };
 
+        // `SlidingBounds` takes no step below 0, which a prewarmed emitter has.
         let Self {
-            places, first_step, ..
+            slots, first_step, ..
         } = self;
         let number = |step: i64| step.abs_diff(*first_step);
-        let place = |number: u64| places[slot_of(*first_step + number as i64, places)];
+        let bounds_at = |number: u64| slots[slot_of(*first_step + number as i64, slots)];
         let numbers = number(wanted.start)..number(wanted.end);
-        Some(self.bounds.of(numbers, number(self.settled.end), place))
+        Some(self.bounds.of(numbers, number(self.settled.end), bounds_at))
     }
 
     fn make_room(&mut self, count: u64, tables: &mut BirthTables) -> Option<()> {
@@ -92,7 +93,7 @@ impl SampleRing {
             with_copy * u64::from(POSE_VEC4S),
             with_copy,
         )?;
-        self.places = vec![MotionBounds::NONE; slots as usize];
+        self.slots = vec![MotionBounds::NONE; slots as usize];
         Some(())
     }
 
@@ -104,10 +105,10 @@ impl SampleRing {
         };
         let pose = context.world.pose_at(context.index, moment);
         let values = context.birth_at(moment);
-        let slot = slot_of(step, &self.places);
-        self.places[slot] = MotionBounds::at(&pose);
+        let slot = slot_of(step, &self.slots);
+        self.slots[slot] = MotionBounds::at(&pose);
 
-        let copy = (slot == 0).then_some(self.places.len());
+        let copy = (slot == 0).then_some(self.slots.len());
         for place in [slot].into_iter().chain(copy) {
             let place = place as u32;
             tables.write_poses(self.share.spans.start + place * POSE_VEC4S, &[pose]);
@@ -116,7 +117,7 @@ impl SampleRing {
     }
 }
 
-fn slot_of<T>(step: i64, slots: &[T]) -> usize {
+fn slot_of(step: i64, slots: &[MotionBounds]) -> usize {
     (-step).rem_euclid(slots.len() as i64) as usize
 }
 

@@ -1,6 +1,9 @@
-//! Where an emitter was during its living runs of births, or its recent steps, without a walk over them all in each frame.
+//! The bounds of an emitter's recent runs of births, or of its recent steps, without a walk over them
+//! all in each frame.
 //!
-//! It is a queue made of two stacks: runs join a running union, and leave a list of unions.
+//! A union cannot be undone, so the runs are in two parts. A new run joins the one union of the newer
+//! part. The older part has a union from each of its runs on, so dropping the oldest is a pop. When that
+//! part is used up, all the runs become it.
 
 use std::ops::Range;
 

@@ -16,7 +16,9 @@ impl Time {
         // The same as `round`, which is a slow call on x86-64's baseline.
         let whole = nanoseconds as i64;
         let rest = nanoseconds - whole as f64;
-        Self(whole + (2.0 * rest) as i64)
+        let rounds_up = rest >= 0.5;
+        let rounds_down = rest <= -0.5;
+        Self(whole + i64::from(rounds_up) - i64::from(rounds_down))
     }
 
     /// Seconds since the start.

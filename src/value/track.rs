@@ -16,7 +16,8 @@ struct Point {
     value: Vec4,
     /// The integral of the values, from the track's `began` up to this.
     area: DVec4,
-    /// The least and the greatest that each component has been in its period so far.
+    /// The least and the greatest that each component has been from the start of its period until now,
+    /// with the value that still held at that start.
     period_extremes: [Vec4; 2],
     /// The points of that period so far, with this one.
     period_points: usize,

@@ -257,6 +257,7 @@ impl World<'_> {
 
     /// Tells apart what is stored for an instance under different origins.
     pub fn storage_key(&self, instance: &Instance) -> u64 {
+        // The origin is nearly always zero, and a frame may ask for thousands of keys.
         if self.origin == Vec3::ZERO {
             return instance.clock.seed;
         }
